@@ -1,0 +1,42 @@
+//! Files: a module to a format, its reader beside its writer.
+//!
+//! Readers tell formats by content. Writers return bytes, and the same input gives the same bytes.
+
+mod sole;
+pub(crate) mod unicode;
+
+pub use sole::{SoleFile, SoleOrigin};
+
+#[cfg(feature = "tools")]
+pub(crate) mod cloth;
+#[cfg(feature = "tools")]
+pub(crate) mod evaluators;
+#[cfg(feature = "tools")]
+mod fbx;
+#[cfg(feature = "tools")]
+pub(crate) mod files;
+#[cfg(feature = "tools")]
+mod gltf;
+#[cfg(feature = "tools")]
+pub(crate) mod image;
+#[cfg(feature = "tools")]
+mod limits;
+#[cfg(feature = "tools")]
+pub(crate) mod obj;
+#[cfg(feature = "tools")]
+mod reading;
+#[cfg(feature = "tools")]
+mod rig_file;
+#[cfg(feature = "tools")]
+mod sniff;
+#[cfg(feature = "tools")]
+pub(crate) mod tables;
+
+#[cfg(feature = "tools")]
+pub use rig_file::{LoadSettings, RigFile, Size};
+
+/// Indented JSON with a final newline.
+pub(crate) fn pretty_json(value: &impl serde::Serialize) -> String {
+    // Only maps with keys that are not strings can fail to serialise, and this crate has none.
+    serde_json::to_string_pretty(value).unwrap_or_default() + "\n"
+}

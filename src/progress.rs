@@ -1,0 +1,38 @@
+//! Progress and cancellation for long work.
+
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
+
+use crate::{Error, ErrorKind, Result};
+
+/// Shared between long work and whoever watches it from another thread.
+#[derive(Debug, Default)]
+pub struct Progress {
+    cancelled: AtomicBool,
+    thousandths: AtomicU32,
+}
+
+impl Progress {
+    /// Asks the work to stop. It then fails with [`ErrorKind::Cancelled`].
+    pub fn cancel(&self) {
+        self.cancelled.store(true, Relaxed);
+    }
+
+    /// How much is done, from 0 to 1.
+    pub fn fraction(&self) -> f32 {
+        self.thousandths.load(Relaxed) as f32 / 1000.0
+    }
+
+    /// Records that `done` of `total` steps are complete, and fails if the work is cancelled.
+    pub(crate) fn report(&self, done: usize, total: usize) -> Result<()> {
+        self.thousandths.store((1000 * done.min(total) / total.max(1)) as u32, Relaxed);
+        self.check()
+    }
+
+    /// Fails if the work is cancelled.
+    pub(crate) fn check(&self) -> Result<()> {
+        if self.cancelled.load(Relaxed) {
+            return Err(Error::new(ErrorKind::Cancelled, "the work was cancelled", "Start it again."));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,88 @@
+//! Skin weights.
+
+use glam::Mat4;
+
+/// One joint's pull on a vertex.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Influence {
+    /// An index into the skin's joints.
+    pub joint: u32,
+    pub weight: f32,
+}
+
+/// Every vertex's influences: at least one, heaviest first, each joint once, summing to 1.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Influences {
+    ends: Vec<u32>,
+    entries: Vec<Influence>,
+}
+
+impl Influences {
+    /// Every vertex wholly on joint 0.
+    pub fn rigid(vertex_count: usize) -> Self {
+        Self {
+            ends: (1..=vertex_count as u32).collect(),
+            entries: vec![Influence { joint: 0, weight: 1.0 }; vertex_count],
+        }
+    }
+
+    /// Appends a vertex: merges repeated joints, drops weights that are not positive, sorts and
+    /// normalises. A vertex with no weight follows `fallback_joint`. Returns the sum as given.
+    pub fn push(&mut self, influences: impl IntoIterator<Item = Influence>, fallback_joint: u32) -> f32 {
+        let start = self.entries.len();
+        for influence in influences.into_iter().filter(|influence| influence.weight > 0.0) {
+            match self.entries[start..].iter_mut().find(|known| known.joint == influence.joint) {
+                Some(known) => known.weight += influence.weight,
+                None => self.entries.push(influence),
+            }
+        }
+        let own = &mut self.entries[start..];
+        let sum: f32 = own.iter().map(|influence| influence.weight).sum();
+        own.sort_by(|a, b| b.weight.total_cmp(&a.weight));
+        own.iter_mut().for_each(|influence| influence.weight /= sum);
+        if own.is_empty() {
+            self.entries.push(Influence { joint: fallback_joint, weight: 1.0 });
+        }
+        self.ends.push(self.entries.len() as u32);
+        sum
+    }
+
+    /// Appends a vertex whose influences are in order already, to the last bit.
+    pub fn push_exact(&mut self, influences: impl IntoIterator<Item = Influence>) {
+        self.entries.extend(influences);
+        self.ends.push(self.entries.len() as u32);
+    }
+
+    pub fn of(&self, vertex: usize) -> &[Influence] {
+        let start = if vertex == 0 { 0 } else { self.ends[vertex - 1] };
+        &self.entries[start as usize..self.ends[vertex] as usize]
+    }
+
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &[Influence]> {
+        (0..self.ends.len()).map(|vertex| self.of(vertex))
+    }
+
+    pub fn most_per_vertex(&self) -> usize {
+        self.iter().map(<[_]>::len).max().unwrap_or(0)
+    }
+
+    /// The heaviest `limit` influences of each vertex, renormalised.
+    pub fn limited(&self, limit: usize) -> Self {
+        let mut limited = Self::default();
+        for own in self.iter() {
+            if own.len() <= limit {
+                limited.push_exact(own.iter().copied());
+            } else {
+                limited.push(own[..limit].iter().copied(), own[0].joint);
+            }
+        }
+        limited
+    }
+
+    /// The vertex's blend of the palette.
+    pub fn blend(&self, vertex: usize, palette: &[Mat4]) -> Mat4 {
+        self.of(vertex)
+            .iter()
+            .fold(Mat4::ZERO, |sum, influence| sum + palette[influence.joint as usize] * influence.weight)
+    }
+}
