@@ -1,0 +1,42 @@
+//! Measures three approximations that engines make of a character: baked soles, skin sections and
+//! cloth maps. Each comes with its error and the place where it is worst.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | none | [`sole`] binding and placement, and [`formats::SoleFile`]: what a game needs |
+//! | `tools` | The importers, the bakers and the command line |
+//! | `gui` | The window |
+//!
+//! World space is right-handed and Y-up, and matrices are named `world_from_bone`.
+
+#![warn(missing_docs)]
+// Crate-private helpers are written for the full build, where clippy reports any that go unused.
+#![cfg_attr(not(feature = "gui"), allow(dead_code, unused_imports))]
+
+mod error;
+pub mod formats;
+pub mod sole;
+mod xyz;
+
+#[cfg(feature = "gui")]
+mod app;
+#[cfg(feature = "tools")]
+pub mod cli;
+#[cfg(feature = "tools")]
+pub mod cloth;
+#[cfg(feature = "tools")]
+mod geometry;
+#[cfg(feature = "tools")]
+mod progress;
+#[cfg(feature = "tools")]
+pub mod rig;
+#[cfg(feature = "tools")]
+pub mod sections;
+#[cfg(feature = "tools")]
+mod text;
+
+pub use error::{Error, ErrorKind, Result};
+/// The version of glam whose types this crate's functions take.
+pub use glam;
+#[cfg(feature = "tools")]
+pub use progress::Progress;

@@ -1,0 +1,5 @@
+//! The `rigscope` program.
+
+fn main() -> std::process::ExitCode {
+    rigscope::cli::main()
+}

@@ -1,0 +1,226 @@
+//! A baked sole as plain data. Lengths are in the rig's world units unless a name says otherwise.
+
+use glam::{Mat4, Vec3};
+use serde::{Deserialize, Serialize};
+
+use crate::xyz;
+
+/// The baked points of a rig's feet.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Sole {
+    /// Each foot, under a name of its own.
+    pub feet: Vec<Foot>,
+}
+
+/// The character's own side.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Side {
+    /// The character's left.
+    Left,
+    /// The character's right.
+    Right,
+    /// On the midline.
+    #[default]
+    #[serde(alias = "center")]
+    Centre,
+}
+
+impl Side {
+    /// The word that files use.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Left => "left",
+            Self::Right => "right",
+            Self::Centre => "centre",
+        }
+    }
+}
+
+/// One foot: a root bone, and points on it and on the nodes under it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Foot {
+    /// Unique among the feet.
+    pub name: String,
+    /// The character's own side.
+    #[serde(default)]
+    pub side: Side,
+    /// The name of the root bone.
+    #[serde(default)]
+    pub root: String,
+    /// The root bone's node index in the rig's file.
+    #[serde(default)]
+    pub root_node: usize,
+    /// How many drawn vertices the foot has.
+    #[serde(default)]
+    pub vertex_count: usize,
+    /// The bones that carry points, the root among them. Blended points may add some above the foot.
+    pub bones: Vec<SoleBone>,
+    /// Real vertices with all their weights.
+    #[serde(default)]
+    pub blended_points: Vec<BlendedPoint>,
+    /// The lowest point in the rest pose, in world space.
+    #[serde(default, with = "xyz")]
+    pub rest_lowest: Vec3,
+    /// How far the root bone is above the drawn foot's lowest vertex in the rest pose.
+    #[serde(default)]
+    pub ankle_height: f32,
+    /// The vertex farthest down and back.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub heel: Option<BonePoint>,
+    /// The vertex farthest down and forward.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub toe: Option<BonePoint>,
+    /// When the foot is on the ground, for each chosen clip.
+    #[serde(default)]
+    pub contacts: Vec<ClipContacts>,
+    /// How wrong the points are.
+    #[serde(default)]
+    pub error: FootError,
+}
+
+/// A node and the rigid points that it carries.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct SoleBone {
+    /// The names from the top node down, joined by `/`. An unnamed node is `#` and its index, and
+    /// `/` and `%` in a name are percent-encoded.
+    pub path: String,
+    /// The node's index in the rig's file.
+    pub node: usize,
+    /// The node's world matrix in the rest pose.
+    pub rest_matrix: Mat4,
+    /// In the node's own space.
+    #[serde(default, with = "xyz::list")]
+    pub points: Vec<Vec3>,
+}
+
+/// A point at the weighted sum of its influences.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct BlendedPoint {
+    /// Their weights sum to 1.
+    pub influences: Vec<WeightedPoint>,
+}
+
+/// One bone's share of a blended point.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct WeightedPoint {
+    /// An index into the foot's bones.
+    pub bone: usize,
+    /// The share.
+    pub weight: f32,
+    /// In the bone's own space.
+    #[serde(with = "xyz")]
+    pub point: Vec3,
+}
+
+/// A point that follows one bone.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct BonePoint {
+    /// An index into the foot's bones.
+    pub bone: usize,
+    /// In the bone's own space.
+    #[serde(with = "xyz")]
+    pub point: Vec3,
+}
+
+/// When a foot is on the ground in one clip.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct ClipContacts {
+    /// The clip's name.
+    pub clip: String,
+    /// The clip's index in the rig.
+    pub clip_index: usize,
+    /// In order of time.
+    pub intervals: Vec<Interval>,
+}
+
+/// A run of frames.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Interval {
+    /// The first frame's time, in seconds.
+    pub start: f32,
+    /// The last frame's time, in seconds.
+    pub end: f32,
+}
+
+/// A foot's errors, in millimetres.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+#[non_exhaustive]
+pub struct FootError {
+    /// The exact worst height error against the rigid points, over all directions. `fitted` has none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reduction_mm: Option<f32>,
+    /// The worst difference from the drawn foot on level ground, over the rest pose and the chosen clips.
+    pub skinned_mm: f32,
+    /// The same, over the frames near the ground.
+    pub skinned_near_ground_mm: f32,
+    /// The clip of the worst frame, unless the rest pose is the worst.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub worst_clip: Option<String>,
+    /// That clip's index, since names can repeat.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub worst_clip_index: Option<usize>,
+    /// The worst frame's time, in seconds.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub worst_time: Option<f32>,
+    /// With no clip to measure, the worst difference over the built-in heel-to-toe motion.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub heel_to_toe_mm: Option<f32>,
+    /// For `fitted`, the worst difference on poses and slopes that were not used for choosing.
+    /// It is measured, not proven.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub held_out_mm: Option<f32>,
+}
+
+impl Foot {
+    /// Rigid and blended points together.
+    pub fn point_count(&self) -> usize {
+        self.bones.iter().map(|bone| bone.points.len()).sum::<usize>() + self.blended_points.len()
+    }
+
+    /// The size of the points when packed: 12 bytes for a rigid one, and 20 for each influence of a blended one.
+    pub fn packed_bytes(&self) -> usize {
+        12 * self.bones.iter().map(|bone| bone.points.len()).sum::<usize>()
+            + 20 * self.blended_points.iter().map(|point| point.influences.len()).sum::<usize>()
+    }
+
+    /// What makes this foot unusable, if anything does.
+    pub(crate) fn fault(&self) -> Option<String> {
+        let influences = || self.blended_points.iter().flat_map(|point| &point.influences);
+        let landmarks = || self.heel.iter().chain(&self.toe);
+        if let Some(bone) =
+            influences().map(|i| i.bone).chain(landmarks().map(|mark| mark.bone)).find(|&bone| bone >= self.bones.len())
+        {
+            return Some(format!("a point names bone {bone}, which is out of range: there are {}", self.bones.len()));
+        }
+        let rigid = self.bones.iter().flat_map(|bone| bone.points.iter().copied());
+        let mut points = rigid
+            .chain(influences().map(|i| i.point * i.weight))
+            .chain(landmarks().map(|mark| mark.point))
+            .chain([self.rest_lowest]);
+        if !points.all(Vec3::is_finite)
+            || !self.bones.iter().all(|bone| bone.rest_matrix.is_finite())
+            || !self.error.skinned_mm.is_finite()
+        {
+            return Some("it holds a number that is not finite".into());
+        }
+        let off_one =
+            |point: &BlendedPoint| (point.influences.iter().map(|i| i.weight).sum::<f32>() - 1.0).abs() > 0.01;
+        self.blended_points
+            .iter()
+            .position(off_one)
+            .map(|index| format!("the weights of blended point {index} do not sum to 1"))
+    }
+}

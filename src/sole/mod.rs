@@ -1,0 +1,52 @@
+//! Soles: a few points that stand in for a foot's mesh, so that foot IK can ask for the height of
+//! the drawn sole without reading the mesh.
+//!
+//! [`Sole`], [`BoundSole`] and [`Leg`] are all that a game needs, and build with no features.
+#![cfg_attr(
+    feature = "tools",
+    doc = r#"
+```
+use rigscope::formats::{LoadSettings, RigFile};
+use rigscope::glam::Vec3;
+use rigscope::sole::{self, SoleSettings};
+
+let file = RigFile::sample(&LoadSettings::default())?;
+let rig = file.rig();
+let sole = sole::measure(rig, &SoleSettings::default())?.expect("the sample has feet");
+
+let bound = sole.bind(rig.skeleton().names_and_parents()).expect("it is the same skeleton");
+let left = bound.foot_named("left").expect("the sample has a left foot");
+assert!(bound.point_count(left) < sole.feet[0].vertex_count);
+
+// The sample stands on the ground.
+let lowest = bound.lowest_point(left, rig.rest_pose().world_from_node(), Vec3::Y);
+assert!(lowest.expect("the foot has points").y.abs() < 0.001);
+# Ok::<(), rigscope::Error>(())
+```
+"#
+)]
+
+mod bind;
+mod data;
+mod path;
+mod place;
+
+pub use bind::{BindProblem, BoundSole};
+pub use data::{BlendedPoint, BonePoint, ClipContacts, Foot, FootError, Interval, Side, Sole, SoleBone, WeightedPoint};
+pub use place::{Ground, Leg, LegSolve};
+
+#[cfg(feature = "tools")]
+pub(crate) mod bake;
+#[cfg(feature = "tools")]
+pub(crate) mod feet;
+#[cfg(feature = "gui")]
+pub(crate) mod inspect;
+#[cfg(feature = "tools")]
+mod settings;
+#[cfg(feature = "gui")]
+pub(crate) mod slope;
+
+#[cfg(feature = "tools")]
+pub use bake::{Baker, extreme_points, measure};
+#[cfg(feature = "tools")]
+pub use settings::{FootChoice, Method, SoleSettings, Subject};

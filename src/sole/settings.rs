@@ -1,0 +1,146 @@
+//! What to measure, and how. The window and the command line both fill in these.
+
+use std::ops::RangeInclusive;
+
+use serde::{Deserialize, Serialize};
+
+use crate::rig::{Mesh, Rig};
+use crate::text::matches_glob;
+use crate::{Error, Result};
+
+/// How the kept points are chosen.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Method {
+    /// The rigid points that are extreme along a number of directions.
+    #[default]
+    Directions,
+    /// Few rigid points, with the reduction error proven to be within a tolerance.
+    Certified,
+    /// Few real vertices with all their weights, measured to follow the drawn foot.
+    Fitted,
+}
+
+impl Method {
+    pub(crate) const ALL: [Self; 3] = [Self::Directions, Self::Certified, Self::Fitted];
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Directions => "directions",
+            Self::Certified => "certified",
+            Self::Fitted => "fitted",
+        }
+    }
+}
+
+/// The method and its settings.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+#[non_exhaustive]
+pub struct SoleSettings {
+    /// How the kept points are chosen.
+    pub method: Method,
+    /// For `Directions`: how many, from 6 to 16,384.
+    pub directions: usize,
+    /// For the rigid methods: a vertex whose heaviest weight is under this is dropped.
+    pub min_dominant_weight: f32,
+    /// For `Certified` and `Fitted`: the error to stay within.
+    pub tolerance_mm: f32,
+    /// For `Certified` and `Fitted`: the most points on a foot. It wins over the tolerance.
+    pub max_points: Option<usize>,
+    /// For `Fitted`: how far the ground may tilt.
+    pub max_tilt_degrees: f32,
+    /// For `Fitted`: how far IK may turn the ankle beyond the clips.
+    pub max_ankle_degrees: f32,
+}
+
+impl Default for SoleSettings {
+    fn default() -> Self {
+        Self {
+            method: Method::Directions,
+            directions: 2048,
+            min_dominant_weight: 0.5,
+            tolerance_mm: 0.5,
+            max_points: None,
+            max_tilt_degrees: 30.0,
+            max_ankle_degrees: 20.0,
+        }
+    }
+}
+
+impl SoleSettings {
+    pub(crate) const DIRECTIONS: RangeInclusive<usize> = 6..=16_384;
+    pub(crate) const ANGLE_DEGREES: RangeInclusive<f32> = 0.0..=90.0;
+
+    pub(crate) fn check(&self) -> Result<()> {
+        let rules = [
+            (Self::DIRECTIONS.contains(&self.directions), "the direction count", "from 6 to 16384"),
+            ((0.0..=1.0).contains(&self.min_dominant_weight), "the minimum weight", "from 0 to 1"),
+            ((0.001..=1e6).contains(&self.tolerance_mm), "the tolerance", "from 0.001 to 1000000 mm"),
+            (self.max_points != Some(0), "the point budget", "of 1 or more"),
+            (Self::ANGLE_DEGREES.contains(&self.max_tilt_degrees), "the ground tilt", "from 0 to 90 degrees"),
+            (Self::ANGLE_DEGREES.contains(&self.max_ankle_degrees), "the ankle turn", "from 0 to 90 degrees"),
+        ];
+        rules.iter().find(|(holds, ..)| !holds).map_or(Ok(()), |(_, what, range)| {
+            Err(Error::setting(format!("{what} is out of range"), format!("Give a value {range}.")))
+        })
+    }
+}
+
+/// A foot that a person names.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct FootChoice {
+    /// The foot's name in the export.
+    pub name: String,
+    /// Its root: a node's name, or `#` and its index. Empty removes the found foot of this name.
+    pub bone: String,
+}
+
+impl FootChoice {
+    /// A foot called `name`, rooted at `bone`.
+    pub fn new(name: impl Into<String>, bone: impl Into<String>) -> Self {
+        Self { name: name.into(), bone: bone.into() }
+    }
+}
+
+/// Which feet, meshes and clips are measured. The default is all of them.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+#[non_exhaustive]
+pub struct Subject {
+    /// Whether to start from the feet that are found with no help.
+    pub find_feet: bool,
+    /// Feet to add. Each replaces a found foot with the same name or root.
+    pub feet: Vec<FootChoice>,
+    /// Meshes to leave out, as names with `*` and `?` for wildcards.
+    pub excluded_meshes: Vec<String>,
+    /// The clips to measure, as such names or as `#` and an index. `None` is all of them.
+    pub only_clips: Option<Vec<String>>,
+}
+
+impl Default for Subject {
+    fn default() -> Self {
+        Self { find_feet: true, feet: Vec::new(), excluded_meshes: Vec::new(), only_clips: None }
+    }
+}
+
+impl Subject {
+    pub(crate) fn excludes(&self, mesh: &Mesh) -> bool {
+        self.excluded_meshes.iter().any(|pattern| mesh.matches(pattern))
+    }
+
+    pub(crate) fn names_clip(pattern: &str, rig: &Rig, clip: usize) -> bool {
+        matches_glob(pattern, &rig.clips[clip].name)
+            || pattern.strip_prefix('#').is_some_and(|index| index.parse() == Ok(clip))
+    }
+
+    pub(crate) fn chosen_clips<'a>(&'a self, rig: &'a Rig) -> impl Iterator<Item = usize> + 'a {
+        (0..rig.clips.len()).filter(move |&clip| {
+            self.only_clips
+                .as_ref()
+                .is_none_or(|patterns| patterns.iter().any(|pattern| Self::names_clip(pattern, rig, clip)))
+        })
+    }
+}
