@@ -1,0 +1,176 @@
+// Compares RigscopeSole.cs with the Rust library. It takes a sole file and what examples/game.rs printed
+// for it, and poses the same skeleton as an importer would leave it: mirrored, with turned bone axes.
+
+using System;
+using System.Collections.Generic;
+using System.Globalization;
+using System.IO;
+using System.Linq;
+using UnityEngine;
+using Mirror = RigscopeSole.Mirror;
+
+static class UnityTest
+{
+    const float Size = 1.7f;
+    static string json;
+    static string[][] rust;
+
+    static void Check(bool holds, string claim)
+    {
+        if (holds) return;
+        Console.Error.WriteLine("Failed: " + claim);
+        Environment.Exit(1);
+    }
+
+    static float Number(string word) => float.Parse(word, CultureInfo.InvariantCulture);
+
+    static Vector3 Vector(string[] line, int at) => new Vector3(Number(line[at]), Number(line[at + 1]), Number(line[at + 2]));
+
+    static Matrix4x4 Turn(int axis, float degrees)
+    {
+        var turn = Matrix4x4.identity;
+        int a = (axis + 1) % 3, b = (axis + 2) % 3;
+        turn[a, a] = turn[b, b] = (float)Math.Cos(degrees * Math.PI / 180);
+        turn[b, a] = (float)Math.Sin(degrees * Math.PI / 180);
+        turn[a, b] = -turn[b, a];
+        return turn;
+    }
+
+    /// <summary>The example's skeleton, moved, turned and scaled. It starts at rest.</summary>
+    sealed class Character
+    {
+        public readonly Transform Root = new Transform("Hero(Clone)", null);
+        public readonly Dictionary<string, Transform> Bones = new Dictionary<string, Transform>();
+        public readonly Matrix4x4 WorldFromFile;
+        readonly Matrix4x4 flip;
+
+        public Character(Mirror mirror)
+        {
+            flip = Matrix4x4.Scale(new Vector3(mirror == Mirror.X ? -1 : 1, 1, mirror == Mirror.Z ? -1 : 1));
+            Root.localToWorldMatrix = Matrix4x4.Translate(new Vector3(3, -1, 5)) * Turn(1, 125) * Turn(0, 20) *
+                Matrix4x4.Scale(new Vector3(Size, Size, Size));
+            WorldFromFile = Root.localToWorldMatrix * flip;
+            foreach (var line in rust.Where(line => line[0] == "bone"))
+                Bones[line[1]] = new Transform(line[1], line[3] == "-" ? Root : Bones[line[3]]);
+            Pose(0);
+        }
+
+        /// <summary>0 is the rest pose, and 1 the example's.</summary>
+        public void Pose(float amount)
+        {
+            var inFile = new Dictionary<string, Matrix4x4> { ["-"] = Matrix4x4.identity };
+            foreach (var line in rust.Where(line => line[0] == "bone"))
+            {
+                inFile[line[1]] = inFile[line[3]] * Matrix4x4.Translate(Vector(line, 5)) *
+                    Turn(0, amount * Number(line[9])) * Turn(2, amount * Number(line[11]));
+                var axes = Turn(2, 90) * Turn(0, 37 * inFile.Count) * Matrix4x4.Scale(new Vector3(0.01f, 0.01f, 0.01f));
+                Bones[line[1]].localToWorldMatrix = WorldFromFile * inFile[line[1]] * flip * axes;
+            }
+        }
+
+        public Vector3 Direction(Vector3 inFile) => WorldFromFile.MultiplyVector(inFile) * (1 / Size);
+    }
+
+    /// <summary>The worst difference from Rust's lowest points and corrections, in the file's millimetres.</summary>
+    static float WorstMm(Character character, RigscopeSole sole)
+    {
+        Check(sole.Warnings.Count == 0, "no warning, but: " + string.Join(" ", sole.Warnings));
+        character.Pose(1);
+        Vector3 point = Vector3.zero, normal = Vector3.zero, up = character.Direction(new Vector3(0, 1, 0));
+        var misses = new List<float>();
+        foreach (var line in rust)
+        {
+            if (line[0] == "ground")
+            {
+                point = character.WorldFromFile.MultiplyPoint3x4(Vector(line, 2));
+                normal = character.Direction(Vector(line, 6));
+            }
+            if (line[0] != "foot") continue;
+            Vector3 lowest;
+            float correction;
+            Check(sole.FootNamed(line[1]).TryLowestPoint(normal, out lowest), "a lowest point");
+            Check(sole.FootNamed(line[1]).TryHeightCorrection(point, normal, up, out correction), "a correction");
+            misses.Add(Vector3.Distance(lowest, character.WorldFromFile.MultiplyPoint3x4(Vector(line, 3))));
+            misses.Add(Math.Abs(correction - Size * Number(line[7])));
+        }
+        Check(misses.Count == 12, "Rust gave two feet on three grounds");
+        var worst = 1000 * misses.Aggregate(Math.Max) / Size;
+        Check(worst < 0.01f, $"within 0.01 mm of Rust, not {worst} mm");
+        return worst;
+    }
+
+    static void CheckWarns(RigscopeSole sole, string words) => Check(
+        sole.Warnings.Any(warning => warning.Contains(words) && Debug.Logged.Contains("rigscope: " + warning)),
+        $"a warning that says \"{words}\"");
+
+    static void CheckRefused(string text, string words)
+    {
+        var message = "";
+        try { new RigscopeSole(text, new Transform("Hero", null)); }
+        catch (FormatException error) { message = error.Message; }
+        Check(message.Contains(words), $"a refusal that says \"{words}\"");
+    }
+
+    static void TestWarnings()
+    {
+        var character = new Character(Mirror.X);
+        CheckWarns(new RigscopeSole(json, character.Root, Mirror.Z), "restLowest is not met");
+        character.Pose(0.2f);
+        CheckWarns(new RigscopeSole(json, character.Root), "restLowest is not met");
+        character.Pose(0);
+        CheckWarns(new RigscopeSole(json.Replace("restLowest", "unknown").Replace("\"ankleHeight\"",
+            "\"restLowest\": {\"y\": 0.05}, \"ankleHeight\""), character.Root), "restLowest is not met");
+        character.Bones["Toe.L"].name = "Other";
+        CheckWarns(new RigscopeSole(json, character.Root), "Toe.L\" matches no object");
+        CheckRefused("{\"format\": \"rigscope.sole\", \"version\": 2, \"feet\": 3}", "rigscope.sole version 2");
+        CheckRefused("{\"format\": \"rigscope.cloth\", \"version\": 1}", "not a sole file");
+    }
+
+    static void TestNamesakes()
+    {
+        var character = new Character(Mirror.X);
+        new Transform("Toe.L", character.Root);
+        WorstMm(character, new RigscopeSole(json, character.Root));
+        character.Pose(0);
+        new Transform("Toe.L", character.Bones["Foot.L"]);
+        CheckWarns(new RigscopeSole(json, character.Root), "is ambiguous: 2 objects");
+        const int toeNode = 29;
+        WorstMm(character, new RigscopeSole(json, character.Root, nodeIndex: at => at == character.Bones["Toe.L"] ? toeNode : -1));
+    }
+
+    static long Allocated(Action frame)
+    {
+        frame();
+        var before = GC.GetAllocatedBytesForCurrentThread();
+        for (var i = 0; i < 200; i++) frame();
+        return GC.GetAllocatedBytesForCurrentThread() - before;
+    }
+
+    static void TestAllocation()
+    {
+        var left = new RigscopeSole(json, new Character(Mirror.X).Root).FootNamed("left");
+        Vector3 up = new Vector3(0, 1, 0), lowest;
+        float correction;
+        Check(Allocated(() => GC.KeepAlive(new float[1])) > 0, "the count sees an allocation");
+        Check(Allocated(() => left.TryLowestPoint(up, out lowest)) == 0, "TryLowestPoint allocates nothing");
+        Check(Allocated(() => left.TryHeightCorrection(up, up, up, out correction)) == 0, "TryHeightCorrection allocates nothing");
+    }
+
+    static void Main(string[] arguments)
+    {
+        json = File.ReadAllText(arguments[0]);
+        rust = File.ReadAllLines(arguments[1]).Select(line => line.Split(' ')).ToArray();
+        var worst = 0f;
+        foreach (var mirror in new[] { Mirror.X, Mirror.Z, Mirror.None })
+        {
+            var character = new Character(mirror);
+            worst = Math.Max(worst, WorstMm(character, new RigscopeSole(json, character.Root, mirror)));
+            character.Pose(0);
+            WorstMm(character, new RigscopeSole(json, character.Root, worldFromFile: character.WorldFromFile));
+        }
+        TestWarnings();
+        TestNamesakes();
+        TestAllocation();
+        Console.WriteLine($"C# is within {worst:F4} mm of Rust on {Path.GetFileName(arguments[0])}.");
+    }
+}

@@ -1,0 +1,180 @@
+// Tests the JavaScript evaluator in three.js, against three.js's own skinning. Start it with ./run.
+
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import test from 'node:test';
+import { AnimationMixer, Group, Object3D, Quaternion, Texture, Vector3 } from 'three';
+import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
+import { bindSole } from '../../assets/three/rigscope-sole.mjs';
+
+const UP = new Vector3(0, 1, 0);
+const quiet = { warn() {} };
+const readSole = (name) => JSON.parse(readFileSync(join(process.env.SCRATCH, `${name}.json`)));
+
+function loadSample() {
+  // Node cannot decode images, and the tests need none.
+  const loader = new GLTFLoader().register(() => ({ name: 'blank', loadTexture: async () => new Texture() }));
+  return loader.parseAsync(new Uint8Array(readFileSync('../../assets/mannequin.glb')).buffer, '');
+}
+
+/** The height along `normal` of a shoe's lowest vertex, as three.js skins it. */
+function drawnHeight(shoe, normal) {
+  const vertex = new Vector3();
+  let lowest = Infinity;
+  for (let index = 0; index < shoe.geometry.attributes.position.count; index++) {
+    lowest = Math.min(lowest, shoe.getVertexPosition(index, vertex).applyMatrix4(shoe.matrixWorld).dot(normal));
+  }
+  return lowest;
+}
+
+/** The worst difference from the drawn shoes over every clip, in the file's millimetres. */
+function worstMm(gltf, sole, normals) {
+  const mixer = new AnimationMixer(gltf.scene);
+  const scale = gltf.scene.getWorldScale(new Vector3()).y;
+  const turn = gltf.scene.getWorldQuaternion(new Quaternion());
+  assert.equal(gltf.animations.length, 3);
+  let worst = 0;
+  for (const clip of gltf.animations) {
+    mixer.stopAllAction().clipAction(clip).play();
+    for (let step = 0; step < 16; step++) {
+      mixer.setTime((clip.duration * step) / 16);
+      gltf.scene.updateMatrixWorld();
+      for (const [name, shoe] of [['left', 'ShoeL'], ['right', 'ShoeR']]) {
+        for (const normal of normals.map((normal) => normal.clone().applyQuaternion(turn))) {
+          const height = sole.foot(name).lowestPoint(normal, new Vector3()).dot(normal);
+          worst = Math.max(worst, Math.abs(height - drawnHeight(gltf.scene.getObjectByName(shoe), normal)));
+        }
+      }
+    }
+  }
+  return (1000 * worst) / scale;
+}
+
+for (const method of ['directions', 'fitted']) {
+  for (const isWrapped of [false, true]) {
+    test(`${method} follows the drawn foot${isWrapped ? ' under a moved, turned and scaled wrapper' : ''}`, async (t) => {
+      const gltf = await loadSample();
+      if (isWrapped) {
+        const wrapper = new Group().add(gltf.scene);
+        wrapper.position.set(12, -3, 40);
+        wrapper.rotation.set(0.4, 2.1, -0.3);
+        wrapper.scale.setScalar(2.5);
+      }
+      const file = readSole(method);
+      const sole = bindSole(file, gltf.scene, quiet);
+      assert.deepEqual(sole.warnings, []);
+
+      // Rigid points are held to the error that the file states for level ground, with a margin since
+      // these times fall between its frames. Fitted ones are held to their tolerance, on slopes too.
+      const slopes = [new Vector3(0.3, 1, 0.2).normalize(), new Vector3(-0.1, 1, -0.45).normalize()];
+      const stated = Math.max(...file.feet.map((foot) => foot.error.skinnedMm));
+      const [normals, limit] = method === 'fitted' ? [[UP, ...slopes], 0.5] : [[UP], stated + 0.1];
+      const worst = worstMm(gltf, sole, normals);
+      t.diagnostic(`worst ${worst.toFixed(3)} mm, limit ${limit.toFixed(3)} mm`);
+      assert.ok(worst <= limit);
+    });
+  }
+}
+
+test("the file's bone axes do not matter", async () => {
+  const gltf = await loadSample();
+  const file = readSole('fitted');
+  // The same sole, from a file whose bones are a quarter turn about z and twice the size.
+  for (const foot of file.feet) {
+    for (const bone of foot.bones) {
+      const columns = [0, 4, 8].map((start) => bone.restMatrix.slice(start, start + 4).map((value) => 2 * value));
+      bone.restMatrix.splice(0, 12, ...columns[1], ...columns[0].map((value) => -value), ...columns[2]);
+    }
+    for (const influence of foot.blendedPoints.flatMap((point) => point.influences)) {
+      const { x, y, z } = influence.point;
+      influence.point = { x: y / 2, y: -x / 2, z: z / 2 };
+    }
+  }
+  const sole = bindSole(file, gltf.scene, quiet);
+  assert.deepEqual(sole.warnings, []);
+  assert.ok(worstMm(gltf, sole, [UP]) <= 0.5);
+});
+
+test('the height correction puts the drawn foot on a slope', async () => {
+  const { scene } = await loadSample();
+  const left = bindSole(readSole('fitted'), scene).foot('left');
+  const [point, normal] = [new Vector3(1, 0.3, 2), new Vector3(0.2, 1, -0.4).normalize()];
+  scene.position.y += left.heightCorrection(point, normal, UP);
+  scene.updateMatrixWorld();
+  assert.ok(Math.abs(drawnHeight(scene.getObjectByName('ShoeL'), normal) - point.dot(normal)) < 0.0005);
+  assert.equal(left.heightCorrection(point, new Vector3(1, 0, 0), UP), null);
+});
+
+test('it warns when bound away from the rest pose, or when restLowest is wrong', async () => {
+  const { scene } = await loadSample();
+  const file = readSole('directions');
+  scene.getObjectByName('ShinL').rotation.x = 0.2;
+  file.feet[1].restLowest.y += 0.01;
+  const heard = [];
+  bindSole(file, scene, { warn: (message) => heard.push(message) });
+  assert.equal(heard.length, 2);
+  assert.match(heard[0], /"left".*restLowest is not met/);
+  assert.match(heard[1], /"right" is 10\.0 mm.*restLowest is not met/);
+});
+
+test("it binds by three.js's spelling when the original names are gone", async () => {
+  const gltf = await loadSample();
+  gltf.scene.traverse((object) => (object.userData = {}));
+  const toe = Object.assign(gltf.scene.getObjectByName('ToeL'), { name: 'ToeL_1' });
+  const sole = bindSole(readSole('fitted'), gltf.scene, quiet);
+  toe.name = 'ToeL'; // The clips find it by this name.
+  assert.deepEqual(sole.warnings, []);
+  assert.ok(worstMm(gltf, sole, [UP]) <= 0.5);
+});
+
+test('the longest tail wins, then the node index, and a tie is reported', async () => {
+  const { scene, parser } = await loadSample();
+  const file = readSole('directions');
+  const foot = scene.getObjectByName('FootL');
+  scene.add(foot.clone());
+  assert.deepEqual(bindSole(file, scene, quiet).warnings, []);
+
+  foot.parent.add(foot.clone());
+  const tied = bindSole(file, scene, quiet);
+  assert.match(tied.warnings[0], /Foot\.L" is ambiguous: 2 objects/);
+  assert.equal(tied.foot('left').lowestPoint(UP, new Vector3()), null);
+  assert.deepEqual(bindSole(file, scene, { ...quiet, associations: parser.associations }).warnings, []);
+});
+
+test('encoded names and unnamed nodes are found, and a missing bone is reported', async () => {
+  const { scene, parser } = await loadSample();
+  const file = readSole('directions');
+  const bone = (foot, name) => file.feet[foot].bones.find(({ path }) => path.endsWith(name));
+  scene.getObjectByName('ToeL').userData.name = 'a/b%2F';
+  bone(0, 'Toe.L').path = 'Foot.L/a%2Fb%252F';
+  Object.assign(scene.getObjectByName('ToeR'), { name: '', userData: {} });
+  bone(1, 'Toe.R').path = `Foot.R/#${bone(1, 'Toe.R').node}`;
+  assert.deepEqual(bindSole(file, scene, { ...quiet, associations: parser.associations }).warnings, []);
+  assert.match(bindSole(file, scene, quiet).warnings[0], /"Foot\.R\/#\d+" matches no object/);
+});
+
+test('another format or a later version is refused by name', () => {
+  assert.throws(() => bindSole({ format: 'rigscope.sole', version: 2 }, new Object3D()), /rigscope\.sole version 2/);
+  assert.throws(() => bindSole({ format: 'rigscope.cloth', version: 1 }, new Object3D()), /not a sole file/);
+});
+
+test('a query allocates nothing', async (t) => {
+  const { scene } = await loadSample();
+  const left = bindSole(readSole('fitted'), scene).foot('left');
+  const target = new Vector3();
+  const bytesPerCall = (call) => {
+    const calls = 20000;
+    globalThis.gc();
+    const before = process.memoryUsage().heapUsed;
+    for (let index = 0; index < calls; index++) call();
+    return (process.memoryUsage().heapUsed - before) / calls;
+  };
+  // The first rounds run before the optimiser has, and the interpreter boxes every number.
+  const settled = (call) => Math.min(...Array.from({ length: 8 }, () => Math.abs(bytesPerCall(call))));
+  const bytes = settled(() => left.lowestPoint(UP, target));
+  t.diagnostic(`${bytes.toFixed(2)} bytes a call`);
+  assert.ok(bytes < 4);
+  let kept;
+  assert.ok(settled(() => (kept = left.lowestPoint(UP, new Vector3()))) > 16 && kept, 'the count sees an allocation');
+});
