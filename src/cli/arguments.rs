@@ -312,3 +312,33 @@ pub(super) struct ScreenshotArguments {
     #[command(flatten)]
     pub load: LoadArguments,
 }
+
+#[cfg(all(test, feature = "gui"))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_command_that_the_window_shows_repeats_its_settings() {
+        let load = LoadSettings { size: Size::Scale(0.01), ..LoadSettings::default() };
+        let settings = SoleSettings {
+            method: Method::Fitted,
+            tolerance_mm: 0.3,
+            max_points: Some(40),
+            max_tilt_degrees: 12.0,
+            ..SoleSettings::default()
+        };
+        let subject = Subject {
+            find_feet: false,
+            feet: vec![FootChoice::new("-paw", "it's a = b")],
+            excluded_meshes: vec!["--Skirt".into()],
+            only_clips: Some(Vec::new()),
+        };
+        let words = crate::app::sole_arguments(&RigFile::sample(&load).unwrap(), &subject, &settings);
+        let Some(Command::Sole(parsed)) =
+            Arguments::parse_from(["rigscope".to_owned()].into_iter().chain(words)).command
+        else {
+            panic!("not the sole command")
+        };
+        assert_eq!((parsed.settings(), parsed.subject(), parsed.load.settings()), (settings, subject, load));
+    }
+}

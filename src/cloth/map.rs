@@ -139,7 +139,32 @@ pub struct ClothMap {
     pub(crate) rest_error: RestError,
 }
 
+/// The places that one vertex is built from.
+pub(crate) struct Construction {
+    pub corners: [Vec3; 3],
+    pub on_triangle: Vec3,
+    pub position: Vec3,
+    pub normal_helper: Vec3,
+    pub tangent_helper: Vec3,
+}
+
 impl ClothMap {
+    /// `vertex` must be bound.
+    pub(crate) fn construction(&self, vertex: usize, sim_positions: &[Vec3], actor_scale: f32) -> Construction {
+        let entry = &self.entries[vertex];
+        let prism = Prism::new(entry.corners(), sim_positions, &area_normals(sim_positions, &self.sim_triangles));
+        let [on_triangle, position, normal_helper, tangent_helper] =
+            [entry.position_bary.with_z(0.0), entry.position_bary, entry.normal_bary, entry.tangent_bary]
+                .map(|bary| prism.point(bary, actor_scale));
+        Construction {
+            corners: entry.corners().map(|corner| sim_positions[corner as usize]),
+            on_triangle,
+            position,
+            normal_helper,
+            tangent_helper,
+        }
+    }
+
     /// One for each render vertex, in order.
     pub fn entries(&self) -> &[MapEntry] {
         &self.entries

@@ -1,6 +1,26 @@
-//! The sole evaluators that are handed to games, each as its file name and its source.
+//! The sole evaluators that are handed to games.
 
-pub(crate) const EVALUATORS: [(&str, &str); 2] = [
+use std::path::Path;
+
+use super::files;
+use crate::Result;
+
+const EVALUATORS: [(&str, &str); 2] = [
     ("RigscopeSole.cs", include_str!("../../assets/unity/RigscopeSole.cs")),
     ("rigscope-sole.mjs", include_str!("../../assets/three/rigscope-sole.mjs")),
 ];
+
+/// Saves them beside a sole file. One that is there already and differs may have been edited, so it
+/// is left alone, with a warning.
+pub(crate) fn save_evaluators(sole_file: &Path) -> Result<Vec<String>> {
+    let mut warnings = Vec::new();
+    for (name, source) in EVALUATORS {
+        let target = sole_file.with_file_name(name);
+        if !target.exists() {
+            files::write(&target, source.as_bytes())?;
+        } else if files::read(&target)? != source.as_bytes() {
+            warnings.push(format!("a different {name} is there already and was kept"));
+        }
+    }
+    Ok(warnings)
+}

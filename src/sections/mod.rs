@@ -35,4 +35,5 @@ mod section;
 mod skin;
 
 pub use section::{Section, SectionBone};
+pub(crate) use skin::{PaletteTooSmall, Source};
 pub use skin::{SectionSettings, SectionedMesh, SectionedSkin};

@@ -151,8 +151,8 @@ impl<'a> Sampler<'a> {
 struct Fit<'a> {
     sampler: Sampler<'a>,
     rest_positions: &'a [Vec3],
-    all: &'a VertexTree<'a>,
-    chosen: VertexTree<'a>,
+    all: &'a VertexTree,
+    chosen: VertexTree,
     cover: Cover,
     tolerance: f32,
 }

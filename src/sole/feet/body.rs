@@ -14,6 +14,8 @@ pub(super) struct Body<'a> {
     pub rest: Pose,
     /// Round the vertices that are heaviest on each node.
     pub own: Vec<Bounds>,
+    /// The same, with the rigid meshes that hang from the node.
+    pub carried: Vec<Bounds>,
     /// The same for each node's whole subtree, and the number of those vertices.
     pub all: Vec<Bounds>,
     pub count: Vec<usize>,
@@ -33,16 +35,19 @@ impl<'a> Body<'a> {
                 count[node] += 1;
             }
         }
-        let mut all = own.clone();
+        let (mut all, mut carried) = (own.clone(), own.clone());
         for &node in skeleton.parents_first().iter().rev() {
             if let Some(parent) = skeleton.parent(node) {
                 all[parent] = all[parent].union(all[node]);
                 count[parent] += count[node];
+                if !skeleton.nodes[node].is_bone {
+                    carried[parent] = carried[parent].union(own[node]);
+                }
             }
         }
         let of_bones = skeleton.bones().fold(Bounds::default(), |whole, bone| whole.union(all[bone]));
         let whole = if of_bones.is_empty() { rig.rest_bounds() } else { of_bones };
-        Self { rig, rest, own, all, count, whole }
+        Self { rig, rest, own, carried, all, count, whole }
     }
 
     pub fn name(&self, node: usize) -> &str {

@@ -87,8 +87,9 @@ fn climb_to_ankle(body: &Body, start: usize, floor: f32) -> usize {
     while let Some(parent) = skeleton.parent(root) {
         let to_child = body.rest.position(root) - body.rest.position(parent);
         let is_shin = -to_child.y > 0.22 * hip_height && -to_child.y > 2.0 * to_child.with_y(0.0).length();
-        let is_low = above_floor(body.rest.position(parent).y) < HIGHEST_ANKLE
-            && above_floor(body.own[parent].min.y) < 1.5 * STANDING;
+        let flesh = if skeleton.nodes[root].is_bone { body.carried[parent] } else { body.own[parent] };
+        let is_low =
+            above_floor(body.rest.position(parent).y) < HIGHEST_ANKLE && above_floor(flesh.min.y) < 1.5 * STANDING;
         let only_holds_mesh = !skeleton.nodes[root].is_bone
             && body.share(body.all[parent].size().y) < 0.35
             && body.footprint(parent) < 1.5 * body.footprint(root);

@@ -1,0 +1,83 @@
+//! Opens the native window.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
+use std::sync::Arc;
+
+use super::files::{open_rig, settled};
+use super::jobs::panic_text;
+use super::shell::Window;
+use super::store::{self, Store};
+use super::theme;
+use crate::formats::{LoadSettings, Size};
+use crate::{Error, ErrorKind, Result};
+
+/// Runs the window until it is closed. It starts on the sample, so a rig that fails says why in the window.
+pub(crate) fn run(rig: Option<&Path>, asked: LoadSettings) -> Result<()> {
+    let (rig, sample) = (rig.map(settled), open_rig(None, &LoadSettings::default())?);
+    launch([1440.0, 900.0], true, |ctx| {
+        let (store, notice) = Store::open(store::usual_file());
+        let remembered = store.recall(rig.as_deref()).load;
+        let load = LoadSettings {
+            clip_files: if asked.clip_files.is_empty() {
+                remembered.clip_files
+            } else {
+                asked.clip_files.iter().map(|path| settled(path)).collect()
+            },
+            size: if asked.size == Size::AsInFile { remembered.size } else { asked.size },
+        };
+        let mut window = Window::new(ctx, Arc::clone(&sample), store);
+        if rig.is_some() || load != LoadSettings::default() {
+            window.open_with(rig.clone(), load);
+        }
+        window.status.settings_notice = notice;
+        Box::new(window)
+    })
+}
+
+/// Tries with multisampling, and then without. An interactive window waits for the display, and
+/// is shrunk to fit it.
+pub(super) fn launch<'a>(
+    size: [f32; 2],
+    is_interactive: bool,
+    make: impl Fn(&egui::Context) -> Box<dyn eframe::App + 'a>,
+) -> Result<()> {
+    let started = std::cell::Cell::new(false);
+    let attempt = |multisampling: u16| {
+        let viewport = egui::ViewportBuilder::default()
+            .with_inner_size(size)
+            .with_clamp_size_to_monitor_size(is_interactive)
+            .with_min_inner_size([size[0].min(900.0), size[1].min(520.0)])
+            .with_app_id("rigscope")
+            .with_icon(theme::icon());
+        let mut options = eframe::NativeOptions { viewport, multisampling, depth_buffer: 24, ..Default::default() };
+        options.glow_options.vsync = is_interactive;
+        let create: eframe::AppCreator = Box::new(|creation| {
+            started.set(true);
+            Ok(make(&creation.egui_ctx))
+        });
+        // winit and glutin panic on some missing libraries and pixel formats.
+        catch_unwind(AssertUnwindSafe(|| eframe::run_native("rigscope", options, create)))
+            .map_err(|panic| panic_text(&*panic).to_owned())?
+            .map_err(|error| error.to_string())
+    };
+    attempt(4).or_else(|first| if started.get() { Err(first) } else { attempt(0).map_err(|_| first) }).map_err(|why| {
+        // winit's messages begin with a place in its own source.
+        let why = why
+            .split_once(".rs:")
+            .map_or(why.as_str(), |(_, rest)| {
+                rest.trim_start_matches(|c: char| c.is_ascii_digit() || c == ':' || c == ' ')
+            })
+            .trim_end_matches('.');
+        let cause = if started.get() {
+            format!("the window stopped ({why})")
+        } else {
+            format!("the window needs a display with OpenGL, and could not open one ({why})")
+        };
+        Error::new(
+            ErrorKind::Io,
+            cause,
+            "The subcommands info, pose, sole, sections and cloth need neither; see `rigscope --help`.",
+        )
+    })
+}

@@ -1,0 +1,109 @@
+//! The menu bar with its tabs, and the help window.
+
+use std::path::PathBuf;
+
+use egui::{RichText, Ui};
+
+use super::commands::{self, Command, Entry};
+use super::context::{Purpose, Request};
+use crate::formats::files::file_name;
+use crate::text::printable;
+
+fn items(ui: &mut Ui, group: &[Entry], requests: &mut Vec<Request>) {
+    for entry in group {
+        let shortcut = entry.shortcut.map(|shortcut| ui.ctx().format_shortcut(&shortcut)).unwrap_or_default();
+        if ui.add(egui::Button::new(entry.label).shortcut_text(shortcut)).on_hover_text(entry.tooltip).clicked() {
+            requests.push(Request::Command(entry.command));
+        }
+    }
+}
+
+fn recent_menu(ui: &mut Ui, recent: &[PathBuf], requests: &mut Vec<Request>) {
+    ui.menu_button("Open recent", |ui| {
+        if recent.is_empty() {
+            ui.weak("No file has been opened yet");
+        }
+        for path in recent {
+            if ui.button(printable(&file_name(path))).on_hover_text(printable(&path.to_string_lossy())).clicked() {
+                requests.push(Request::UsePath(Purpose::Open, path.clone()));
+            }
+        }
+    });
+}
+
+pub(super) fn bar(ui: &mut Ui, active_view: usize, recent: &[PathBuf], requests: &mut Vec<Request>) {
+    const TAB_WIDTH: f32 = 86.0;
+    let middle = ui.max_rect().center().x;
+    ui.spacing_mut().interact_size.y = 24.0;
+    egui::MenuBar::new().ui(ui, |ui| {
+        ui.spacing_mut().button_padding.x = 7.0;
+        for (title, groups) in [("File", commands::FILE), ("View", commands::VIEW), ("Help", commands::HELP)] {
+            ui.menu_button(title, |ui| {
+                for (index, group) in groups.iter().enumerate() {
+                    if index > 0 {
+                        ui.separator();
+                    }
+                    items(ui, group, requests);
+                    if group[0].command == Command::Open {
+                        recent_menu(ui, recent, requests);
+                    }
+                }
+            });
+        }
+        ui.add_space((middle - 2.0 * (TAB_WIDTH + ui.spacing().item_spacing.x) - ui.cursor().left()).max(0.0));
+        for (index, tab) in commands::TABS.iter().enumerate() {
+            let button = egui::Button::new(RichText::new(tab.label).size(14.0)).selected(index == active_view);
+            if ui
+                .add_sized([TAB_WIDTH, 24.0], button)
+                .on_hover_text(format!("{} ({})", tab.tooltip, index + 1))
+                .clicked()
+            {
+                requests.push(Request::Command(tab.command));
+            }
+        }
+    });
+}
+
+pub(super) fn help_window(ctx: &egui::Context, is_open: &mut bool) {
+    const MOUSE: [(&str, &str); 7] = [
+        ("Drag", "Orbit"),
+        ("Right, middle or Shift drag", "Pan"),
+        ("Wheel", "Zoom"),
+        ("Click", "Pick a vertex, section or bone"),
+        ("Double click", "Frame the subject"),
+        ("Click a plot", "Seek, or take that setting"),
+        ("Drop a file", "Open it"),
+    ];
+    let table = |ui: &mut Ui, id: &str, rows: &[(String, &str)]| {
+        egui::Grid::new(id).striped(true).spacing([14.0, 2.0]).show(ui, |ui| {
+            for (input, effect) in rows {
+                ui.strong(input);
+                ui.label(*effect);
+                ui.end_row();
+            }
+        });
+    };
+    let window = egui::Window::new("Keys and mouse")
+        .open(is_open)
+        .collapsible(false)
+        .resizable(false)
+        .pivot(egui::Align2::CENTER_CENTER);
+    window.default_pos(ctx.content_rect().center()).show(ctx, |ui| {
+        let keys: Vec<(String, &str)> =
+            commands::all().filter_map(|entry| Some((ctx.format_shortcut(&entry.shortcut?), entry.label))).collect();
+        let (first, second) = keys.split_at(keys.len().div_ceil(2));
+        ui.horizontal_top(|ui| {
+            table(ui, "keys", first);
+            ui.add_space(16.0);
+            table(ui, "more keys", second);
+        });
+        ui.separator();
+        table(ui, "mouse", &MOUSE.map(|(input, effect)| (input.to_owned(), effect)));
+        ui.separator();
+        ui.weak(concat!(
+            "rigscope ",
+            env!("CARGO_PKG_VERSION"),
+            ". rigscope --help lists the commands that need no window."
+        ));
+    });
+}

@@ -1,0 +1,29 @@
+//! The window. It holds state and draws; the geometry is all in the modules below it.
+
+mod charts;
+mod commands;
+mod context;
+mod dialogs;
+mod document;
+mod files;
+mod jobs;
+mod launch;
+mod menus;
+mod outliner;
+mod script;
+mod selection;
+mod shell;
+mod status;
+mod store;
+#[cfg(test)]
+mod tests;
+mod theme;
+mod timeline;
+mod viewport;
+mod views;
+mod widgets;
+
+pub(crate) use launch::run;
+pub(crate) use script::{Script, screenshot};
+#[cfg(test)]
+pub(crate) use views::sole::command_line::sole_arguments;
