@@ -4,16 +4,22 @@
 mod clips;
 mod materials;
 mod meshes;
+mod wholeness;
 
 use serde_json::{Value, json};
 
 use super::gltf::Builder;
 use super::limits::{DECODED_BYTES, DEPTH, NODES};
 use super::reading::Reading;
+use super::unicode::decode_text;
 use crate::{Error, ErrorKind, Result};
 
 pub(super) fn to_glb(bytes: &[u8], reading: &mut Reading) -> Result<Vec<u8>> {
-    let scene = ufbx::load_memory(bytes, load_options()).map_err(explain)?;
+    let text = (!bytes.starts_with(b"Kaydara FBX")).then(|| decode_text(bytes));
+    if !text.as_deref().map_or_else(|| wholeness::binary_is_whole(bytes), wholeness::text_is_whole) {
+        return Err(cut_short());
+    }
+    let scene = ufbx::load_memory(text.as_deref().map_or(bytes, str::as_bytes), load_options()).map_err(explain)?;
     NODES.check(scene.nodes.len())?;
     if scene.nodes.len() <= 1 {
         return Err(Error::broken("the FBX file holds no nodes, and may be cut short"));
@@ -73,11 +79,15 @@ fn load_options() -> ufbx::LoadOpts<'static> {
     }
 }
 
+fn cut_short() -> Error {
+    Error::broken("the FBX file is cut short")
+}
+
 fn explain(error: ufbx::Error) -> Error {
     use ufbx::ErrorType::{AllocationLimit, BadIndex, MemoryLimit, NodeDepthLimit, OutOfMemory, TruncatedFile};
     let detail = format!("{} {}", error.description, error.info());
     match error.type_ {
-        TruncatedFile => Error::broken("the FBX file is cut short"),
+        TruncatedFile => cut_short(),
         BadIndex => Error::broken(format!("the FBX file has an index out of range ({})", detail.trim())),
         MemoryLimit | AllocationLimit | OutOfMemory | NodeDepthLimit => Error::new(
             ErrorKind::OverLimit,
@@ -85,7 +95,7 @@ fn explain(error: ufbx::Error) -> Error {
             "If the file is sound, export the character alone.",
         ),
         _ => Error::broken(format!(
-            "the FBX file is damaged or cut short, or its nodes form a cycle ({})",
+            "the FBX file is damaged: it may be cut short, have an index out of range, or have a cycle of nodes ({})",
             detail.trim()
         )),
     }
