@@ -1,0 +1,154 @@
+//! What a pipeline relies on: exit statuses, files that are never lost, and names that stay text.
+
+use serde_json::json;
+
+use crate::figure::Figure;
+use crate::support::*;
+
+const EXPORTS: [&str; 7] = [
+    "pose rig.glb --clip Tip --time 0.5 -o",
+    "sole rig.glb -o",
+    "sole rig.glb --method certified -o",
+    "sole rig.glb --method fitted -o",
+    "sections rig.glb --palette 3 -o",
+    "cloth rig.glb --render skin -o",
+    "cloth rig.glb --render skin --proxy-out",
+];
+
+fn with_rig() -> Folder {
+    Folder::with("rig.glb", Figure::soft_ankled().bytes())
+}
+
+fn names_in(folder: &Folder, inside: &str) -> Vec<String> {
+    let entries = std::fs::read_dir(folder.path(inside)).unwrap();
+    let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+    names.sort();
+    names
+}
+
+#[test]
+fn the_exit_status_tells_failure_from_wrong_usage_and_too_much_error() {
+    let folder = with_rig();
+    for (arguments, status, words) in [
+        ("sole absent.glb", 1, "absent.glb: the file is missing"),
+        ("pose rig.glb --clip Dance", 1, "The clips are: Tip"),
+        ("sole rig.glb --only-clip Dance", 1, "The clips are: Tip"),
+        ("cloth rig.glb --render Cape", 1, "The meshes are: skin"),
+        ("sole rig.glb --directions 5", 2, "from 6 to 16384"),
+        ("sole rig.glb --min-weight nan", 2, "from 0 to 1"),
+        ("sole rig.glb --foot left", 2, "NAME=BONE"),
+        ("sections rig.glb --influences 9", 2, "from 1 to 8"),
+        ("info rig.glb --scale 2 --height 2", 2, "--height"),
+        ("sole rig.glb --max-error 1", 3, "--method fitted"),
+    ] {
+        assert_says(folder.run(arguments, status).err, words);
+    }
+    assert_says(folder.run("sole rig.glb --max-error 1 --method fitted", 0).out, "not proven");
+    assert_eq!(names_in(&folder, ""), ["rig.glb"]);
+}
+
+#[test]
+fn the_same_input_gives_the_same_bytes_on_any_number_of_threads() {
+    let folder = Folder::with("rig.glb", SAMPLE);
+    for export in ["sole --method fitted", "sole --method certified", "sections --palette 9", "cloth --render Skirt"] {
+        let outputs = ["1", "3"].map(|threads| {
+            let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_rigscope"));
+            command.args(export.split(' ')).args(["rig.glb", "-o", "out"]).current_dir(folder.path(""));
+            command.env("RAYON_NUM_THREADS", threads);
+            Folder::finish(command, 0);
+            folder.read("out")
+        });
+        assert!(outputs[0] == outputs[1], "{export}");
+    }
+}
+
+#[test]
+fn no_export_replaces_its_source() {
+    let folder = with_rig();
+    for export in EXPORTS {
+        assert_says(folder.run(&format!("{export} ./rig.glb"), 1).err, "would replace");
+    }
+    #[cfg(unix)]
+    {
+        std::os::unix::fs::symlink("rig.glb", folder.path("link")).unwrap();
+        assert_says(folder.run("sections rig.glb -o link", 1).err, "would replace");
+    }
+    let glb = Figure::soft_ankled();
+    folder.write("rig.gltf", gltf_text(&glb, "side.bin"));
+    folder.write("side.bin", &glb.binary);
+    assert_says(folder.run("pose rig.gltf -o side.bin", 1).err, "would replace");
+    assert_says(folder.run("pose rig.gltf --clips rig.glb -o rig.glb", 1).err, "would replace");
+    assert!(folder.read("rig.glb") == glb.bytes() && folder.read("side.bin") == glb.binary);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_write_that_fails_part_way_leaves_the_earlier_file_and_no_draft() {
+    let folder = with_rig();
+    folder.write("out", "earlier");
+    for export in EXPORTS {
+        // A file size limit of one block stands in for a full disk.
+        let script = format!("trap '' XFSZ; ulimit -f 1; exec \"$0\" {export} out");
+        let mut command = std::process::Command::new("sh");
+        command.args(["-c", &script, env!("CARGO_BIN_EXE_rigscope")]).current_dir(folder.path(""));
+        assert_says(Folder::finish(command, 1).err, "out: the file cannot be written");
+        assert_eq!(folder.text("out"), "earlier");
+        assert_eq!(names_in(&folder, ""), ["out", "rig.glb"]);
+    }
+}
+
+#[test]
+fn a_batch_carries_on_past_a_bad_file_and_keeps_namesakes_apart() {
+    let (folder, rig) = (Folder::new(), Figure::biped().glb().bytes());
+    for name in ["in/hero.glb", "in/hero.vrm", "in/more/hero.GLB", "other/hero.glb"] {
+        folder.write(name, &rig);
+    }
+    folder.write("in/bad.glb", &rig[..100]);
+    folder.write("in/notes.txt", "not a rig");
+    let printed = folder.run("sole in other/hero.glb in/hero.glb -o out --json", 1);
+    assert_says(&printed.err, "bad.glb: the file is cut short");
+    let report = printed.json();
+    let failed: Vec<bool> = report["rigs"].as_array().unwrap().iter().map(|rig| rig["error"].is_string()).collect();
+    assert_eq!(failed, [true, false, false, false, false]);
+    assert_eq!(names_in(&folder, "out"), ["hero-2.sole.json", "hero-3.sole.json", "hero.sole.json", "more"]);
+    assert_eq!(folder.json("out/hero-2.sole.json")["source"]["file"], "hero.vrm");
+    assert_eq!(folder.json("out/more/hero.sole.json")["source"]["file"], "hero.GLB");
+    assert_says(folder.run("sole in -o one.json", 1).err, "cannot be written to one file");
+}
+
+#[test]
+fn odd_names_stay_text_in_every_output() {
+    const ODD: &str = "=1+1,\"左足\"\nv 9 9 9\r\u{1b}[2J\u{9b}\u{202e}/%\\";
+    let (mut glb, foot) = (Figure::soft_ankled(), Figure::biped().node("foot.L"));
+    let holder = glb.json["nodes"].as_array().unwrap().len() - 1;
+    for pointer in [format!("/nodes/{foot}/name"), format!("/nodes/{holder}/name"), "/animations/0/name".into()] {
+        *glb.json.pointer_mut(&pointer).unwrap() = json!(ODD);
+    }
+    let folder = Folder::with("rig.glb", glb.bytes());
+    let run = |arguments: &str, status: i32| {
+        let printed = folder.run(arguments, status);
+        for text in [&printed.out, &printed.err] {
+            assert!(!text.contains(['\r', '\u{1b}', '\u{9b}', '\u{202e}']), "{arguments}: {text:?}");
+            assert!(arguments.contains("--csv") || !text.contains("\nv 9"), "{arguments}: {text:?}");
+        }
+        printed
+    };
+    assert_says(run("info rig.glb", 0).out, "左足");
+    assert_says(run("pose rig.glb --clip none", 1).err, "左足");
+    assert_says(run("sections rig.glb", 0).out, "左足");
+    assert_says(run("cloth rig.glb --render * --clip 0", 0).out, "左足");
+    assert_eq!(run("info rig.glb --json", 0).json()["nodes"][foot]["name"], ODD);
+    assert_eq!(run("sections rig.glb --json", 0).json()["sections"][0]["mesh"], ODD);
+
+    assert_says(run("sole rig.glb -o sole.json", 0).out, "左足");
+    let path = format!("root/hips/thigh.L/shin.L/{}", ODD.replace("/%", "%2F%25"));
+    assert_eq!(folder.json("sole.json")["feet"][0]["bones"][0]["path"], path);
+
+    let table = run("sections rig.glb --csv", 0).out;
+    let rows: Vec<_> = csv::Reader::from_reader(table.as_bytes()).into_records().map(Result::unwrap).collect();
+    assert_eq!(rows.len(), 1);
+    assert_eq!(rows[0].iter().filter(|cell| cell.starts_with("'=1+1,\"左足\"")).count(), 2);
+
+    run("pose rig.glb -o out.obj", 0);
+    assert_points(&at_rest(&open(folder.read("out.obj"))), &at_rest(&open(glb.bytes())));
+}

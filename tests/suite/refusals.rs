@@ -1,0 +1,161 @@
+//! A broken file gets an error that names the file, the cause and a remedy.
+
+use rigscope::ErrorKind::{self, Broken, Io, OverLimit, Unsupported};
+use serde_json::{Value, json};
+
+use crate::glb::Glb;
+use crate::support::*;
+
+#[track_caller]
+fn assert_refused(bytes: impl AsRef<[u8]>, kind: ErrorKind, cause: &str) {
+    let error = try_open(bytes).err().expect("the file was accepted");
+    assert_says(error.cause(), cause);
+    assert_eq!(error.kind(), kind, "{error}");
+    let remedy = error.to_string().replacen(&format!("given.file: {}. ", error.cause()), "", 1);
+    assert!(remedy.starts_with(char::is_uppercase) && remedy.ends_with('.'), "{error}");
+}
+
+fn sound() -> Glb {
+    let mut glb = skinned_triangle(&[(json!({ "name": "bone", "children": [], "translation": [0, 0, 0] }), 1.0)]);
+    animate(&mut glb, "Go", 1, "translation", &[[0.0; 3], [1.0; 3]]);
+    glb
+}
+
+fn changed(pointer: &str, value: Value) -> Vec<u8> {
+    let mut glb = sound();
+    *glb.json.pointer_mut(pointer).expect(pointer) = value;
+    glb.bytes()
+}
+
+#[test]
+fn files_that_are_not_rigs_are_named_for_what_they_are() {
+    assert_refused("", Broken, "empty");
+    assert_refused("version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 12\n", Broken, "Git LFS");
+    assert_refused("BLENDER-v304REND", Unsupported, ".blend");
+    assert_refused(b"PK\x03\x04....", Unsupported, "ZIP");
+    assert_refused("<?xml version=\"1.0\"?><COLLADA>", Unsupported, "COLLADA");
+    assert_refused("<!DOCTYPE html>", Unsupported, "HTML");
+    assert_refused("{\"feet\": []}", Unsupported, "not glTF");
+    assert_refused([0xfe; 100], Unsupported, "no known format");
+    assert_refused(r#"{"asset": {"version": "1.0"}, "nodes": {"a": {}}}"#, Unsupported, "glTF 1.0");
+    assert_refused(b"glTF\x01\0\0\0\x14\0\0\0\0\0\0\0\0\0\0\0", Unsupported, "glTF 1.0");
+}
+
+#[test]
+fn a_glb_cut_anywhere_says_so() {
+    let bytes = sound().bytes();
+    (1..bytes.len()).for_each(|length| assert_refused(&bytes[..length], Broken, "cut short"));
+    assert_refused(&gltf_text(&sound(), "a.bin")[..200], Broken, "cut short");
+}
+
+#[test]
+fn an_fbx_cut_anywhere_says_so() {
+    for name in ["leg.fbx", "leg-binary.fbx"] {
+        let bytes = fixture(name);
+        // Only padding follows the last record.
+        let end = bytes.iter().rposition(|byte| !b"\0\n\r".contains(byte)).unwrap();
+        (5..=end).for_each(|length| assert_refused(&bytes[..length], Broken, "cut short"));
+    }
+}
+
+#[test]
+fn a_side_file_must_be_whole_and_regular() {
+    let folder = Folder::with("rig.gltf", gltf_text(&sound(), "lost.bin"));
+    assert_says(folder.run("info rig.gltf", 1).err, "rig.gltf: buffer 0 \"lost.bin\": the file is missing");
+    folder.write("lost.bin", [0; 10]);
+    assert_says(folder.run("info rig.gltf", 1).err, "\"lost.bin\" is cut short");
+    folder.write("lost.bin", "version https://git-lfs.github.com/spec/v1\n");
+    assert_says(folder.run("info rig.gltf", 1).err, "Git LFS");
+    #[cfg(unix)]
+    {
+        let _socket = std::os::unix::net::UnixListener::bind(folder.path("socket")).unwrap();
+        folder.write("rig.gltf", gltf_text(&sound(), "socket"));
+        assert_says(folder.run("info rig.gltf", 1).err, "not a regular file");
+    }
+    let missing = rigscope::formats::RigFile::open(folder.path("absent.glb"), &Default::default());
+    assert_eq!(missing.err().map(|error| error.kind()), Some(Io));
+}
+
+#[test]
+fn nothing_is_fetched() {
+    let server = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    server.set_nonblocking(true).unwrap();
+    let uri = format!("http://{}/rig.bin", server.local_addr().unwrap());
+    assert_refused(gltf_text(&sound(), &uri), Unsupported, "nothing is fetched");
+    assert!(server.accept().is_err());
+}
+
+#[test]
+fn cycles_and_references_out_of_range_name_the_item() {
+    assert_refused(changed("/nodes/1/children", json!([1])), Broken, "node 1 \"bone\" is its own ancestor");
+    assert_refused(changed("/nodes/1/children", json!([9])), Broken, "child node 9");
+    assert_refused(changed("/skins/0/joints/0", json!(9)), Broken, "joint node 9");
+    assert_refused(changed("/nodes/0/mesh", json!(9)), Broken, "mesh 9");
+    assert_refused(changed("/accessors/0/bufferView", json!(9)), Broken, "buffer view 9");
+    assert_refused(changed("/animations/0/channels/0/target/node", json!(9)), Broken, "clip \"Go\"");
+    assert_refused(changed("/nodes/1/translation", json!("up")), Broken, "nodes[1].translation");
+    let mut glb = sound();
+    primitive(&mut glb)["attributes"]["JOINTS_0"] = glb.joints(&[[7, 0, 0, 0]; 3]).into();
+    assert_refused(glb.bytes(), Broken, "joint 7");
+    primitive(&mut glb)["indices"] = glb.indices(&[0, 1, 3]).into();
+    assert_refused(glb.bytes(), Broken, "vertex index 3");
+}
+
+#[test]
+fn numbers_that_are_not_finite_are_refused_wherever_they_are() {
+    for (accessor, number) in [(0, f32::NAN), (2, f32::INFINITY), (3, f32::NAN), (4, f32::NEG_INFINITY)] {
+        let mut glb = sound();
+        let offset = glb.json["bufferViews"][accessor]["byteOffset"].as_u64().unwrap() as usize;
+        glb.binary[offset..offset + 4].copy_from_slice(&number.to_le_bytes());
+        assert_refused(glb.bytes(), Broken, &format!("accessor {accessor}: element 0 holds {number}"));
+    }
+    assert_refused(changed("/nodes/1/translation/0", json!(1e39)), Broken, "node");
+}
+
+#[test]
+fn counts_are_checked_before_anything_is_allocated() {
+    let mut glb = mesh_of(&TRIANGLE);
+    glb.json["accessors"][0]["count"] = 300.into();
+    assert_refused(glb.bytes(), Broken, "count of 300");
+    glb.json["accessors"][0] = json!({ "componentType": 5126, "type": "VEC3", "count": 3_000_000_000_u64 });
+    assert_refused(glb.bytes(), OverLimit, "3,000,000,000 vertices");
+    assert_refused(changed("/accessors/3/count", json!(4_000_000_000_u64)), OverLimit, "animation keys");
+    let mut packed = crate::gltf::meshopt_triangle("EXT_meshopt_compression");
+    packed.json["bufferViews"][0]["extensions"]["EXT_meshopt_compression"]["count"] = (1_u64 << 31).into();
+    assert_refused(packed.bytes(), OverLimit, "decoded data");
+    let chain = (1..=20_001).map(|child| json!({ "children": [child] })).chain([json!({})]);
+    assert_refused(
+        json!({ "asset": { "version": "2.0" }, "nodes": Value::from_iter(chain) }).to_string(),
+        OverLimit,
+        "levels",
+    );
+}
+
+#[test]
+fn unknown_geometry_and_disordered_keys_are_not_guessed_at() {
+    let mut glb = sound();
+    glb.json["animations"][0]["samplers"][0]["input"] = glb.floats(&[[1.0], [0.0]]).into();
+    assert_refused(glb.bytes(), Broken, "go backwards");
+    glb.json["extensionsRequired"] = json!(["ACME_folded_mesh"]);
+    assert_refused(glb.bytes(), Unsupported, "ACME_folded_mesh");
+}
+
+#[test]
+fn obj_and_fbx_faults_name_the_line_or_the_item() {
+    for (line, cause) in [
+        ("f 1 2 4", "line 4: an index is out of range"),
+        ("f 0 1 2", "line 4: the index in \"0\""),
+        ("f -4 1 2", "line 4: the index in \"-4\""),
+        ("f 1 2", "line 4: a face has fewer than three"),
+        ("v 0,5 1 2", "line 4: \"0,5\""),
+        ("v nan 1 2", "line 4: \"nan\""),
+        ("", "no faces"),
+    ] {
+        assert_refused(format!("v 0 0 0\nv 1 0 0\nv 0 1 0\n{line}"), Broken, cause);
+    }
+    let leg = text_fixture("leg.fbx");
+    assert_refused(leg.replace("a: 0,1,2,-4", "a: 0,1,9,-4"), Broken, "out of range");
+    assert_refused(leg.replace("a: 2,3", "a: 2,9"), Broken, "vertex 9");
+    assert_refused(leg.replace("0,0,-50", "0,0,1e300"), Broken, "\"Knee\" has a transform that is not finite");
+    assert_refused(leg.replace("C: \"OO\",1,0", "C: \"OO\",1,2"), Broken, "cycle");
+}
