@@ -50,7 +50,8 @@ fn the_exit_status_tells_failure_from_wrong_usage_and_too_much_error() {
 #[test]
 fn the_same_input_gives_the_same_bytes_on_any_number_of_threads() {
     let folder = Folder::with("rig.glb", SAMPLE);
-    for export in ["sole --method fitted", "sole --method certified", "sections --palette 9", "cloth --render Skirt"] {
+    let fitted = "sole --method fitted --only-clip Walk --tolerance 4 --foot left=Foot.L";
+    for export in [fitted, "sole --method certified", "sections --palette 9", "cloth --render Skirt"] {
         let outputs = ["1", "3"].map(|threads| {
             let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_rigscope"));
             command.args(export.split(' ')).args(["rig.glb", "-o", "out"]).current_dir(folder.path(""));

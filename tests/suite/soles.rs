@@ -1,9 +1,11 @@
 //! Baking, binding, placing and storing soles.
 
+use std::sync::LazyLock;
+
 use glam::{Mat4, Quat, Vec3};
 use rigscope::formats::{RigFile, SoleFile};
 use rigscope::rig::{Pose, Rig};
-use rigscope::sole::{self, Baker, BoundSole, Ground, Leg, Method, Sole, SoleSettings, Subject};
+use rigscope::sole::{self, Baker, BoundSole, FootChoice, Ground, Leg, Method, Sole, SoleSettings, Subject};
 use rigscope::{ErrorKind, Progress};
 use serde_json::{Value, json};
 
@@ -27,6 +29,18 @@ fn baked(file: &RigFile, method: Method) -> (Sole, BoundSole) {
     (sole, bound)
 }
 
+/// The sample's left foot by each method. Fitting takes seconds, so the tests share it.
+static SAMPLE_SOLES: LazyLock<[(Sole, BoundSole); 3]> = LazyLock::new(|| {
+    let (file, mut left, progress) = (open(SAMPLE), Subject::default(), Progress::default());
+    left.feet.push(FootChoice::new("right", ""));
+    let baker = Baker::new(file.rig(), &left, &progress).unwrap();
+    METHODS.map(|method| {
+        let sole = baker.bake(&settings(method), &progress).unwrap().unwrap();
+        let bound = sole.bind(file.rig().skeleton().names_and_parents()).unwrap();
+        (sole, bound)
+    })
+});
+
 /// The lowest of the sample's left shoe, skinned whole.
 fn shoe_height(rig: &Rig, pose: &Pose, up: Vec3) -> f32 {
     let shoe = rig.meshes().iter().find(|mesh| mesh.label() == "Shoe.L").unwrap();
@@ -49,26 +63,25 @@ fn error_mm(rig: &Rig, bound: &BoundSole, pose: &Pose, up: Vec3) -> f32 {
 fn the_stated_skinned_error_is_the_one_that_a_game_gets() {
     let file = open(SAMPLE);
     let rig = file.rig();
-    for method in METHODS {
-        let (sole, bound) = baked(&file, method);
+    for (method, (sole, bound)) in METHODS.iter().zip(&*SAMPLE_SOLES) {
         let stated = &sole.feet[0].error;
-        let worst = frames(rig, 30.0).iter().map(|pose| error_mm(rig, &bound, pose, Vec3::Y)).fold(0.0, f32::max);
+        let worst = frames(rig, 30.0).iter().map(|pose| error_mm(rig, bound, pose, Vec3::Y)).fold(0.0, f32::max);
         assert!((worst - stated.skinned_mm).abs() < 0.002, "{method:?}: {worst} against {stated:?}");
         let there = rig.pose(&rig.clips()[stated.worst_clip_index.unwrap()], stated.worst_time.unwrap());
-        assert!((error_mm(rig, &bound, &there, Vec3::Y) - worst).abs() < 0.002, "{method:?}");
+        assert!((error_mm(rig, bound, &there, Vec3::Y) - worst).abs() < 0.002, "{method:?}");
     }
 }
 
 #[test]
 fn fitted_stays_within_its_tolerance_between_frames_and_on_slopes() {
     let file = open(SAMPLE);
-    let (sole, bound) = baked(&file, Method::Fitted);
+    let [.., (sole, bound)] = &*SAMPLE_SOLES;
     assert!(sole.feet[0].error.reduction_mm.is_none() && sole.feet[0].point_count() < sole.feet[0].vertex_count / 10);
     let mut rng = fastrand::Rng::with_seed(5);
     for pose in frames(file.rig(), 47.0) {
         let tilted = Quat::from_rotation_x(30_f32.to_radians() * rng.f32()) * Vec3::Y;
         let up = Quat::from_rotation_y(std::f32::consts::TAU * rng.f32()) * tilted;
-        let mm = error_mm(file.rig(), &bound, &pose, up);
+        let mm = error_mm(file.rig(), bound, &pose, up);
         assert!(mm <= 0.5, "{mm} mm along {up}");
     }
 }
