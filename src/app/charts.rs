@@ -50,7 +50,11 @@ impl Axis {
         let marks =
             ((low / step).floor() as i64..=(high / step).ceil() as i64).take(100).map(|index| index as f64 * step);
         let between = marks.clone().filter(|_| self.is_log && rough < 0.55).map(|value| value + 3_f64.log10());
-        marks.chain(between).map(|value| GridMark { value, step_size: step }).collect()
+        marks
+            .chain(between)
+            .filter(|value| (low..=high).contains(value))
+            .map(|value| GridMark { value, step_size: step })
+            .collect()
     }
 }
 
@@ -124,7 +128,8 @@ impl Chart {
 
     /// On the timeline's axis: shows the current time, and a click seeks.
     pub fn show_on_timeline(self, ui: &mut Ui, cx: &mut Context) {
-        if let Some([seconds, _]) = self.cursor(Some(cx.timeline.seconds)).show(ui, cx) {
+        let now = (!self.series.is_empty()).then_some(cx.timeline.seconds);
+        if let Some([seconds, _]) = self.cursor(now).show(ui, cx).filter(|_| now.is_some()) {
             cx.timeline.seek(seconds);
         }
     }
@@ -150,6 +155,7 @@ impl Chart {
             )),
             HoverPosition::Elsewhere { .. } => None,
         });
+        plot = plot.show_axes(!self.series.is_empty()).show_grid(!self.series.is_empty());
         if !y.is_log {
             // Rounding noise is not blown up to fill the plot.
             plot = plot.include_y(0.0).include_y(0.01);
@@ -166,10 +172,11 @@ impl Chart {
                     plot.points(Points::new(name.clone(), placed.clone()).color(colour).radius(2.6));
                 }
                 let style = if stroke == Stroke::Dashed { LineStyle::dashed_dense() } else { LineStyle::Solid };
+                let colour = if stroke == Stroke::Wide { colour.gamma_multiply(0.55) } else { colour };
                 plot.line(Line::new(name, placed).color(colour).style(style).width(if stroke == Stroke::Wide {
-                    4.0
+                    5.0
                 } else {
-                    1.5
+                    1.6
                 }));
             }
             self.cursor

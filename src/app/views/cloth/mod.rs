@@ -287,16 +287,15 @@ impl View for ClothView {
         let (garment, whole) = (&shown.bound.garment, super::whole_rig(cx));
         let bounds = Bounds::of(garment.measured_vertices.iter().map(|&vertex| shown.positions[vertex as usize]));
         // A cape is seen from behind.
-        let body = Bounds::of(cx.rig.skeleton.bones().map(|bone| cx.pose.position(bone))).centre();
-        let is_behind = (body - bounds.centre()).dot(cx.document.forward) > 0.12 * bounds.size().max_element();
+        let skinned = cx.rig.meshes.iter().filter(|mesh| mesh.skinned);
+        let body = skinned.fold(Bounds::default(), |all, mesh| all.union(mesh.drawn_bounds(&shown.pose))).centre();
+        let is_behind =
+            (body - bounds.centre()).dot(cx.document.forward) > 0.3 * bounds.size().dot(cx.document.forward.abs());
         let seen_from = if is_behind { -whole.seen_from } else { whole.seen_from };
         let picked = self.picked_vertex.and_then(|vertex| shown.positions.get(vertex).zip(shown.normals.get(vertex)));
         Some(match picked {
             Some((&at, &normal)) => Subject {
-                bounds: Bounds {
-                    min: at - 0.09 * bounds.size().length() * 0.5,
-                    max: at + 0.09 * bounds.size().length() * 0.5,
-                },
+                bounds: Bounds { min: at - 0.06 * bounds.size().length(), max: at + 0.06 * bounds.size().length() },
                 seen_from: normal + glam::Vec3::Y.cross(normal),
             },
             None if bounds.is_empty() => whole,

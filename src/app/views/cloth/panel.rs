@@ -39,6 +39,9 @@ impl ClothView {
                 ),
             );
             widgets::warnings(ui, &garment.warnings);
+            self.shown.show_failure(ui);
+            self.track.show_failure(ui);
+            self.sizes.show_failure(ui);
             self.vertex_details(ui, cx, &shown);
         }
         widgets::fold(ui, "Arrows", "Which normals and tangents are drawn", |ui| self.arrow_controls(ui));

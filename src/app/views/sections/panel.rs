@@ -30,6 +30,7 @@ impl SectionsView {
     pub(super) fn show_panel(&mut self, ui: &mut Ui, cx: &mut Context) {
         self.split.show_failure(ui);
         self.cost.show_failure(ui);
+        self.curve.show_failure(ui);
         let Some(split) = self.split.last().cloned() else { return };
         if !cx.rig.meshes.iter().any(|mesh| mesh.skinned) {
             return widgets::callout(

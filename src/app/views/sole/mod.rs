@@ -72,7 +72,8 @@ pub(in crate::app) struct SoleView {
     /// The timeline's pose with the hand-set angles and the slope applied.
     pose: Option<Arc<Pose>>,
     placed: Vec<Placed>,
-    has_chosen_motion: bool,
+    /// The last of egui's passes in which this view had a bake to show.
+    last_pass: Option<u64>,
 }
 
 impl SoleView {
@@ -81,7 +82,7 @@ impl SoleView {
             choices: self.choices.clone(),
             opened_file: self.opened_file.clone(),
             looks: self.looks,
-            has_chosen_motion: true,
+
             ..Self::default()
         }
     }
@@ -177,7 +178,9 @@ impl View for SoleView {
         let Some(baked) = self.shown().cloned() else { return };
         let baker = baked.baker();
         cx.timeline.heel_to_toe = Some(Arc::clone(&baker.heel_to_toe));
-        if !std::mem::replace(&mut self.has_chosen_motion, true) && cx.rig.clips.is_empty() {
+        let pass = cx.workers.ctx.cumulative_pass_nr();
+        let has_just_opened = self.last_pass.replace(pass).is_none_or(|last| last + 1 < pass);
+        if has_just_opened && cx.rig.clips.is_empty() {
             cx.timeline.motion = Motion::HeelToToe;
         }
         self.looks.foot = self.looks.foot.min(baker.feet.len() - 1);

@@ -40,6 +40,11 @@ impl SoleView {
         }
         self.method_controls(ui);
         if let Some(baked) = &baked {
+            self.sweeps.iter_mut().for_each(|sweep| sweep.show_failure(ui));
+            self.heights.show_failure(ui);
+            self.slope_track.show_failure(ui);
+            self.map.show_failure(ui);
+            self.misfit.show_failure(ui);
             self.advice(ui, cx, baked);
             self.table(ui, cx, baked);
             widgets::warnings(ui, baked.baker().warnings().iter().chain(&baked.bake.warnings));
@@ -199,7 +204,6 @@ impl SoleView {
         ui.add_space(2.0);
         let mut changed = false;
         ui.horizontal(|ui| {
-            let (width, first) = (ui.available_width(), if feet.len() > 2 { 0.37 } else { 0.46 });
             if feet.len() > 2 {
                 changed = widgets::choice(
                     ui,
@@ -209,7 +213,7 @@ impl SoleView {
                     &names.iter().map(|&(index, name, _)| (index, name.to_owned())).collect::<Vec<_>>(),
                 );
             } else {
-                ui.add_space(first * width);
+                ui.add_space(0.46 * ui.available_width());
                 changed = widgets::segments(ui, &mut self.looks.foot, &names);
             }
         });
@@ -218,7 +222,10 @@ impl SoleView {
         }
         let page = self.looks.foot / COLUMNS * COLUMNS..(self.looks.foot / COLUMNS * COLUMNS + COLUMNS).min(feet.len());
         if feet.len() > 2 {
-            widgets::facts(ui, "", page.clone().map(|foot| feet[foot].root.name.clone()));
+            let titles = [""].into_iter().chain(page.clone().map(|foot| feet[foot].root.name.as_str()));
+            let titles: Vec<_> =
+                titles.map(|name| egui::RichText::new(crate::text::printable(name)).size(10.0).into()).collect();
+            widgets::table_row(ui, 0.37, &titles);
         }
         let mut row = |name: &str, tooltip: &str, value: &dyn Fn(usize) -> Option<String>| {
             if page.clone().any(|foot| value(foot).is_some()) {

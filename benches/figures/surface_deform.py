@@ -1,0 +1,41 @@
+"""Times Blender's Surface Deform on the meshes in the JSON file named last on the command line."""
+import json
+import statistics
+import sys
+import time
+
+import bpy
+
+with open(sys.argv[-1]) as source:
+    meshes = json.load(source)
+
+
+def add_object(name):
+    positions, triangles = meshes[name]
+    mesh = bpy.data.meshes.new(name)
+    mesh.from_pydata(positions, [], triangles)
+    made = bpy.data.objects.new(name, mesh)
+    bpy.context.collection.objects.link(made)
+    return made
+
+
+def milliseconds(work):
+    began = time.perf_counter()
+    work()
+    bpy.context.view_layer.update()
+    return 1000 * (time.perf_counter() - began)
+
+
+render, sim = add_object("render"), add_object("sim")
+modifier = render.modifiers.new("deform", "SURFACE_DEFORM")
+modifier.target = sim
+bpy.context.view_layer.objects.active = render
+bpy.context.view_layer.update()
+
+# The operator binds and unbinds by turns.
+binds = [milliseconds(lambda: bpy.ops.object.surfacedeform_bind(modifier="deform")) for _ in range(5)][::2]
+assert modifier.is_bound
+
+sim.data.vertices.foreach_set("co", [number for point in meshes["twisted"] for number in point])
+updates = [milliseconds(sim.data.update) for _ in range(21)]
+print("milliseconds", [statistics.median(binds), statistics.median(updates)])
