@@ -44,8 +44,9 @@ fn find_window(title: &str) -> Option<String> {
 }
 
 /// Presses a shortcut until its dialog is up, and answers it with a path.
-fn answer_dialog(window: &str, shortcut: &str, title: &str, select_path: &str, path: &std::path::Path) {
-    let dialog = wait_for(title, || {
+fn answer_dialog(window: &str, shortcut: &str, select_path: &str, path: &std::path::Path) {
+    let title = "^zenity$";
+    let dialog = wait_for("the dialog", || {
         find_window(title).or_else(|| {
             xdotool(&["windowfocus", window, "key", shortcut, "sleep", "1"]);
             None
@@ -55,7 +56,8 @@ fn answer_dialog(window: &str, shortcut: &str, title: &str, select_path: &str, p
     xdotool(&["key", select_path]);
     xdotool(&["type", "--delay", "25", path.to_str().unwrap()]);
     wait_for("the dialog to close", || {
-        find_window(title).map_or(Some(()), |_| xdotool(&["key", "Return", "sleep", "1"]).parse::<u8>().ok().map(drop))
+        xdotool(&["key", "Return", "sleep", "1"]);
+        find_window(title).is_none().then_some(())
     });
 }
 
@@ -74,7 +76,7 @@ fn a_rig_is_opened_tuned_and_exported_through_the_real_dialogs() {
     );
 
     let window = wait_for("the window", || find_window("^mannequin.glb - rigscope"));
-    answer_dialog(&window, "ctrl+o", "^Open a rig", "ctrl+l", &rig);
+    answer_dialog(&window, "ctrl+o", "ctrl+l", &rig);
     wait_for("the rig's name in the title", || find_window("^hero.glb - rigscope"));
     let remembered = || {
         let settings: serde_json::Value =
@@ -87,7 +89,7 @@ fn a_rig_is_opened_tuned_and_exported_through_the_real_dialogs() {
         xdotool(&["mousemove", "--window", &window, &left, &y, "sleep", "0.5", "mouseup", "1", "sleep", "1"]);
         remembered()
     });
-    answer_dialog(&window, "ctrl+e", "^Export the soles", "ctrl+a", &sole);
+    answer_dialog(&window, "ctrl+e", "ctrl+a", &sole);
 
     let exported = SoleFile::from_json(&wait_for("the export", || std::fs::read(&sole).ok())).unwrap();
     let (file, mut settings) = (RigFile::open(&rig, &LoadSettings::default()).unwrap(), SoleSettings::default());

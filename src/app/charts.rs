@@ -156,6 +156,9 @@ impl Chart {
             HoverPosition::Elsewhere { .. } => None,
         });
         plot = plot.show_axes(!self.series.is_empty()).show_grid(!self.series.is_empty());
+        if !x.is_log && self.series.iter().all(|series| series.points.len() == 1) {
+            plot = plot.include_x(0.0).include_x(1.0);
+        }
         if !y.is_log {
             // Rounding noise is not blown up to fill the plot.
             plot = plot.include_y(0.0).include_y(0.01);

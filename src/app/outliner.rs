@@ -53,7 +53,7 @@ impl Outliner {
         let rows = self.rows(cx);
         ui.spacing_mut().item_spacing.y = 0.0;
         ui.spacing_mut().interact_size.y = ROW_HEIGHT;
-        let mut list = egui::ScrollArea::vertical().auto_shrink(false);
+        let mut list = egui::ScrollArea::vertical().id_salt(cx.document.file.path()).auto_shrink(false);
         if std::mem::replace(&mut self.revealed, cx.selection.selected) != cx.selection.selected
             && let Some(index) =
                 rows.iter().position(|row| matches!(row, Row::Item(item) if Some(*item) == self.revealed))

@@ -161,6 +161,22 @@ fn the_cloth_view_binds_the_skirt_and_shows_its_worst_vertex() {
 }
 
 #[test]
+fn a_simulated_skirt_repeats_and_stays_near_the_body() {
+    use crate::cloth::simulate::simulate;
+    use crate::formats::cloth::{ClothSettings, open_garment};
+    let (file, progress) = (RigFile::sample(&LoadSettings::default()).unwrap(), Default::default());
+    let settings = ClothSettings { render: "Skirt".into(), sim: None, proxy_vertices: Some(80) };
+    let (garment, run) = (open_garment(Some(&file), &settings, &progress).unwrap().0, &file.rig().clips[2]);
+    let record = || simulate(&garment, Some(run), &Default::default(), |mesh| mesh == 3, &progress).unwrap();
+    let (particles, skinned) = (record().particles_at(0.3), garment.sim.posed_positions(&file.rig().pose(run, 0.3)));
+    assert_eq!(particles, record().particles_at(0.3));
+    // It swings, and by less than its own length of 0.49 m.
+    let farthest =
+        particles.iter().zip(skinned).map(|(particle, skinned)| particle.distance(skinned)).fold(0.0, f32::max);
+    assert!((0.02..0.49).contains(&farthest), "{farthest}");
+}
+
+#[test]
 fn the_outliner_isolates_and_the_rig_view_shows_the_bind_pose() {
     let mut app = start(None);
     click(&mut app, "Rig");

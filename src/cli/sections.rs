@@ -18,6 +18,9 @@ pub(super) fn run(arguments: &SectionsArguments) -> Result<Outcome> {
         warn("the rig has no skinned mesh, so there is nothing to split");
     }
     let cost = settings.influences.map(|limit| influence_cost(rig, limit, &progress)).transpose()?;
+    if cost.is_some() && rig.clips.is_empty() {
+        warn("the rig has no clips, so the influence limit's cost is of the rest pose alone; add some with --clips");
+    }
     if let Some(target) = &arguments.output {
         let (glb, warnings) = file.sectioned_glb(&skin)?;
         warnings.iter().for_each(|warning| warn(warning));

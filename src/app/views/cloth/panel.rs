@@ -18,6 +18,13 @@ impl ClothView {
             return widgets::callout(ui, cx.colours.blue, "This rig has no mesh to bind.");
         };
         self.headlines(ui);
+        if cx.timeline.motion.clip_index().is_none() && !self.is_simulated() {
+            widgets::callout(
+                ui,
+                cx.colours.blue,
+                "The rest pose has almost no error. Choose a clip, or add one from the File menu, to see it in motion.",
+            );
+        }
         self.mesh_controls(ui, cx, settings);
         self.bound.show_failure(ui);
         self.motion_controls(ui, cx);

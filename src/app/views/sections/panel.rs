@@ -95,6 +95,13 @@ impl SectionsView {
                 moment_name(cx, worst.clip, worst.seconds)
             ),
         );
+        if cx.rig.clips.is_empty() {
+            widgets::callout(
+                ui,
+                cx.colours.orange,
+                "The rig has no clips, so only its rest pose was measured. Add some from the File menu to see the real cost.",
+            );
+        }
         ui.horizontal(|ui| {
             if widgets::button(ui, "Worst frame", "Go to where the limit costs most (J)") {
                 cx.command(Command::WorstFrame);
