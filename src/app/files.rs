@@ -94,6 +94,7 @@ impl Watcher {
 /// A screenshot as an image that can be saved.
 pub(super) fn to_image(picture: &egui::ColorImage) -> image::RgbaImage {
     image::RgbaImage::from_fn(picture.resolution()[0] as u32, picture.resolution()[1] as u32, |x, y| {
-        image::Rgba(picture[(x as usize, y as usize)].to_opaque().to_array())
+        let [red, green, blue, _] = picture[(x as usize, y as usize)].to_array();
+        image::Rgba([red, green, blue, u8::MAX])
     })
 }

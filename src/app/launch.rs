@@ -35,6 +35,13 @@ pub(crate) fn run(rig: Option<&Path>, asked: LoadSettings) -> Result<()> {
     })
 }
 
+fn is_software_renderer(creation: &eframe::CreationContext) -> bool {
+    use eframe::glow::{HasContext, RENDERER};
+    // SAFETY: the context is current while the app is created, and the query changes nothing.
+    let name = creation.gl.as_ref().map(|gl| unsafe { gl.get_parameter_string(RENDERER) }).unwrap_or_default();
+    ["llvmpipe", "softpipe", "SwiftShader"].iter().any(|software| name.contains(software))
+}
+
 /// Tries with multisampling, and then without. An interactive window waits for the display, and
 /// is shrunk to fit it.
 pub(super) fn launch<'a>(
@@ -53,6 +60,9 @@ pub(super) fn launch<'a>(
         let mut options = eframe::NativeOptions { viewport, multisampling, depth_buffer: 24, ..Default::default() };
         options.glow_options.vsync = is_interactive;
         let create: eframe::AppCreator = Box::new(|creation| {
+            if multisampling > 0 && is_software_renderer(creation) {
+                return Err("multisampling triples a software renderer's frame time".into());
+            }
             started.set(true);
             Ok(make(&creation.egui_ctx))
         });
@@ -61,23 +71,31 @@ pub(super) fn launch<'a>(
             .map_err(|panic| panic_text(&*panic).to_owned())?
             .map_err(|error| error.to_string())
     };
-    attempt(4).or_else(|first| if started.get() { Err(first) } else { attempt(0).map_err(|_| first) }).map_err(|why| {
-        // winit's messages begin with a place in its own source.
-        let why = why
-            .split_once(".rs:")
-            .map_or(why.as_str(), |(_, rest)| {
-                rest.trim_start_matches(|c: char| c.is_ascii_digit() || c == ':' || c == ' ')
-            })
-            .trim_end_matches('.');
-        let cause = if started.get() {
-            format!("the window stopped ({why})")
-        } else {
-            format!("the window needs a display with OpenGL, and could not open one ({why})")
-        };
-        Error::new(
-            ErrorKind::Io,
-            cause,
-            "The subcommands info, pose, sole, sections and cloth need neither; see `rigscope --help`.",
-        )
-    })
+    attempt(4)
+        .or_else(|first| {
+            if started.get() {
+                Err(first)
+            } else {
+                attempt(0).map_err(|second| if first.contains("software renderer") { second } else { first })
+            }
+        })
+        .map_err(|why| {
+            // winit's messages begin with a place in its own source.
+            let why = why
+                .split_once(".rs:")
+                .map_or(why.as_str(), |(_, rest)| {
+                    rest.trim_start_matches(|c: char| c.is_ascii_digit() || c == ':' || c == ' ')
+                })
+                .trim_end_matches('.');
+            let cause = if started.get() {
+                format!("the window stopped ({why})")
+            } else {
+                format!("the window needs a display with OpenGL, and could not open one ({why})")
+            };
+            Error::new(
+                ErrorKind::Io,
+                cause,
+                "The subcommands info, pose, sole, sections and cloth need neither; see `rigscope --help`.",
+            )
+        })
 }

@@ -59,7 +59,7 @@ impl Sheet {
     fn ironed(&self, vertex_count: usize) -> Vec<Vec3> {
         let edges = unique_edges(&self.triangles);
         let mut positions = self.positions.clone();
-        for _ in 0..(self.positions.len() / vertex_count).clamp(1, 200) - 1 {
+        for _ in 0..(self.positions.len() / vertex_count).clamp(1, 50) - 1 {
             let normals = area_normals(&positions, &self.triangles);
             let mut pulls = vec![(Vec3::ZERO, 0.0_f32); positions.len()];
             for [a, b] in
@@ -77,7 +77,16 @@ impl Sheet {
     }
 
     fn simplified(&self, vertex_count: usize) -> Result<Self> {
-        let positions = self.ironed(vertex_count);
+        /// Ironing takes a pass for each multiple of the wanted size, so a denser mesh is thinned first.
+        const MOST_IRONED: usize = 24;
+        if self.positions.len() <= MOST_IRONED * vertex_count {
+            return self.collapsed(&self.ironed(vertex_count), vertex_count);
+        }
+        let thinned = self.collapsed(&self.positions, MOST_IRONED * vertex_count)?;
+        thinned.collapsed(&thinned.ironed(vertex_count), vertex_count)
+    }
+
+    fn collapsed(&self, positions: &[Vec3], vertex_count: usize) -> Result<Self> {
         let coordinates: Vec<[f32; 3]> = positions.iter().map(Vec3::to_array).collect();
         let vertices = meshopt::VertexDataAdapter::new(bytemuck::cast_slice(&coordinates), size_of::<[f32; 3]>(), 0)
             .map_err(|error| {
@@ -94,7 +103,7 @@ impl Sheet {
                 meshopt::SimplifyOptions::Regularize,
                 None,
             );
-            let sheet = Self::of_used(&positions, single_sided(indices.as_chunks().0.to_vec()));
+            let sheet = Self::of_used(positions, single_sided(indices.as_chunks().0.to_vec()));
             let reached = sheet.positions.len();
             best = if sheet.triangles.is_empty() { break } else { sheet };
             if reached <= vertex_count {

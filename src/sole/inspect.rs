@@ -143,9 +143,11 @@ pub(crate) fn heights_through(
     let heights = |(seconds, pose): (f32, Pose)| {
         progress.check()?;
         let own = mesh.pose(&pose);
+        let drawn = mesh.drawn_height(&own, up);
+        let drawn_y = if up == Vec3::Y { drawn } else { mesh.drawn_height(&own, Vec3::Y) };
         Ok(Heights {
             seconds,
-            drawn: mm(mesh.drawn_height(&own, up)),
+            drawn: mm(drawn),
             baked: mm(mesh.kept_height(&bake.kept, &own, up)),
             unreduced: mm(if bake.kept.blended {
                 mesh.kept_height(&every_vertex, &own, up)
@@ -156,7 +158,7 @@ pub(crate) fn heights_through(
             opened: opened
                 .and_then(|sole| sole.lowest_point(sole.foot_named(&foot.root.name)?, &pose.world_from_node, up))
                 .map(|point| mm(point.dot(up))),
-            is_near_ground: mesh.drawn_height(&own, Vec3::Y) <= foot.near_ground_y,
+            is_near_ground: drawn_y <= foot.near_ground_y,
         })
     };
     baker.poses(clip, stance).map(heights).collect()

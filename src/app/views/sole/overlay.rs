@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::SoleView;
-use super::results::Baked;
+use super::results::{Baked, MOST_DRAWN};
 use crate::app::context::Context;
 use crate::app::viewport::scene::{Draw, Key, Mark, Scene, Shape};
 use crate::app::widgets::millimetres;
@@ -82,7 +82,8 @@ impl SoleView {
         // The more points there are, the smaller and fainter, so that the foot still shows through.
         let sparseness = (150.0 / kept.len() as f32).sqrt().clamp(0.3, 1.0);
         let colour = colours.orange.gamma_multiply(if is_chosen { 1.0 } else { 0.45 });
-        scene.marks.extend(kept.iter().map(|&point| Mark::point(point, Shape::Round, colour, 1.5 + 4.5 * sparseness)));
+        let drawn = kept.iter().step_by(kept.len().div_ceil(MOST_DRAWN).max(1));
+        scene.marks.extend(drawn.map(|&point| Mark::point(point, Shape::Round, colour, 1.5 + 4.5 * sparseness)));
         if !is_chosen {
             return;
         }

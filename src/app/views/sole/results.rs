@@ -42,6 +42,9 @@ impl Prepared {
     }
 }
 
+/// The most points of one kind that are drawn on a foot.
+pub(super) const MOST_DRAWN: usize = 3000;
+
 /// A foot's vertices by what became of them.
 pub(super) struct Fates {
     pub hulls: Triangles,
@@ -54,7 +57,6 @@ pub(super) struct Fates {
 
 impl Fates {
     fn new(foot: &FootStudy, bake: &FootBake) -> Self {
-        const MOST_DRAWN: usize = 3000;
         let mut is_measured = vec![bake.kept.blended; foot.mesh.vertex_count()];
         bake.measured
             .bones
