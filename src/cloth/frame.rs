@@ -1,7 +1,6 @@
 //! A garment in one pose: the rebuilt mesh, and how wrong it is.
 
 use glam::{Mat4, Vec3};
-use rayon::prelude::*;
 
 use super::Rebuilt;
 use super::garment::Garment;
@@ -141,8 +140,8 @@ impl Garment {
         progress: &Progress,
     ) -> Result<Vec<TrackPoint>> {
         let times: Vec<f32> = clip.map_or(vec![0.0], |clip| clip.frame_seconds().collect());
-        let point = |&seconds: &f32| {
-            progress.check()?;
+        let point = |(done, &seconds): (usize, &f32)| {
+            progress.report(done, times.len())?;
             let pose = clip.map_or_else(|| self.rig.rest_pose(), |clip| self.rig.pose(clip, seconds));
             let frame = self.frame(pose, simulated.map(|particles_at| particles_at(seconds)).as_deref(), scales)?;
             Ok(TrackPoint {
@@ -151,7 +150,8 @@ impl Garment {
                 flipped: frame.flipped.len(),
             })
         };
-        times.par_iter().map(point).collect()
+        // One frame at a time, which leaves the thread pool free for the frame on show.
+        times.iter().enumerate().map(point).collect()
     }
 }
 

@@ -59,6 +59,7 @@ impl Garment {
         let (sim, sim_positions) = match source {
             SimSource::Proxy(wanted) => {
                 let whole = Sheet::of_garment(&at_rest.positions, &at_rest.triangles);
+                progress.check()?;
                 let wanted = wanted.unwrap_or(whole.positions.len().min(DEFAULT_PROXY_VERTICES));
                 let Sheet { positions, triangles } = whole.resized(wanted)?;
                 if positions.len() > wanted {

@@ -1,6 +1,7 @@
 //! The extreme point of a set along a direction, without visiting every point.
 
 use glam::{Vec3, Vec4};
+use rayon::prelude::*;
 
 use super::Bounds;
 
@@ -32,6 +33,9 @@ pub(crate) struct SupportTree {
 const LANES_PER_LEAF: usize = 4;
 const LEAF_POINTS: usize = 4 * LANES_PER_LEAF;
 
+/// Fewer points than this are not worth another thread.
+const PARALLEL_POINTS: usize = 8192;
+
 /// The best answer so far.
 struct Best {
     reach: f32,
@@ -44,8 +48,13 @@ impl SupportTree {
         if let Some(&last) = order.last() {
             order.resize(order.len().next_multiple_of(LEAF_POINTS), last);
         }
-        let sorted: Vec<Vec3> = order.iter().map(|&i| points[i as usize]).collect();
-        let mut bounds: Vec<Bounds> = sorted.chunks(LEAF_POINTS).map(|leaf| Bounds::of(leaf.iter().copied())).collect();
+        let leaf = |indices: &[u32]| {
+            let lanes: [Lanes; LANES_PER_LEAF] =
+                std::array::from_fn(|i| Lanes::new([0, 1, 2, 3].map(|lane| points[indices[4 * i + lane] as usize])));
+            (lanes, Bounds::of(indices.iter().map(|&index| points[index as usize])))
+        };
+        let (leaves, mut bounds): (Vec<_>, Vec<Bounds>) =
+            order.par_chunks(LEAF_POINTS).with_min_len(PARALLEL_POINTS / LEAF_POINTS).map(leaf).unzip();
         let mut levels = Vec::new();
         while bounds.len() > 1 || (levels.is_empty() && !bounds.is_empty()) {
             let boxes = bounds.chunks(4).map(|children| {
@@ -56,8 +65,7 @@ impl SupportTree {
             bounds =
                 bounds.chunks(4).map(|children| children.iter().fold(Bounds::default(), |a, &b| a.union(b))).collect();
         }
-        let points = sorted.as_chunks::<4>().0.iter().map(|&four| Lanes::new(four)).collect();
-        Self { order, points, levels }
+        Self { order, points: leaves.into_flattened(), levels }
     }
 
     /// The index of the point farthest along `direction`; of equals, the first. Zero for an empty set.
@@ -122,30 +130,30 @@ impl SupportTree {
 
 /// The points' indices along a Morton curve, so that neighbours in the list are near in space.
 pub(crate) fn morton_order(points: &[Vec3]) -> Vec<u32> {
-    const BITS: u32 = 10;
-    const CELLS: usize = 1 << BITS;
+    /// A key has 8 bits from each axis, and is sorted 12 bits at a time.
+    const DIGIT_BITS: u32 = 12;
+    const DIGITS: usize = 1 << DIGIT_BITS;
     let spread = |cell: u32| {
-        let cell = (cell | cell << 16) & 0x0300_00ff;
-        let cell = (cell | cell << 8) & 0x0300_f00f;
-        let cell = (cell | cell << 4) & 0x030c_30c3;
-        (cell | cell << 2) & 0x0924_9249
+        let cell = (cell | cell << 8) & 0xf00f;
+        let cell = (cell | cell << 4) & 0x0c_30c3;
+        (cell | cell << 2) & 0x24_9249
     };
     let bounds = Bounds::of(points.iter().copied());
-    let cells_per_unit = (CELLS - 1) as f32 / bounds.size().max_element().max(f32::MIN_POSITIVE);
+    let cells_per_unit = 255.0 / bounds.size().max_element().max(f32::MIN_POSITIVE);
     let key = |(index, &point): (usize, &Vec3)| {
         let cell = ((point - bounds.min) * cells_per_unit).as_uvec3();
-        (spread(cell.x % 1024) | spread(cell.y % 1024) << 1 | spread(cell.z % 1024) << 2, index as u32)
+        (spread(cell.x % 256) | spread(cell.y % 256) << 1 | spread(cell.z % 256) << 2, index as u32)
     };
-    let mut keyed: Vec<(u32, u32)> = points.iter().enumerate().map(key).collect();
+    let mut keyed: Vec<(u32, u32)> = points.par_iter().with_min_len(PARALLEL_POINTS).enumerate().map(key).collect();
     // A radix sort: a comparison sort would take as long as all the queries that follow.
     let mut sorted = keyed.clone();
-    for pass in 0..3 {
-        let digit = |key: u32| (key >> (pass * BITS)) as usize % CELLS;
-        let mut next = [0_usize; CELLS + 1];
+    for pass in 0..2 {
+        let digit = |key: u32| (key >> (pass * DIGIT_BITS)) as usize % DIGITS;
+        let mut next = [0_u32; DIGITS + 1];
         keyed.iter().for_each(|&(key, _)| next[digit(key) + 1] += 1);
-        (0..CELLS).for_each(|cell| next[cell + 1] += next[cell]);
+        (0..DIGITS).for_each(|cell| next[cell + 1] += next[cell]);
         for &entry in &keyed {
-            sorted[next[digit(entry.0)]] = entry;
+            sorted[next[digit(entry.0)] as usize] = entry;
             next[digit(entry.0)] += 1;
         }
         std::mem::swap(&mut keyed, &mut sorted);

@@ -74,6 +74,8 @@ pub(in crate::app) struct ClothView {
     pub choices: ClothChoices,
     pub picked_vertex: Option<usize>,
     looks: Looks,
+    /// Set once a person has asked for the size plot of a dense garment.
+    tries_sizes: bool,
     bound: Job<ClothSettings, Bound>,
     recording: Job<(Same<Bound>, Option<usize>, SimSettings), Recording>,
     shown: Job<(Mover, Same<Pose>, f32, HeatMap), Shown>,
@@ -103,6 +105,12 @@ impl ClothView {
 
     fn is_simulated(&self) -> bool {
         self.choices.is_simulated.unwrap_or_else(|| self.bound.last().is_some_and(|bound| bound.suits_simulation()))
+    }
+
+    /// Seven bindings of a dense garment take long enough to be worth asking first.
+    fn waits_to_try_sizes(&self) -> bool {
+        const DENSE_VERTICES: usize = 40_000;
+        !self.tries_sizes && self.bound.last().is_some_and(|bound| bound.garment.map.entries.len() > DENSE_VERTICES)
     }
 
     fn shown(&self) -> Option<&Arc<Shown>> {
@@ -193,7 +201,7 @@ impl View for ClothView {
                 )
             },
         );
-        if !self.is_simulated() {
+        if !self.is_simulated() && !self.waits_to_try_sizes() {
             self.sizes.want(
                 cx.workers,
                 "Trying other proxies",
@@ -255,6 +263,11 @@ impl View for ClothView {
                         track.iter().map(|point| (point.seconds, point.flipped as f32)),
                     )
                     .show_on_timeline(last, cx);
+            }
+            if self.waits_to_try_sizes() {
+                self.tries_sizes =
+                    widgets::button(last, "Plot the error by proxy size", "This binds the garment seven times");
+                return;
             }
             let sizes = self.sizes.last().cloned().unwrap_or_default();
             let chart = Chart::new(
