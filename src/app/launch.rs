@@ -1,5 +1,6 @@
 //! Opens the native window.
 
+use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::sync::Arc;
@@ -49,7 +50,7 @@ pub(super) fn launch<'a>(
     is_interactive: bool,
     make: impl Fn(&egui::Context) -> Box<dyn eframe::App + 'a>,
 ) -> Result<()> {
-    let started = std::cell::Cell::new(false);
+    let (started, has_display) = (Cell::new(false), Cell::new(false));
     let attempt = |multisampling: u16| {
         let viewport = egui::ViewportBuilder::default()
             .with_inner_size(size)
@@ -60,6 +61,7 @@ pub(super) fn launch<'a>(
         let mut options = eframe::NativeOptions { viewport, multisampling, depth_buffer: 24, ..Default::default() };
         options.glow_options.vsync = is_interactive;
         let create: eframe::AppCreator = Box::new(|creation| {
+            has_display.set(true);
             if multisampling > 0 && is_software_renderer(creation) {
                 return Err("multisampling triples a software renderer's frame time".into());
             }
@@ -76,7 +78,7 @@ pub(super) fn launch<'a>(
             if started.get() {
                 Err(first)
             } else {
-                attempt(0).map_err(|second| if first.contains("software renderer") { second } else { first })
+                attempt(0).map_err(|second| if has_display.get() { second } else { first })
             }
         })
         .map_err(|why| {

@@ -104,16 +104,12 @@ impl Rig {
         pose
     }
 
-    /// The box round the drawn rest pose, or round the nodes where nothing is drawn.
+    /// The box round the drawn rest pose, or round the bones where nothing is drawn.
     pub(crate) fn rest_bounds(&self) -> Bounds {
         *self.rest_bounds.get_or_init(|| {
             let rest = self.rest_pose();
             let drawn = self.meshes.iter().fold(Bounds::default(), |all, mesh| all.union(mesh.drawn_bounds(&rest)));
-            if drawn.is_empty() {
-                Bounds::of((0..self.skeleton.nodes.len()).map(|node| rest.position(node)))
-            } else {
-                drawn
-            }
+            if drawn.is_empty() { Bounds::of(self.skeleton.bones().map(|bone| rest.position(bone))) } else { drawn }
         })
     }
 
