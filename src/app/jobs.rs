@@ -129,13 +129,15 @@ impl<T> Drop for Task<T> {
 pub(super) struct Job<Inputs, T> {
     wanted: Option<Inputs>,
     running: Option<(Inputs, Task<T>)>,
+    /// Whether the running work was cancelled for newer inputs, and not by a person.
+    is_superseded: bool,
     done: Option<(Inputs, Arc<T>)>,
     failed: Option<(Inputs, Error)>,
 }
 
 impl<Inputs, T> Default for Job<Inputs, T> {
     fn default() -> Self {
-        Self { wanted: None, running: None, done: None, failed: None }
+        Self { wanted: None, running: None, is_superseded: false, done: None, failed: None }
     }
 }
 
@@ -151,15 +153,23 @@ impl<Inputs: Clone + PartialEq + Send + 'static, T: Send + 'static> Job<Inputs, 
         if let Some((running, task)) = self.running.take() {
             match task.poll(workers) {
                 Some(Ok(result)) => self.done = Some((running, Arc::new(result))),
+                Some(Err(_)) if self.is_superseded => {}
                 Some(Err(error)) => self.failed = Some((running, error)),
-                None if running != inputs && task.activity.started.elapsed() > PATIENCE => {}
-                None => self.running = Some((running, task)),
+                None => {
+                    // The next run waits for this one to stop, so a drag cannot pile up threads.
+                    if running != inputs && task.activity.started.elapsed() > PATIENCE {
+                        task.activity.progress.cancel();
+                        self.is_superseded = true;
+                    }
+                    self.running = Some((running, task));
+                }
             }
         }
         self.failed.take_if(|(failed, _)| *failed != inputs);
         if self.running.is_none() && self.failed.is_none() && self.done.as_ref().is_none_or(|(done, _)| *done != inputs)
         {
             let moved = inputs.clone();
+            self.is_superseded = false;
             self.running = Some((inputs.clone(), workers.start(label, move |progress| work(&moved, progress))));
         }
         self.wanted = Some(inputs);
