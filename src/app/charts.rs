@@ -141,7 +141,7 @@ impl Chart {
             let rows = self.series.iter().flat_map(|series| {
                 series.points.iter().map(|&[x, y]| vec![Cell::Text(&series.name), Cell::Number(x), Cell::Number(y)])
             });
-            cx.export(Export::bytes("Save the plot's data", "plot.csv", csv(&["series", x.label, y.label], rows)));
+            cx.export(Export::plot_data(csv(&["series", x.label, y.label], rows)));
         }
         let entries = self.series.iter().map(|series| (series.name.as_str(), series.colour));
         key(ui, entries.chain(self.shaded.iter().map(|&(name, colour, _)| (name, colour.gamma_multiply(0.45)))));

@@ -33,8 +33,17 @@ impl Export {
         Self { title, suffix: suffix.into(), write: Box::new(write) }
     }
 
-    pub fn bytes(title: &'static str, suffix: &str, bytes: Vec<u8>) -> Self {
-        Self::new(title, suffix, move |file, path| file.export(path, &bytes).map(|()| Vec::new()))
+    /// One file, with nothing to warn of.
+    pub fn of(
+        title: &'static str,
+        suffix: &str,
+        bytes: impl FnOnce(&RigFile) -> Result<Vec<u8>> + Send + 'static,
+    ) -> Self {
+        Self::new(title, suffix, move |file, path| file.export(path, &bytes(file)?).map(|()| Vec::new()))
+    }
+
+    pub fn plot_data(csv: Vec<u8>) -> Self {
+        Self::of("Save the plot's data", "plot.csv", |_| Ok(csv))
     }
 }
 

@@ -1,4 +1,4 @@
-//! Choosing a path: the system's dialog, or a typed one where there is none. And the size dialog.
+//! Choosing a path: the system's dialog, or a typed one where there is none.
 
 use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, TryRecvError, channel};
@@ -6,8 +6,6 @@ use std::time::{Duration, Instant};
 
 use super::context::{Purpose, Request};
 use super::widgets::{self, named};
-use crate::formats::Size;
-use crate::rig::Rig;
 
 /// With no portal and no zenity, the dialog returns nothing at once. No person cancels this quickly.
 const QUICKEST_CANCEL: Duration = Duration::from_millis(300);
@@ -130,7 +128,7 @@ impl PathChooser {
                 _ => "Open",
             };
             // Replacing a file takes a click on the button that says so.
-            confirm(ui, verb).or((entered && verb != "Replace").then_some(true))
+            widgets::confirm(ui, verb).or((entered && verb != "Replace").then_some(true))
         });
         if let Some(confirmed) = modal.inner.or(modal.should_close().then_some(false)) {
             let typed = self.typed.take().filter(|typed| confirmed && !typed.text.trim().is_empty());
@@ -146,32 +144,4 @@ fn typed_path(text: &str) -> PathBuf {
         return percent_encoding::percent_decode_str(address).decode_utf8_lossy().into_owned().into();
     }
     text.strip_prefix("~/").zip(dirs::home_dir()).map_or_else(|| text.into(), |(rest, home)| home.join(rest))
-}
-
-fn confirm(ui: &mut egui::Ui, verb: &str) -> Option<bool> {
-    ui.add_space(4.0);
-    let (confirmed, cancelled) = ui.horizontal(|ui| (ui.button(verb).clicked(), ui.button("Cancel").clicked())).inner;
-    (confirmed || cancelled).then_some(confirmed)
-}
-
-/// Edits `size`. Returns whether it was confirmed, once the dialog is closed.
-pub(super) fn size_dialog(ctx: &egui::Context, rig: &Rig, size: &mut Size) -> Option<bool> {
-    let modal = egui::Modal::new(egui::Id::unique("size")).show(ctx, |ui| {
-        ui.set_width(360.0);
-        ui.heading("Scale or height");
-        widgets::note(ui, &format!("The file is {:.3} units tall. A size changes the millimetre figures and tolerances; exported points still fit the file as it is.", rig.height()));
-        let options = [
-            (Size::AsInFile, "As in the file", "One unit is a metre"),
-            (if let Size::Scale(_) = size { *size } else { Size::Scale(0.01) }, "Scale", "Give the metres in one unit"),
-            (if let Size::Height(_) = size { *size } else { Size::Height(1.8) }, "Height", "Give the character's real height"),
-        ];
-        widgets::segments(ui, size, &options);
-        match size {
-            Size::Scale(scale) => widgets::Slider::new("One unit is", 1e-4..=1e3).unit(" m", 4).logarithmic().show(ui, scale, "Centimetres are 0.01, and inches 0.0254"),
-            Size::Height(metres) => widgets::Slider::new("Real height", 0.01..=100.0).unit(" m", 2).logarithmic().show(ui, metres, "Of the rest pose"),
-            Size::AsInFile => false,
-        };
-        confirm(ui, "Apply")
-    });
-    modal.inner.or(modal.should_close().then_some(false))
 }

@@ -1,9 +1,7 @@
-//! Opening files off the UI thread, and watching the open rig for changes.
+//! Opening files off the UI thread.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::{Duration, SystemTime};
 
 use super::document::Document;
 use crate::Result;
@@ -21,7 +19,7 @@ pub(super) fn settled(path: &Path) -> PathBuf {
     // A link is not followed, since the rig's side files lie beside the link.
     let folder = path.parent().map(|folder| if folder.as_os_str().is_empty() { Path::new(".") } else { folder });
     folder
-        .and_then(|folder| Some(std::fs::canonicalize(folder).ok()?.join(path.file_name()?)))
+        .and_then(|folder| Some(dunce::canonicalize(folder).ok()?.join(path.file_name()?)))
         .unwrap_or_else(|| path.to_owned())
 }
 
@@ -49,52 +47,5 @@ pub(super) fn open_any(path: Option<&Path>, remembered: &LoadSettings) -> Result
             open_rig(path, &LoadSettings::default())?,
             Some(format!("the rig was opened without its added clips and size. {error}")),
         )),
-    })
-}
-
-/// Looks at some files' sizes and times on a thread of its own, so that an idle window need not wake.
-pub(super) struct Watcher {
-    has_changed: Arc<AtomicBool>,
-}
-
-impl Watcher {
-    pub fn new(ctx: &egui::Context, paths: Vec<PathBuf>) -> Self {
-        const INTERVAL: Duration = Duration::from_millis(300);
-        let stamps = move || -> Vec<Option<(u64, Option<SystemTime>)>> {
-            paths
-                .iter()
-                .map(|path| std::fs::metadata(path).ok().map(|file| (file.len(), file.modified().ok())))
-                .collect()
-        };
-        let has_changed = Arc::new(AtomicBool::new(false));
-        let (flag, ctx, mut reported) = (Arc::downgrade(&has_changed), ctx.clone(), stamps());
-        std::thread::spawn(move || {
-            let mut last = reported.clone();
-            while let Some(flag) = flag.upgrade() {
-                let now = stamps();
-                // A change counts once it has stopped, so a file is seldom read half written.
-                if now == last && now != reported {
-                    reported.clone_from(&now);
-                    flag.store(true, Relaxed);
-                    ctx.request_repaint();
-                }
-                last = now;
-                drop(flag);
-                std::thread::sleep(INTERVAL);
-            }
-        });
-        Self { has_changed }
-    }
-
-    pub fn take_change(&self) -> bool {
-        self.has_changed.swap(false, Relaxed)
-    }
-}
-
-/// A screenshot as an image that can be saved.
-pub(super) fn to_image(picture: &egui::ColorImage) -> image::RgbaImage {
-    image::RgbaImage::from_fn(picture.resolution()[0] as u32, picture.resolution()[1] as u32, |x, y| {
-        let [red, green, blue, _] = picture[(x as usize, y as usize)].to_array();
-        image::Rgba([red, green, blue, u8::MAX])
     })
 }

@@ -6,10 +6,10 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::files::{open_rig, settled};
+use super::icon::icon;
 use super::jobs::panic_text;
 use super::shell::Window;
 use super::store::{self, Store};
-use super::theme;
 use crate::formats::{LoadSettings, Size};
 use crate::{Error, ErrorKind, Result};
 
@@ -57,7 +57,7 @@ pub(super) fn launch<'a>(
             .with_clamp_size_to_monitor_size(is_interactive)
             .with_min_inner_size([size[0].min(900.0), size[1].min(520.0)])
             .with_app_id("rigscope")
-            .with_icon(theme::icon());
+            .with_icon(icon());
         let mut options = eframe::NativeOptions { viewport, multisampling, depth_buffer: 24, ..Default::default() };
         options.glow_options.vsync = is_interactive;
         let create: eframe::AppCreator = Box::new(|creation| {

@@ -6,13 +6,19 @@ mod context;
 mod dialogs;
 mod document;
 mod files;
+mod help;
+mod icon;
 mod jobs;
 mod launch;
 mod menus;
+#[cfg(test)]
+mod motion_tests;
 mod outliner;
+mod picture;
 mod script;
 mod selection;
 mod shell;
+mod size_dialog;
 mod status;
 mod store;
 #[cfg(test)]
@@ -21,6 +27,7 @@ mod theme;
 mod timeline;
 mod viewport;
 mod views;
+mod watcher;
 mod widgets;
 
 pub(crate) use launch::run;

@@ -1,12 +1,14 @@
 //! Drives the real window for `rigscope screenshot`: sets it up, waits for every result, and takes a picture.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::cell::Cell;
+use std::sync::Arc;
 use std::time::Instant;
 
 use super::commands::TABS;
 use super::document::Document;
-use super::files::to_image;
 use super::launch::launch;
+use super::picture::Photographer;
+use super::picture::to_image;
 use super::shell::Window;
 use super::store::Store;
 use super::theme;
@@ -38,7 +40,8 @@ struct Director<'a> {
     quiet_frames: usize,
     /// When each timed frame began, and its time in UI code.
     timed: Vec<(Instant, f32)>,
-    shot: Arc<Mutex<Option<Shot>>>,
+    photographer: Photographer,
+    shot: &'a Cell<Option<Shot>>,
     is_taken: bool,
 }
 
@@ -74,12 +77,10 @@ impl eframe::App for Director<'_> {
         self.quiet_frames = if is_timing || self.window.is_busy() { 0 } else { self.quiet_frames + 1 };
 
         if self.quiet_frames > SETTLED_FRAMES && !std::mem::replace(&mut self.is_taken, true) {
-            let (shot, timings) = (Arc::clone(&self.shot), self.timings());
-            ui.ctx().request_screenshot(move |picture| {
-                *shot.lock().unwrap_or_else(PoisonError::into_inner) = Some(Shot { image: to_image(&picture), timings })
-            });
+            self.photographer.ask();
         }
-        if self.shot.lock().is_ok_and(|shot| shot.is_some()) {
+        if let Some(picture) = self.photographer.poll(ui.ctx()) {
+            self.shot.set(Some(Shot { image: to_image(&picture), timings: self.timings() }));
             ui.ctx().send_viewport_cmd(egui::ViewportCommand::Close);
         }
         if is_timing || !self.window.is_busy() {
@@ -94,7 +95,7 @@ impl eframe::App for Director<'_> {
 
 /// Uses no saved settings and saves none, so that a picture depends on its arguments alone.
 pub(crate) fn screenshot(file: &Arc<RigFile>, script: &Script) -> Result<Shot> {
-    let (document, shot) = (Arc::new(Document::new(Arc::clone(file))), Arc::new(Mutex::new(None)));
+    let (document, shot) = (Arc::new(Document::new(Arc::clone(file))), Cell::new(None));
     launch(script.size, false, |ctx| {
         theme::set_light(ctx, script.light);
         let mut window = Window::new(ctx, Arc::clone(&document), Store::default());
@@ -106,12 +107,12 @@ pub(crate) fn screenshot(file: &Arc<RigFile>, script: &Script) -> Result<Shot> {
             script,
             quiet_frames: 0,
             timed: Vec::new(),
-            shot: Arc::clone(&shot),
+            photographer: Photographer::default(),
+            shot: &shot,
             is_taken: false,
         })
     })?;
-    let taken = shot.lock().unwrap_or_else(PoisonError::into_inner).take();
-    taken.ok_or_else(|| {
+    shot.take().ok_or_else(|| {
         Error::new(
             ErrorKind::Cancelled,
             "the window was closed before its picture was taken",

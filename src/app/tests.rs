@@ -67,8 +67,10 @@ fn open(app: &mut App, path: &Path) {
 
 fn export(app: &mut App, path: &Path) {
     let window = app.state_mut();
-    let (export, file) =
-        (window.open.views.get(window.active_view).export().unwrap(), window.open.document.file.clone());
+    let (export, file) = (
+        window.open.views.get(window.active_view).export(&window.open.timeline.pose()).unwrap(),
+        window.open.document.file.clone(),
+    );
     window.requests.push(Request::UsePath(Purpose::Save(export, file), path.into()));
     settle(app);
 }
@@ -116,28 +118,6 @@ fn feet_can_be_removed_and_picked_again() {
 }
 
 #[test]
-fn standing_on_a_slope_by_the_baked_sole_leaves_a_smaller_gap_than_by_the_ankle() {
-    use crate::sole::slope::{Gauge, Walker};
-    let file = RigFile::sample(&LoadSettings::default()).unwrap();
-    let baker = crate::sole::Baker::new(file.rig(), &Default::default(), &Default::default()).unwrap();
-    let walker = Walker::new(&baker, &baker.bake(&SoleSettings::default(), &Default::default()).unwrap().unwrap());
-    let stance = crate::sole::inspect::Stance { pitch: 15.0, roll: 5.0, ..Default::default() };
-    let gaps = |gauge| {
-        baker
-            .poses(Some(&file.rig().clips[1]), &stance)
-            .flat_map(|(_, mut pose)| walker.place(&baker, &mut pose, &baker.ground(&stance), gauge))
-            .map(|placed| placed.gap_mm.abs())
-            .fold(0.0, f32::max)
-    };
-    assert!(
-        gaps(Gauge::BakedSole) < 1.5 && gaps(Gauge::AnkleOffset) > 50.0,
-        "{} and {}",
-        gaps(Gauge::BakedSole),
-        gaps(Gauge::AnkleOffset)
-    );
-}
-
-#[test]
 fn a_palette_that_is_too_small_is_explained_and_can_be_mended() {
     let mut app = start(None);
     click(&mut app, "Sections");
@@ -158,22 +138,6 @@ fn the_cloth_view_binds_the_skirt_and_shows_its_worst_vertex() {
     slide(&mut app, "Proxy vertices", 60.0);
     click(&mut app, "Simulated");
     assert!(shows(&app, "worst stretch"));
-}
-
-#[test]
-fn a_simulated_skirt_repeats_and_stays_near_the_body() {
-    use crate::cloth::simulate::simulate;
-    use crate::formats::cloth::{ClothSettings, open_garment};
-    let (file, progress) = (RigFile::sample(&LoadSettings::default()).unwrap(), Default::default());
-    let settings = ClothSettings { render: "Skirt".into(), sim: None, proxy_vertices: Some(80) };
-    let (garment, run) = (open_garment(Some(&file), &settings, &progress).unwrap().0, &file.rig().clips[2]);
-    let record = || simulate(&garment, Some(run), &Default::default(), |mesh| mesh == 3, &progress).unwrap();
-    let (particles, skinned) = (record().particles_at(0.3), garment.sim.posed_positions(&file.rig().pose(run, 0.3)));
-    assert_eq!(particles, record().particles_at(0.3));
-    // It swings, and by less than its own length of 0.49 m.
-    let farthest =
-        particles.iter().zip(skinned).map(|(particle, skinned)| particle.distance(skinned)).fold(0.0, f32::max);
-    assert!((0.02..0.49).contains(&farthest), "{farthest}");
 }
 
 #[test]

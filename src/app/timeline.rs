@@ -104,6 +104,11 @@ impl Timeline {
         }
     }
 
+    /// The pose as of the last [`Self::advance`].
+    pub fn pose(&self) -> Arc<Pose> {
+        Arc::clone(&self.pose)
+    }
+
     /// Moves time on, and returns the pose: the same `Arc` for as long as the pose is the same.
     pub fn advance(&mut self, ctx: &egui::Context) -> Arc<Pose> {
         let (start, end) = self.span();
@@ -124,7 +129,7 @@ impl Timeline {
         if pose != *self.pose && pose.world_from_node.iter().all(glam::Mat4::is_finite) {
             self.pose = Arc::new(pose);
         }
-        Arc::clone(&self.pose)
+        self.pose()
     }
 
     /// `extra` is the active view's own motion, if it has one.

@@ -274,3 +274,10 @@ pub(super) fn with_swatch(ui: &Ui, style: egui::TextStyle, colour: Color32, text
     job.append(&printable(text), 0.0, egui::TextFormat::simple(font, ui.visuals().text_color()));
     job.into()
 }
+
+/// A dialog's two buttons. Returns whether it was confirmed, once either is clicked.
+pub(super) fn confirm(ui: &mut Ui, verb: &str) -> Option<bool> {
+    ui.add_space(4.0);
+    let (confirmed, cancelled) = ui.horizontal(|ui| (ui.button(verb).clicked(), ui.button("Cancel").clicked())).inner;
+    (confirmed || cancelled).then_some(confirmed)
+}

@@ -9,7 +9,6 @@ use crate::Result;
 use crate::formats::RigFile;
 use crate::formats::files::file_name;
 use crate::rig::findings::{Finding, findings};
-use crate::rig::{Mesh, Rig};
 use crate::sole::Subject;
 use crate::sole::feet::{Feet, choose_feet};
 use crate::text::{counted, grouped};
@@ -26,15 +25,11 @@ pub(super) fn run(arguments: &InfoArguments) -> Result<Outcome> {
     Ok(Outcome::Done)
 }
 
-fn material<'a>(rig: &'a Rig, mesh: &Mesh) -> &'a str {
-    mesh.material.map_or("", |material| &rig.materials[material].name)
-}
-
 fn print_json(file: &RigFile, feet: &Feet, findings: &[Finding]) {
     let (rig, skeleton) = (file.rig(), &file.rig().skeleton);
     let meshes = rig.meshes.iter().map(|mesh| {
         json!({
-            "name": mesh.label, "node": mesh.node, "material": material(rig, mesh), "vertices": mesh.drawn_vertices().count(), "triangles": mesh.triangles.len(),
+            "name": mesh.label, "node": mesh.node, "material": rig.material_name(mesh), "vertices": mesh.drawn_vertices().count(), "triangles": mesh.triangles.len(),
             "skinned": mesh.skinned, "influences": mesh.influences.most_per_vertex(), "morphTargets": mesh.morphs.len(),
         })
     });
@@ -75,7 +70,7 @@ fn print_text(file: &RigFile, feet: &Feet, findings: &[Finding]) {
             grouped(mesh.triangles.len()),
             influences,
             mesh.morphs.len().to_string(),
-            material(rig, mesh).into(),
+            rig.material_name(mesh).into(),
         ]);
     }
     let mut bones = Table::new(&["node", "bone"]);

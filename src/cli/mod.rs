@@ -4,6 +4,7 @@ mod arguments;
 mod cloth;
 mod info;
 mod output;
+mod pose;
 mod sections;
 mod sole;
 mod sole_batch;
@@ -13,11 +14,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-use self::arguments::{Arguments, Command, PoseArguments};
-use self::output::{Table, say};
-use crate::Result;
-use crate::formats::obj::posed_obj;
-use crate::text::counted;
+use self::arguments::{Arguments, Command};
 
 /// How a command ended. Wrong usage, status 2, ends the process while the arguments are read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,43 +30,11 @@ pub fn main() -> ExitCode {
     let outcome = match &arguments.command {
         None => window::open(arguments.rig.as_deref(), &arguments.load),
         Some(Command::Info(arguments)) => info::run(arguments),
-        Some(Command::Pose(arguments)) => pose(arguments),
+        Some(Command::Pose(arguments)) => pose::run(arguments),
         Some(Command::Sole(arguments)) => sole::run(arguments),
         Some(Command::Sections(arguments)) => sections::run(arguments),
         Some(Command::Cloth(arguments)) => cloth::run(arguments),
         Some(Command::Screenshot(arguments)) => window::screenshot(arguments),
     };
     ExitCode::from(outcome.inspect_err(output::error).unwrap_or(Outcome::Failed) as u8)
-}
-
-fn pose(arguments: &PoseArguments) -> Result<Outcome> {
-    let file = arguments.load.open(&arguments.rig)?;
-    let rig = file.rig();
-    let clip =
-        arguments.moment.clip.as_deref().map(|clip| rig.find_clip(clip)).transpose()?.map(|clip| &rig.clips[clip]);
-    if clip.is_none() && arguments.moment.time.is_some() {
-        output::warn("--time does nothing without --clip; this is the rest pose");
-    }
-    let pose = clip.map_or_else(|| rig.rest_pose(), |clip| rig.pose(clip, arguments.moment.time.unwrap_or(0.0)));
-    if rig.meshes.is_empty() {
-        output::warn("the file draws no triangles");
-    }
-    if let Some(target) = &arguments.output {
-        file.export(target, &posed_obj(rig, &pose)?)?;
-    }
-    say(&format!("{}, {}", counted(rig.drawn_vertex_count(), "vertex"), counted(rig.triangle_count(), "triangle")));
-    let bounds =
-        rig.meshes.iter().fold(crate::geometry::Bounds::default(), |all, mesh| all.union(mesh.drawn_bounds(&pose)));
-    if !bounds.is_empty() {
-        let mut table = Table::new(&["bounds", "x (m)", "y (m)", "z (m)"]);
-        for (name, corner) in [("min", bounds.min), ("max", bounds.max)] {
-            table.row(
-                [name.to_owned()]
-                    .into_iter()
-                    .chain(corner.to_array().map(|units| format!("{:.4}", units * rig.metres_per_unit))),
-            );
-        }
-        table.print();
-    }
-    Ok(Outcome::Done)
 }

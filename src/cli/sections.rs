@@ -48,9 +48,7 @@ pub(super) fn run(arguments: &SectionsArguments) -> Result<Outcome> {
             skin.least_section_count()
         ));
         if let Some(cost) = cost {
-            let when = cost.worst.clip.map_or("the rest pose".into(), |clip| {
-                format!("{} at {:.3} s", rig.clips[clip].name, cost.worst.seconds)
-            });
+            let when = rig.moment_name(cost.worst.clip, cost.worst.seconds);
             say(&format!(
                 "The influence limit changes {}, by at most {:.3} mm, in {when}.",
                 counted(cost.changed_vertices, "vertex"),

@@ -11,7 +11,7 @@ use super::{ClothMap, RenderMesh};
 use crate::geometry::nearest::{TriangleIndex, project_on_triangle};
 use crate::geometry::topology::Weld;
 use crate::rig::{Influence, Influences, Mesh, Rig};
-use crate::text::{counted, words};
+use crate::text::counted;
 use crate::{Progress, Result};
 
 /// Where the simulated mesh comes from.
@@ -148,37 +148,4 @@ fn carry_skin(
         sim.positions.push(if in_mesh_space.is_finite() { in_mesh_space } else { render.positions[corners[0]] });
     }
     sim
-}
-
-/// Whether the mesh's name or material says that it is loose clothing. Lower is likelier.
-pub(crate) fn garment_rank(rig: &Rig, mesh: &Mesh) -> Option<usize> {
-    const GARMENTS: [&str; 19] = [
-        "cape",
-        "skirt",
-        "cloak",
-        "coat",
-        "dress",
-        "robe",
-        "mantle",
-        "poncho",
-        "kilt",
-        "tunic",
-        "apron",
-        "scarf",
-        "tabard",
-        "loincloth",
-        "cloth",
-        "belt",
-        "スカート",
-        "マント",
-        "裙",
-    ];
-    let material = mesh.material.map_or("", |material| &rig.materials[material].name);
-    let own = words(&format!("{} {} {material}", mesh.name, mesh.asset_name));
-    GARMENTS.iter().position(|garment| {
-        own.iter().any(|word| {
-            word.trim_end_matches('s').ends_with(garment.trim_end_matches('s'))
-                || (!garment.is_ascii() && word.contains(garment))
-        })
-    })
 }

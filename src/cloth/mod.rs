@@ -15,6 +15,7 @@
 //! ```
 
 mod bind;
+pub(crate) mod candidates;
 #[cfg(feature = "gui")]
 pub(crate) mod capsules;
 pub(crate) mod frame;

@@ -107,11 +107,7 @@ pub(super) fn one_wall(positions: &[Vec3], triangles: Vec<[u32; 3]>) -> Vec<[u32
     const WALL_SHARE: f32 = 0.6;
     let (piece_of_vertex, piece_count) = pieces(positions.len(), &triangles);
     let piece_of = |triangle: usize| piece_of_vertex[triangles[triangle][0] as usize] as usize;
-    let mut bounds = vec![Bounds::default(); piece_count];
-    positions
-        .iter()
-        .zip(&piece_of_vertex)
-        .for_each(|(&point, &piece)| bounds[piece as usize] = bounds[piece as usize].with(point));
+    let bounds = Bounds::by_label(piece_count, &piece_of_vertex, positions);
     let (areas, normals): (Vec<f32>, Vec<Vec3>) = triangles
         .iter()
         .map(|&corners| area_vector(positions, corners))

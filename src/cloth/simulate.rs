@@ -60,11 +60,7 @@ impl Recording {
 fn pinned_particles(garment: &Garment, band: f32) -> Vec<u32> {
     let positions = &garment.map.sim_positions;
     let (piece_of, piece_count) = pieces(positions.len(), &garment.sim.triangles);
-    let mut bounds = vec![Bounds::default(); piece_count];
-    positions
-        .iter()
-        .zip(&piece_of)
-        .for_each(|(&point, &piece)| bounds[piece as usize] = bounds[piece as usize].with(point));
+    let bounds = Bounds::by_label(piece_count, &piece_of, positions);
     let lower_edge = |bounds: Bounds| bounds.max.y - band * bounds.size().y - 1e-3 * bounds.size().length();
     let of_whole = lower_edge(Bounds::of(positions.iter().copied()));
     (0..positions.len() as u32)

@@ -9,7 +9,8 @@ use serde::{Deserialize, Serialize};
 use super::obj::ObjWriter;
 use super::{LoadSettings, RigFile};
 use crate::cloth::MapEntry;
-use crate::cloth::garment::{Garment, SimSource, garment_rank};
+use crate::cloth::candidates::likeliest_first;
+use crate::cloth::garment::{Garment, SimSource};
 use crate::geometry::surface::area_normals;
 use crate::rig::{Mesh, Rig, merge_meshes};
 use crate::text::listed;
@@ -57,8 +58,7 @@ pub(crate) fn open_garment(
                 return Ok((Arc::clone(rig), mesh));
             }
             if !Path::new(name).exists() {
-                let mut meshes: Vec<&Mesh> = rig.meshes.iter().collect();
-                meshes.sort_by_key(|mesh| garment_rank(rig, mesh).unwrap_or(usize::MAX));
+                let meshes = likeliest_first(rig);
                 return Err(Error::setting(
                     format!("\"{name}\" is neither a mesh of the rig nor a file"),
                     format!("The meshes are: {}.", listed(meshes.iter().map(|mesh| &mesh.label))),

@@ -65,7 +65,7 @@ impl<'a> SectionTable<'a> {
             let mesh = &rig.meshes[part.source_mesh()];
             part.sections().iter().map(|section| SectionRow {
                 mesh: &mesh.label,
-                material: mesh.material.map_or("", |material| &rig.materials[material].name),
+                material: rig.material_name(mesh),
                 vertex_start: section.vertices().start,
                 vertex_count: section.vertices().len(),
                 index_start: section.indices().start,

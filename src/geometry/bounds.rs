@@ -22,6 +22,15 @@ impl Bounds {
         Self { min: min.into(), max: max.into() }
     }
 
+    /// A box round the points of each label, which must be under `count`.
+    pub fn by_label(count: usize, labels: &[u32], points: &[Vec3]) -> Vec<Self> {
+        let mut boxes = vec![Self::default(); count];
+        for (&label, &point) in labels.iter().zip(points) {
+            boxes[label as usize] = boxes[label as usize].with(point);
+        }
+        boxes
+    }
+
     #[inline]
     pub fn with(self, point: Vec3) -> Self {
         Self { min: self.min.min(point), max: self.max.max(point) }

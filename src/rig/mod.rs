@@ -4,6 +4,7 @@ mod clip;
 pub(crate) mod findings;
 mod influences;
 mod material;
+mod merge;
 mod mesh;
 mod pose;
 pub(crate) mod retarget;
@@ -15,8 +16,9 @@ pub use clip::Clip;
 pub(crate) use clip::{Channel, FRAMES_PER_SECOND, Interpolation, Property, unit_rotation};
 pub(crate) use influences::{Influence, Influences};
 pub(crate) use material::{Image, Material};
+pub(crate) use merge::merge_meshes;
 pub use mesh::Mesh;
-pub(crate) use mesh::{Morph, Skin, merge_meshes, skin_point};
+pub(crate) use mesh::{Morph, Skin, skin_point};
 pub use pose::Pose;
 pub(crate) use pose::Poser;
 pub use skeleton::Skeleton;
@@ -129,6 +131,16 @@ impl Rig {
 
     pub(crate) fn triangle_count(&self) -> usize {
         self.meshes.iter().map(|mesh| mesh.triangles.len()).sum()
+    }
+
+    /// Names a frame of a clip; `None` is the rest pose.
+    pub(crate) fn moment_name(&self, clip: Option<usize>, seconds: f32) -> String {
+        clip.map_or("the rest pose".into(), |clip| format!("{} at {seconds:.3} s", self.clips[clip].name))
+    }
+
+    /// Empty where the mesh has no material.
+    pub(crate) fn material_name(&self, mesh: &Mesh) -> &str {
+        mesh.material.map_or("", |material| &self.materials[material].name)
     }
 
     /// The index of the clip with this name or, failing that, this number.

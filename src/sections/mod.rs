@@ -27,13 +27,20 @@ mod assign;
 pub(crate) mod bone_sets;
 #[cfg(feature = "gui")]
 pub(crate) mod colouring;
+#[cfg(feature = "gui")]
+pub(crate) mod comparison;
 pub(crate) mod influence_cost;
 mod lower_bound;
+mod mesh;
 mod palettes;
-pub(crate) mod partition;
+mod partition;
 mod section;
+mod settings;
 mod skin;
+mod source;
 
+pub use mesh::SectionedMesh;
 pub use section::{Section, SectionBone};
-pub(crate) use skin::{PaletteTooSmall, Source};
-pub use skin::{SectionSettings, SectionedMesh, SectionedSkin};
+pub use settings::SectionSettings;
+pub use skin::SectionedSkin;
+pub(crate) use source::{PaletteTooSmall, Source};

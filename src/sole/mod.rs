@@ -45,6 +45,8 @@ pub(crate) mod inspect;
 mod settings;
 #[cfg(feature = "gui")]
 pub(crate) mod slope;
+#[cfg(feature = "gui")]
+pub(crate) mod stance;
 
 #[cfg(feature = "tools")]
 pub use bake::{Baker, extreme_points, measure};

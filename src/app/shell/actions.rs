@@ -11,6 +11,7 @@ use crate::app::context::{Context, Export, Purpose, Request};
 use crate::app::document::Document;
 use crate::app::files::{self, Opened};
 use crate::app::jobs::Task;
+use crate::app::picture::to_image;
 use crate::app::theme;
 use crate::app::views::Views;
 use crate::formats::LoadSettings;
@@ -82,11 +83,11 @@ impl Window {
             Command::RemoveClips => self.reopen(|load| load.clip_files.clear()),
             Command::Reload => self.reopen(|_| ()),
             Command::SetSize => self.edited_size = Some(document.file.settings().size),
-            Command::Export => match view.export() {
+            Command::Export => match view.export(&timeline.pose()) {
                 Some(export) => self.offer(export),
                 None => self.status.news = "This view has nothing to export yet".into(),
             },
-            Command::SavePicture => self.picture_in = Some(2),
+            Command::SavePicture => self.photographer.ask(),
             Command::Quit => ctx.send_viewport_cmd(ViewportCommand::Close),
             Command::ShowView(index) => self.active_view = index,
             Command::FrameSubject => self.framing = Some(Framing::Subject),
@@ -104,7 +105,7 @@ impl Window {
             Command::StepBack => timeline.step(-1.0),
             Command::StepForward => timeline.step(1.0),
             Command::WorstFrame => {
-                let pose = &Arc::new(rig.rest_pose());
+                let pose = &timeline.pose();
                 view.go_to_worst_frame(&mut Context {
                     document,
                     rig,
@@ -183,22 +184,8 @@ impl Window {
             self.saving_settings = None;
             result.err().into_iter().for_each(|error| self.status.news = format!("Settings were not saved: {error}"));
         }
-        self.take_picture(ctx);
-    }
-
-    fn take_picture(&mut self, ctx: &egui::Context) {
-        if let Some(frames) = self.picture_in {
-            self.picture_in = frames.checked_sub(1);
-            ctx.request_repaint();
-            if frames == 0 {
-                let (sender, waker) = (self.pictures.0.clone(), ctx.clone());
-                ctx.request_screenshot(move |picture| sender.send(picture).map_or((), |()| waker.request_repaint()));
-            }
-        }
-        if let Ok(picture) = self.pictures.1.try_recv() {
-            self.offer(Export::new("Save the view", "view.png", move |file, path| {
-                file.export(path, &encode_png(&files::to_image(&picture))?).map(|()| Vec::new())
-            }));
+        if let Some(picture) = self.photographer.poll(ctx) {
+            self.offer(Export::of("Save the view", "view.png", move |_| encode_png(&to_image(&picture))));
         }
     }
 

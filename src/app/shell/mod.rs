@@ -3,24 +3,26 @@
 mod actions;
 
 use std::sync::Arc;
-use std::sync::mpsc::{Receiver, Sender, channel};
 
 use egui::{Frame, Margin, Panel, Ui};
 
 use self::actions::Opening;
 use super::context::{Context, Purpose, Request};
-use super::dialogs::{PathChooser, size_dialog};
+use super::dialogs::PathChooser;
 use super::document::Document;
-use super::files::Watcher;
+use super::help::help_window;
 use super::jobs::{Task, Workers};
 use super::outliner::Outliner;
+use super::picture::Photographer;
 use super::selection::Selection;
+use super::size_dialog::size_dialog;
 use super::status::Status;
 use super::store::Store;
 use super::timeline::{Motion, Timeline};
 use super::viewport::Viewport;
 use super::viewport::camera::{Camera, Subject};
 use super::views::{Views, whole_rig};
+use super::watcher::Watcher;
 use super::{commands, menus, theme};
 use crate::formats::Size;
 
@@ -74,9 +76,7 @@ pub(super) struct Window {
     framing: Option<Framing>,
     edited_size: Option<Size>,
     shows_help: bool,
-    /// Frames to wait before taking a picture, so that the menu has closed.
-    picture_in: Option<u8>,
-    pictures: (Sender<Arc<egui::ColorImage>>, Receiver<Arc<egui::ColorImage>>),
+    photographer: Photographer,
 }
 
 impl Window {
@@ -99,8 +99,7 @@ impl Window {
             framing: None,
             edited_size: None,
             shows_help: false,
-            picture_in: None,
-            pictures: channel(),
+            photographer: Photographer::default(),
         };
         window.announce(ctx);
         window
@@ -124,7 +123,7 @@ impl Window {
         self.lay_out(ui);
 
         self.chooser.show(&ctx, &mut self.requests);
-        menus::help_window(&ctx, &mut self.shows_help);
+        help_window(&ctx, &mut self.shows_help);
         if let Some(confirmed) =
             self.edited_size.as_mut().and_then(|size| size_dialog(&ctx, self.open.document.file.rig(), size))
         {

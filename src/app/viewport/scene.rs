@@ -158,6 +158,17 @@ impl Mark {
         Self { ends: [at; 2], colour, width, shape }
     }
 
+    /// A circle round the unit vector `axis`.
+    pub fn circle(centre: Vec3, axis: Vec3, radius: f32, colour: Color32) -> impl Iterator<Item = Self> {
+        const SEGMENTS: usize = 24;
+        let (across, along) = axis.any_orthonormal_pair();
+        let rim = move |step: usize| {
+            let (sin, cos) = (step as f32 * std::f32::consts::TAU / SEGMENTS as f32).sin_cos();
+            centre + (across * cos + along * sin) * radius
+        };
+        (0..SEGMENTS).map(move |step| Self::line(rim(step), rim(step + 1), colour, 1.0))
+    }
+
     pub fn arrow(from: Vec3, to: Vec3, colour: Color32, width: f32) -> [Self; 2] {
         let neck = from.lerp(to, 0.68);
         [

@@ -5,17 +5,23 @@ mod rig;
 mod sections;
 pub(super) mod sole;
 
+use std::sync::Arc;
+
 use egui::Ui;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use super::commands::Command;
 use super::context::{Context, Export};
 use super::selection::Item;
 use super::timeline::Motion;
 use super::viewport::Pick;
 use super::viewport::camera::Subject;
 use super::viewport::scene::Scene;
+use super::widgets;
 use crate::geometry::Bounds;
+use crate::rig::Pose;
+use crate::text::printable;
 
 pub(super) trait View {
     /// Asks for the work that the current settings need. It runs first in each frame.
@@ -41,9 +47,7 @@ pub(super) trait View {
     }
 
     /// The view's main export, if its result is up to date.
-    fn export(&self) -> Option<Export> {
-        None
-    }
+    fn export(&self, pose: &Arc<Pose>) -> Option<Export>;
 
     fn go_to_worst_frame(&mut self, _cx: &mut Context) {}
 
@@ -67,9 +71,26 @@ pub(super) fn whole_rig(cx: &Context) -> Subject {
     Subject { bounds, seen_from: cx.document.forward + 0.6 * Vec3::Y.cross(cx.document.forward) }
 }
 
-/// Names a frame of a clip; `None` is the rest pose.
-fn moment_name(cx: &Context, clip: Option<usize>, seconds: f32) -> String {
-    clip.map_or("the rest pose".into(), |clip| format!("{} at {seconds:.2} s", cx.rig.clips[clip].name))
+/// `place` says where it goes.
+fn worst_frame_button(ui: &mut Ui, cx: &mut Context, place: &str) {
+    if widgets::button(ui, "Worst frame", &format!("Go to {} (J)", printable(place))) {
+        cx.command(Command::WorstFrame);
+    }
+}
+
+/// The view's main export, filling what is left of the footer.
+fn export_button(ui: &mut Ui, cx: &mut Context, is_ready: bool, label: &str, tooltip: &str) {
+    if widgets::main_button(ui, is_ready, label, tooltip) {
+        cx.command(Command::Export);
+    }
+}
+
+/// Another export of the view's result. `export` is `None` while that is out of date.
+fn side_export_button(ui: &mut Ui, cx: &mut Context, label: &str, export: Option<Export>) {
+    let button = ui.add_enabled(export.is_some(), egui::Button::new(label));
+    if let Some(export) = export.filter(|export| button.on_hover_text(export.title).clicked()) {
+        cx.export(export);
+    }
 }
 
 /// The settings that are remembered for each rig.

@@ -2,6 +2,7 @@
 
 mod overlay;
 mod panel;
+mod plots;
 mod results;
 
 use std::sync::Arc;
@@ -9,17 +10,16 @@ use std::sync::Arc;
 use egui::Ui;
 use serde::{Deserialize, Serialize};
 
-use self::results::{Bound, HeatMap, Shown, measure_names, size_curve};
+use self::results::{Bound, HeatMap, Shown, size_curve};
 use super::View;
-use crate::app::charts::{Axis, Chart, Stroke};
 use crate::app::context::{Context, Export};
 use crate::app::jobs::{Job, Same};
 use crate::app::viewport::Pick;
 use crate::app::viewport::camera::Subject;
 use crate::app::viewport::scene::Scene;
-use crate::app::widgets;
+use crate::cloth::candidates::likeliest_first;
 use crate::cloth::frame::{Scales, TrackPoint};
-use crate::cloth::garment::{Garment, garment_rank};
+use crate::cloth::garment::Garment;
 use crate::cloth::simulate::{Recording, SimSettings, simulate};
 use crate::formats::cloth::{ClothSettings, map_json, meshes_named};
 use crate::formats::files::refuse_to_replace;
@@ -83,14 +83,6 @@ pub(in crate::app) struct ClothView {
     sizes: Job<(String, Option<usize>), Vec<[f32; 3]>>,
 }
 
-/// A mesh whose name says cloth or, failing that, the largest.
-fn likeliest_garment(rig: &Rig) -> Option<String> {
-    let rank = |mesh: &&crate::rig::Mesh| {
-        (garment_rank(rig, mesh).unwrap_or(usize::MAX), std::cmp::Reverse(mesh.triangles.len()))
-    };
-    rig.meshes.iter().min_by_key(rank).map(|mesh| mesh.label.clone())
-}
-
 impl ClothView {
     pub fn restarted(&self) -> Self {
         Self { choices: self.choices.clone(), looks: self.looks, ..Self::default() }
@@ -100,7 +92,10 @@ impl ClothView {
     fn settings(&self, rig: &Rig) -> Option<ClothSettings> {
         let chosen = Some(self.choices.meshes.render.clone())
             .filter(|name| !name.is_empty() && !meshes_named(rig, name).is_empty());
-        Some(ClothSettings { render: chosen.or_else(|| likeliest_garment(rig))?, ..self.choices.meshes.clone() })
+        Some(ClothSettings {
+            render: chosen.or_else(|| Some(likeliest_first(rig).first()?.label.clone()))?,
+            ..self.choices.meshes.clone()
+        })
     }
 
     fn is_simulated(&self) -> bool {
@@ -220,75 +215,7 @@ impl View for ClothView {
     }
 
     fn plots(&mut self, ui: &mut Ui, cx: &mut Context) {
-        let Some((track, is_simulated)) = self.track().map(|(track, is_simulated)| (Arc::clone(track), is_simulated))
-        else {
-            return widgets::note(ui, "The plots appear once a garment is bound.");
-        };
-        let (colours, names) = (cx.colours, measure_names(is_simulated));
-        ui.columns(names.len() + 1, |columns| {
-            for (measure, &(name, unit)) in names.iter().enumerate() {
-                Chart::new(
-                    name,
-                    "Over the render mesh's vertices. A click seeks.",
-                    Axis::SECONDS,
-                    Axis::linear(if unit == "°" { "degrees" } else { unit.trim() }),
-                )
-                .series(
-                    "worst",
-                    colours.orange,
-                    Stroke::Solid,
-                    track.iter().map(|point| (point.seconds, point.spreads[measure].worst)),
-                )
-                .series(
-                    "mean",
-                    colours.blue,
-                    Stroke::Solid,
-                    track.iter().map(|point| (point.seconds, point.spreads[measure].mean)),
-                )
-                .show_on_timeline(&mut columns[measure], cx);
-            }
-            let last = &mut columns[names.len()];
-            if is_simulated {
-                let chart = Chart::new(
-                    "Flipped triangles",
-                    "Those that face against their normals. A click seeks.",
-                    Axis::SECONDS,
-                    Axis::linear("triangles"),
-                );
-                return chart
-                    .series(
-                        "flipped",
-                        colours.red,
-                        Stroke::Solid,
-                        track.iter().map(|point| (point.seconds, point.flipped as f32)),
-                    )
-                    .show_on_timeline(last, cx);
-            }
-            if self.waits_to_try_sizes() {
-                self.tries_sizes =
-                    widgets::button(last, "Plot the error by proxy size", "This binds the garment seven times");
-                return;
-            }
-            let sizes = self.sizes.last().cloned().unwrap_or_default();
-            let chart = Chart::new(
-                "Position error by proxy size",
-                "Through this clip. A click sets the size.",
-                Axis::log("proxy vertices"),
-                Axis::log("mm"),
-            )
-            .series("worst", colours.orange, Stroke::Dotted, sizes.iter().map(|&[size, worst, _]| (size, worst)))
-            .series("mean", colours.blue, Stroke::Dotted, sizes.iter().map(|&[size, _, mean]| (size, mean)))
-            .cursor(
-                self.bound
-                    .last()
-                    .filter(|bound| bound.settings.sim.is_none())
-                    .map(|bound| bound.garment.sim.positions.len() as f32),
-            );
-            if let Some([size, _]) = chart.show(last, cx) {
-                (self.choices.meshes.sim, self.choices.meshes.proxy_vertices) =
-                    (None, Some(size.clamp(8.0, 2000.0) as usize));
-            }
-        });
+        self.show_plots(ui, cx);
     }
 
     fn scene(&self, cx: &Context) -> Scene {
@@ -320,7 +247,7 @@ impl View for ClothView {
         self.picked_vertex = pick.filter(|pick| pick.tag.is_some()).map(|pick| pick.vertex);
     }
 
-    fn export(&self) -> Option<Export> {
+    fn export(&self, _pose: &Arc<Pose>) -> Option<Export> {
         self.export_with("Export the cloth map", "cloth.json", map_json)
     }
 

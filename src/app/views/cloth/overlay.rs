@@ -124,18 +124,12 @@ impl ClothView {
         let colour = cx.colours.purple.gamma_multiply(0.6);
         for capsule in recording.capsules.iter().filter(|_| self.looks.shows_capsules) {
             let ends = capsule.ends_in(&shown.pose);
-            let (across, along) = (ends[1] - ends[0]).normalize_or(Vec3::Y).any_orthonormal_pair();
-            let out = |step: usize| {
-                (across * (step as f32 * std::f32::consts::FRAC_PI_6).cos()
-                    + along * (step as f32 * std::f32::consts::FRAC_PI_6).sin())
-                    * capsule.radius
-                    * shown.scales.actor
-            };
+            let (axis, radius) = ((ends[1] - ends[0]).normalize_or(Vec3::Y), capsule.radius * shown.scales.actor);
+            let (across, along) = axis.any_orthonormal_pair();
+            scene.marks_on_top.extend(ends.into_iter().flat_map(|end| Mark::circle(end, axis, radius, colour)));
             scene.marks_on_top.extend(
-                (0..12).flat_map(|step| ends.map(|end| Mark::line(end + out(step), end + out(step + 1), colour, 1.0))),
-            );
-            scene.marks_on_top.extend(
-                (0..12).step_by(3).map(|step| Mark::line(ends[0] + out(step), ends[1] + out(step), colour, 1.0)),
+                [across, along, -across, -along]
+                    .map(|out| Mark::line(ends[0] + out * radius, ends[1] + out * radius, colour, 1.0)),
             );
         }
         scene.legend.extend(

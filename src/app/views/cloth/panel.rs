@@ -4,10 +4,11 @@ use egui::Ui;
 
 use super::ClothView;
 use super::results::{HeatMap, Shown, measure_names};
-use crate::app::commands::Command;
 use crate::app::context::{Context, Purpose, Request};
+use crate::app::views::{export_button, side_export_button, worst_frame_button};
 use crate::app::widgets::{self, Slider, facts, figure};
-use crate::cloth::garment::{DEFAULT_PROXY_VERTICES, garment_rank};
+use crate::cloth::candidates::{garment_rank, likeliest_first};
+use crate::cloth::garment::DEFAULT_PROXY_VERTICES;
 use crate::formats::cloth::{ClothSettings, map_binary, sim_obj};
 use crate::formats::files::file_name;
 use crate::text::{counted, grouped};
@@ -97,10 +98,8 @@ impl ClothView {
     }
 
     fn mesh_controls(&mut self, ui: &mut Ui, cx: &mut Context, mut settings: ClothSettings) {
-        let mut meshes: Vec<_> = cx.rig.meshes.iter().collect();
-        meshes.sort_by_key(|mesh| garment_rank(cx.rig, mesh).unwrap_or(usize::MAX));
         let mut names: Vec<(String, String)> = Vec::new();
-        for mesh in meshes {
+        for mesh in likeliest_first(cx.rig) {
             let suggested = if garment_rank(cx.rig, mesh).is_some() { " (suggested)" } else { "" };
             if mesh.label != mesh.name && !names.iter().any(|(name, _)| *name == mesh.name) {
                 names.push((mesh.name.clone(), format!("{}, all its primitives", mesh.name)));
@@ -194,13 +193,7 @@ impl ClothView {
             .map(|(map, name)| (map, name.to_owned()))
             .collect();
         widgets::choice(ui, "Heat map", "What the render mesh is coloured by", &mut self.looks.heat_map, &maps);
-        if widgets::button(
-            ui,
-            "Worst frame",
-            "Go to the worst frame and vertex of this clip, by the heat map's measure (J)",
-        ) {
-            cx.command(Command::WorstFrame);
-        }
+        worst_frame_button(ui, cx, "the worst frame and vertex of this clip, by the heat map's measure");
     }
 
     fn arrow_controls(&mut self, ui: &mut Ui) {
@@ -267,12 +260,8 @@ impl ClothView {
             ("Proxy OBJ…", "Export the simulated mesh", "proxy.obj", sim_obj),
         ];
         for (label, title, suffix, bytes) in others {
-            if ui.add_enabled(is_ready, egui::Button::new(label)).on_hover_text(title).clicked() {
-                self.export_with(title, suffix, bytes).into_iter().for_each(|export| cx.export(export));
-            }
+            side_export_button(ui, cx, label, self.export_with(title, suffix, bytes));
         }
-        if widgets::main_button(ui, is_ready, "Export JSON…", "Save the map and the simulated mesh") {
-            cx.command(Command::Export);
-        }
+        export_button(ui, cx, is_ready, "Export JSON…", "Save the map and the simulated mesh");
     }
 }

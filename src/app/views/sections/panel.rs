@@ -6,9 +6,8 @@ use egui::{RichText, Ui};
 
 use super::SectionsView;
 use super::results::{Sectioned, Split};
-use crate::app::commands::Command;
 use crate::app::context::{Context, Export};
-use crate::app::views::moment_name;
+use crate::app::views::{export_button, side_export_button, worst_frame_button};
 use crate::app::widgets::{self, Slider, millimetres};
 use crate::formats::pretty_json;
 use crate::formats::tables::SectionTable;
@@ -92,7 +91,7 @@ impl SectionsView {
             &format!(
                 "That moves {changed}, by at most {} in {}.",
                 millimetres(worst.mm),
-                moment_name(cx, worst.clip, worst.seconds)
+                cx.rig.moment_name(worst.clip, worst.seconds)
             ),
         );
         if cx.rig.clips.is_empty() {
@@ -103,9 +102,7 @@ impl SectionsView {
             );
         }
         ui.horizontal(|ui| {
-            if widgets::button(ui, "Worst frame", "Go to where the limit costs most (J)") {
-                cx.command(Command::WorstFrame);
-            }
+            worst_frame_button(ui, cx, "where the limit costs most");
             widgets::toggle(
                 ui,
                 &mut self.looks.shows_cost,
@@ -211,26 +208,16 @@ impl SectionsView {
     pub(super) fn show_footer(&mut self, ui: &mut Ui, cx: &mut Context) {
         let split = self.split.current().filter(|split| split.outcome.is_ok());
         for (label, suffix) in [("JSON…", "sections.json"), ("CSV…", "sections.csv")] {
-            let button =
-                ui.add_enabled(split.is_some(), egui::Button::new(label)).on_hover_text("Save the table of sections");
-            let Some(split) = split.filter(|_| button.clicked()).map(Arc::clone) else { continue };
             let cost_mm = self.cost().map(|cost| cost.measured.worst.mm);
-            cx.export(Export::new("Save the table of sections", suffix, move |file, path| {
-                let mut table = SectionTable::new(
-                    file.rig(),
-                    &split.outcome.as_ref().map_err(|too_small| too_small.error(file.rig()))?.skin,
-                    &split.settings,
-                );
-                table.influence_cost_mm = cost_mm;
-                file.export(
-                    path,
-                    &if suffix.ends_with("csv") { table.to_csv() } else { pretty_json(&table).into_bytes() },
-                )
-                .map(|()| Vec::new())
-            }));
+            let export = |split: Arc<Split>| {
+                Export::of("Save the table of sections", suffix, move |file| {
+                    let mut table = SectionTable::new(file.rig(), split.skin(file.rig())?, &split.settings);
+                    table.influence_cost_mm = cost_mm;
+                    Ok(if suffix.ends_with("csv") { table.to_csv() } else { pretty_json(&table).into_bytes() })
+                })
+            };
+            side_export_button(ui, cx, label, split.cloned().map(export));
         }
-        if widgets::main_button(ui, split.is_some(), "Export GLB…", "Save the rig with each section as a primitive") {
-            cx.command(Command::Export);
-        }
+        export_button(ui, cx, split.is_some(), "Export GLB…", "Save the rig with each section as a primitive");
     }
 }

@@ -11,8 +11,8 @@ use crate::app::theme::{CATEGORIES, heat};
 use crate::app::viewport::scene::Surface;
 use crate::rig::Rig;
 use crate::sections::colouring::Colouring;
+use crate::sections::comparison::{Comparison, compare};
 use crate::sections::influence_cost::{InfluenceCost, influence_cost};
-use crate::sections::partition::{Comparison, compare};
 use crate::sections::{PaletteTooSmall, Section, SectionSettings, SectionedSkin, Source};
 use crate::{Progress, Result};
 
@@ -73,6 +73,10 @@ impl Split {
             }
         });
         Ok(Self { settings, outcome: Ok(Sectioned { surfaces: surfaces.collect(), colouring, skin }) })
+    }
+
+    pub fn skin(&self, rig: &Rig) -> Result<&SectionedSkin> {
+        self.outcome.as_ref().map(|sectioned| &sectioned.skin).map_err(|too_small| too_small.error(rig))
     }
 }
 

@@ -5,7 +5,9 @@ mod overlay;
 mod panel;
 mod plots;
 mod results;
+mod stance_panel;
 mod subject_panel;
+mod table;
 
 use std::sync::Arc;
 
@@ -25,8 +27,9 @@ use crate::formats::SoleFile;
 use crate::formats::evaluators::save_evaluators;
 use crate::geometry::Bounds;
 use crate::rig::{Pose, Rig};
-use crate::sole::inspect::{Heights, Stance, Trial, heights_through, sweep};
+use crate::sole::inspect::{Heights, Trial, heights_through, sweep};
 use crate::sole::slope::{Gauge, Placed};
+use crate::sole::stance::Stance;
 use crate::sole::{Method, SoleSettings, Subject};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -240,7 +243,7 @@ impl View for SoleView {
         })
     }
 
-    fn export(&self) -> Option<Export> {
+    fn export(&self, _pose: &Arc<Pose>) -> Option<Export> {
         let baked = Arc::clone(self.shown().filter(|baked| self.is_current() && !baked.bake.sole.feet.is_empty())?);
         let saves_evaluators = self.looks.saves_evaluators;
         Some(Export::new("Export the soles", "sole.json", move |file, path| {

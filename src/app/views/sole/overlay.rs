@@ -91,17 +91,8 @@ impl SoleView {
             |points: &[Vec3]| points.iter().copied().min_by(|a, b| a.dot(up).total_cmp(&b.dot(up))).unwrap_or_default();
         let (lowest_kept, lowest_drawn) = (lowest(&kept), lowest(&mesh.drawn_positions(&pose)));
         let gap = (lowest_kept - lowest_drawn).dot(up);
-        let (beneath, (across, along)) = (lowest_kept - up * gap, up.any_orthonormal_pair());
-        let radius = 0.04 * cx.rig.height();
-        let rim = |step: usize| {
-            lowest_drawn
-                + (across * (step as f32 * std::f32::consts::TAU / 32.0).cos()
-                    + along * (step as f32 * std::f32::consts::TAU / 32.0).sin())
-                    * radius
-        };
-        scene
-            .marks
-            .extend((0..32).map(|step| Mark::line(rim(step), rim(step + 1), colours.green.gamma_multiply(0.6), 1.0)));
+        let beneath = lowest_kept - up * gap;
+        scene.marks.extend(Mark::circle(lowest_drawn, up, 0.04 * cx.rig.height(), colours.green.gamma_multiply(0.6)));
         scene.marks_on_top.extend([
             Mark::line(lowest_drawn, beneath, colours.green, 1.5),
             Mark::line(beneath, lowest_kept, colours.red, 2.5),

@@ -188,11 +188,7 @@ impl SoleView {
                         .into(),
                 )
             });
-            cx.export(Export::bytes(
-                "Save the plot's data",
-                "plot.csv",
-                csv(&["roll (degrees)", "pitch (degrees)", "mm"], rows),
-            ));
+            cx.export(Export::plot_data(csv(&["roll (degrees)", "pitch (degrees)", "mm"], rows)));
         }
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 4.0;

@@ -10,8 +10,9 @@ use crate::formats::{RigFile, SoleFile};
 use crate::rig::{Pose, Rig};
 use crate::sole::bake::study::FootStudy;
 use crate::sole::bake::{Bake, FootBake};
-use crate::sole::inspect::{DirectionMap, Stance, kept_hulls, rigid_misfit};
+use crate::sole::inspect::{DirectionMap, kept_hulls, rigid_misfit};
 use crate::sole::slope::{Gauge, Walker};
+use crate::sole::stance::Stance;
 use crate::sole::{Baker, BoundSole, SoleSettings, Subject};
 use crate::{Progress, Result};
 

@@ -1,0 +1,38 @@
+//! The Rig view's plots.
+
+use super::RigView;
+use crate::app::charts::{Axis, Chart, Stroke};
+use crate::app::context::Context;
+use egui::Ui;
+
+impl RigView {
+    pub(super) fn show_plots(&mut self, ui: &mut Ui, cx: &mut Context) {
+        let colours = cx.colours;
+        ui.columns_const(|[counts, path]| {
+            let by_count = self
+                .painted
+                .last()
+                .into_iter()
+                .flat_map(|painted| painted.vertices_by_influences.iter().zip(1..))
+                .map(|(&vertices, influences)| (influences as f32, vertices as f32));
+            Chart::new(
+                "Vertices by influence count",
+                "Over every drawn vertex",
+                Axis::linear("influences"),
+                Axis::linear("vertices"),
+            )
+            .series("drawn vertices", colours.blue, Stroke::Dotted, by_count)
+            .show(counts, cx);
+            let title = cx.selection.bone().map_or("Select a bone to plot its path through the clip".into(), |bone| {
+                format!("{} through the clip", cx.rig.skeleton.label(bone))
+            });
+            let frames = self.path.last().filter(|_| cx.selection.bone().is_some()).cloned().unwrap_or_default();
+            let chart = Chart::new(title, "Its world position. A click seeks.", Axis::SECONDS, Axis::linear("m"));
+            let axes = [("x", colours.red), ("y", colours.green), ("z", colours.blue)].into_iter().enumerate();
+            axes.fold(chart, |chart, (axis, (name, colour))| {
+                chart.series(name, colour, Stroke::Solid, frames.iter().map(|(seconds, at)| (*seconds, at[axis])))
+            })
+            .show_on_timeline(path, cx);
+        });
+    }
+}
