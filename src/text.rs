@@ -29,14 +29,18 @@ pub(crate) fn grouped(number: usize) -> String {
 
 /// A count with its noun: `1 bone`, `2 meshes`, `1,200 vertices`.
 pub(crate) fn counted(number: usize, noun: &str) -> String {
-    let plural = match noun.strip_suffix("vertex") {
+    format!("{} {}", grouped(number), noun_for(number, noun))
+}
+
+/// The noun, in the plural unless `number` is 1.
+pub(crate) fn noun_for(number: usize, noun: &str) -> String {
+    match noun.strip_suffix("vertex") {
         _ if number == 1 => noun.to_owned(),
         Some(adjective) => format!("{adjective}vertices"),
         None if noun == "foot" => "feet".to_owned(),
         None if noun.ends_with("sh") => format!("{noun}es"),
         None => format!("{noun}s"),
-    };
-    format!("{} {plural}", grouped(number))
+    }
 }
 
 /// The first few names, and how many more there are.

@@ -1,7 +1,7 @@
 //! Plots, described as data so that one piece of code draws them all and saves them as CSV.
 
 use egui::{Color32, RichText, Ui};
-use egui_plot::{GridInput, GridMark, HoverPosition, Line, LineStyle, Plot, Points, Span, VLine};
+use egui_plot::{Bar, BarChart, GridInput, GridMark, HoverPosition, Line, LineStyle, Plot, Points, Span, VLine};
 
 use super::context::{Context, Export};
 use super::widgets::{self, figure};
@@ -15,17 +15,30 @@ pub(super) struct Axis {
     /// The quantity and its unit.
     label: &'static str,
     is_log: bool,
+    /// Whether its ticks are whole numbers.
+    is_count: bool,
+    /// No tick is farther than this from zero.
+    reach: f64,
 }
 
 impl Axis {
     pub const SECONDS: Self = Self::linear("time (s)");
 
     pub const fn linear(label: &'static str) -> Self {
-        Self { label, is_log: false }
+        Self { label, is_log: false, is_count: false, reach: f64::INFINITY }
+    }
+
+    pub const fn count(label: &'static str) -> Self {
+        Self { is_count: true, ..Self::linear(label) }
+    }
+
+    /// Degrees, from minus `most` to `most`.
+    pub const fn angle(label: &'static str, most: f64) -> Self {
+        Self { reach: most, ..Self::linear(label) }
     }
 
     pub const fn log(label: &'static str) -> Self {
-        Self { label, is_log: true }
+        Self { is_log: true, ..Self::linear(label) }
     }
 
     fn place(self, value: f64) -> f64 {
@@ -44,9 +57,16 @@ impl Axis {
 
     /// Powers of ten on a logarithmic axis, with 3s between if there are few; round steps on a linear one.
     fn grid(self, input: &GridInput, wanted_marks: f64) -> Vec<GridMark> {
-        let (low, high) = input.bounds;
+        let (low, high) = (input.bounds.0.max(-self.reach), input.bounds.1.min(self.reach));
         let rough = (high - low) / wanted_marks;
-        let step = if self.is_log { rough.ceil() } else { round_step(rough) };
+        let step = match self {
+            Self { is_log: true, .. } => rough.ceil(),
+            Self { is_count: true, .. } => round_step(rough).max(1.0),
+            _ if self.reach.is_finite() => {
+                self.reach / if input.bounds.1 - input.bounds.0 < 3.0 * self.reach { 2.0 } else { 1.0 }
+            }
+            _ => round_step(rough),
+        };
         let marks =
             ((low / step).floor() as i64..=(high / step).ceil() as i64).take(100).map(|index| index as f64 * step);
         let between = marks.clone().filter(|_| self.is_log && rough < 0.55).map(|value| value + 3_f64.log10());
@@ -70,6 +90,7 @@ pub(super) enum Stroke {
     Wide,
     Dashed,
     Dotted,
+    Bars,
 }
 
 struct Series {
@@ -161,7 +182,7 @@ impl Chart {
         }
         if !y.is_log {
             // Rounding noise is not blown up to fill the plot.
-            plot = plot.include_y(0.0).include_y(0.01);
+            plot = plot.include_y(0.0).include_y(if y.is_count { 1.0 } else { 0.01 });
         }
         let shown = plot.show(ui, |plot| {
             for (colour, &[from, to]) in
@@ -171,6 +192,13 @@ impl Chart {
             }
             for Series { name, colour, stroke, points } in self.series {
                 let placed: Vec<[f64; 2]> = points.iter().map(|&[a, b]| [x.place(a), y.place(b)]).collect();
+                if stroke == Stroke::Bars {
+                    plot.bar_chart(
+                        BarChart::new(name, placed.iter().map(|&[a, b]| Bar::new(a, b).width(0.7)).collect())
+                            .color(colour),
+                    );
+                    continue;
+                }
                 if stroke == Stroke::Dotted || placed.len() == 1 {
                     plot.points(Points::new(name.clone(), placed.clone()).color(colour).radius(2.6));
                 }

@@ -141,7 +141,28 @@ impl PathChooser {
 fn typed_path(text: &str) -> PathBuf {
     let text = text.trim().trim_matches(['"', '\'']);
     if let Some(address) = text.strip_prefix("file://") {
-        return percent_encoding::percent_decode_str(address).decode_utf8_lossy().into_owned().into();
+        // Windows writes file:///C:/rigs.
+        let has_drive = matches!(address.as_bytes(), [b'/', letter, b':', ..] if letter.is_ascii_alphabetic());
+        return percent_encoding::percent_decode_str(&address[usize::from(has_drive)..])
+            .decode_utf8_lossy()
+            .into_owned()
+            .into();
     }
     text.strip_prefix("~/").zip(dirs::home_dir()).map_or_else(|| text.into(), |(rest, home)| home.join(rest))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn pasted_paths_lose_their_quotes_and_their_scheme() {
+        for (pasted, path) in [
+            (" \"C:\\my rigs\\a.fbx\" ", "C:\\my rigs\\a.fbx"),
+            ("file:///C:/my%20rigs/a.fbx", "C:/my rigs/a.fbx"),
+            ("file:///rigs/a.glb", "/rigs/a.glb"),
+        ] {
+            assert_eq!(typed_path(pasted), PathBuf::from(path));
+        }
+    }
 }

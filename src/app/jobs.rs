@@ -6,11 +6,27 @@ use std::sync::Arc;
 use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
+use thread_priority::{ThreadPriority, set_current_thread_priority};
+
 use crate::{Error, ErrorKind, Progress, Result};
 
 /// Superseded work that has run this long is cancelled. Quicker work is let finish, so that
 /// results keep coming during a drag.
 const PATIENCE: Duration = Duration::from_millis(250);
+
+/// Puts the calling thread a little under the UI thread, which otherwise waits for a core when all
+/// are busy. The lowest priority would starve jobs under a software renderer.
+fn yield_to_the_ui() {
+    /// Of 99. It is under the default on Linux, Windows and macOS.
+    const PRIORITY: u8 = 30;
+    // Where the system refuses, the work still runs.
+    let _ = PRIORITY.try_into().map(|value| set_current_thread_priority(ThreadPriority::Crossplatform(value)));
+}
+
+/// Does the same for rayon's threads, unless they have started already.
+pub(super) fn yield_the_thread_pool() {
+    let _ = rayon::ThreadPoolBuilder::new().start_handler(|_| yield_to_the_ui()).build_global();
+}
 
 /// Compares by identity, for large inputs of a job.
 pub(super) struct Same<T>(pub Arc<T>);
@@ -76,6 +92,7 @@ impl Workers {
             )
         };
         let spawned = std::thread::Builder::new().name(label.into()).spawn(move || {
+            yield_to_the_ui();
             let outcome = catch_unwind(AssertUnwindSafe(|| work(&shared)))
                 .unwrap_or_else(|panic| Err(fault(panic_text(&*panic))));
             // The receiver is gone if nobody wants the result any more.

@@ -7,13 +7,13 @@ use std::sync::Arc;
 
 use super::files::{open_rig, settled};
 use super::icon::icon;
-use super::jobs::panic_text;
+use super::jobs::{panic_text, yield_the_thread_pool};
 use super::shell::Window;
 use super::store::{self, Store};
 use crate::formats::{LoadSettings, Size};
 use crate::{Error, ErrorKind, Result};
 
-/// Runs the window until it is closed. It starts on the sample, so a rig that fails says why in the window.
+/// Runs the window until it is closed.  A rig that fails says why in the window, over the sample.
 pub(crate) fn run(rig: Option<&Path>, asked: LoadSettings) -> Result<()> {
     let (rig, sample) = (rig.map(settled), open_rig(None, &LoadSettings::default())?);
     launch([1440.0, 900.0], true, |ctx| {
@@ -29,7 +29,7 @@ pub(crate) fn run(rig: Option<&Path>, asked: LoadSettings) -> Result<()> {
         };
         let mut window = Window::new(ctx, Arc::clone(&sample), store);
         if rig.is_some() || load != LoadSettings::default() {
-            window.open_with(rig.clone(), load);
+            window.start_on(rig.clone(), load);
         }
         window.status.settings_notice = notice;
         Box::new(window)
@@ -50,6 +50,7 @@ pub(super) fn launch<'a>(
     is_interactive: bool,
     make: impl Fn(&egui::Context) -> Box<dyn eframe::App + 'a>,
 ) -> Result<()> {
+    yield_the_thread_pool();
     let (started, has_display) = (Cell::new(false), Cell::new(false));
     let attempt = |multisampling: u16| {
         let viewport = egui::ViewportBuilder::default()

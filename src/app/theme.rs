@@ -105,7 +105,15 @@ pub(super) fn install(ctx: &egui::Context) {
             style.visuals = visuals;
             (style.spacing.item_spacing, style.spacing.button_padding, style.spacing.interact_size.y) =
                 (vec2(6.0, 4.0), vec2(7.0, 2.0), 20.0);
-            style.spacing.scroll = egui::style::ScrollStyle::thin();
+            style.spacing.scroll = egui::style::ScrollStyle {
+                floating_width: 4.0,
+                floating_allocated_width: 9.0,
+                bar_width: 7.0,
+                foreground_color: true,
+                dormant_handle_opacity: 0.35,
+                active_handle_opacity: 0.5,
+                ..egui::style::ScrollStyle::thin()
+            };
             style.interaction.selectable_labels = false;
             style.text_styles.insert(TextStyle::Small, FontId::proportional(11.0));
         });

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use egui::emath::Numeric;
 use egui::{Align, Color32, Layout, Response, RichText, Sense, Ui, vec2};
 
-use crate::text::printable;
+use crate::text::{grouped, noun_for, printable};
 
 const LABEL_WIDTH: f32 = 96.0;
 const VALUE_WIDTH: f32 = 68.0;
@@ -179,10 +179,27 @@ pub(super) fn named(response: Response, name: &str) -> Response {
     response.on_hover_text(name)
 }
 
-/// Large figures in a row, each as its value, its caption and its tooltip. They fade while out of date.
-pub(super) fn headlines(ui: &mut Ui, is_current: bool, figures: &[(String, &str, &str)]) {
+/// A large figure over its caption.
+pub(super) struct Headline {
+    value: String,
+    caption: String,
+    tooltip: &'static str,
+}
+
+impl Headline {
+    pub fn new(value: String, caption: &str, tooltip: &'static str) -> Self {
+        Self { value, caption: caption.into(), tooltip }
+    }
+
+    pub fn count(count: usize, noun: &str, tooltip: &'static str) -> Self {
+        Self { value: grouped(count), caption: noun_for(count, noun), tooltip }
+    }
+}
+
+/// Headlines in a row. They fade while out of date.
+pub(super) fn headlines(ui: &mut Ui, is_current: bool, figures: &[Headline]) {
     ui.columns(figures.len(), |columns| {
-        for (ui, (value, caption, tooltip)) in columns.iter_mut().zip(figures) {
+        for (ui, Headline { value, caption, tooltip }) in columns.iter_mut().zip(figures) {
             let card = egui::Frame::new()
                 .fill(ui.visuals().extreme_bg_color)
                 .corner_radius(5)
@@ -194,7 +211,7 @@ pub(super) fn headlines(ui: &mut Ui, is_current: bool, figures: &[(String, &str,
                         if is_current { ui.visuals().strong_text_color() } else { ui.visuals().weak_text_color() };
                     ui.with_layout(Layout::top_down(Align::Min), |ui| {
                         ui.add(egui::Label::new(RichText::new(value).size(17.0).color(colour)).truncate());
-                        ui.add(egui::Label::new(RichText::new(*caption).small().weak()).truncate());
+                        ui.add(egui::Label::new(RichText::new(caption).small().weak()).truncate());
                     });
                 });
             card.response.on_hover_text(*tooltip);
@@ -264,7 +281,12 @@ pub(super) fn facts(ui: &mut Ui, name: &str, values: impl IntoIterator<Item = St
         .into_iter()
         .chain(values.into_iter().map(|value| printable(&value).into()))
         .collect();
-    table_row(ui, if cells.len() > 3 { 0.37 } else { 0.46 }, &cells)
+    table_row(ui, name_share(cells.len() - 1), &cells)
+}
+
+/// The share of a row of [`facts`] that its name takes.
+pub(super) fn name_share(value_count: usize) -> f32 {
+    if value_count > 2 { 0.37 } else { 0.46 }
 }
 
 /// Text after a square of colour.

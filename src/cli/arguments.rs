@@ -62,6 +62,9 @@ pub(super) enum Command {
     /// Save a picture of the window; needs a display
     #[command(after_help = "Example:\n  rigscope screenshot hero.glb --view sole --clip Walk --time 0.4 -o sole.png")]
     Screenshot(ScreenshotArguments),
+    /// Write the built-in sample, to try the other commands on
+    #[command(after_help = "Example:\n  rigscope sample -o mannequin.glb")]
+    Sample(SampleArguments),
 }
 
 /// A parser of numbers in a range.
@@ -311,6 +314,13 @@ pub(super) struct ScreenshotArguments {
     pub output: Option<PathBuf>,
     #[command(flatten)]
     pub load: LoadArguments,
+}
+
+#[derive(Args)]
+pub(super) struct SampleArguments {
+    /// Where to write it
+    #[arg(short, long, value_name = "OUT.glb")]
+    pub output: Option<PathBuf>,
 }
 
 #[cfg(all(test, feature = "gui"))]

@@ -5,6 +5,7 @@ mod cloth;
 mod info;
 mod output;
 mod pose;
+mod sample;
 mod sections;
 mod sole;
 mod sole_batch;
@@ -34,6 +35,7 @@ pub fn main() -> ExitCode {
         Some(Command::Sole(arguments)) => sole::run(arguments),
         Some(Command::Sections(arguments)) => sections::run(arguments),
         Some(Command::Cloth(arguments)) => cloth::run(arguments),
+        Some(Command::Sample(arguments)) => sample::run(arguments),
         Some(Command::Screenshot(arguments)) => window::screenshot(arguments),
     };
     ExitCode::from(outcome.inspect_err(output::error).unwrap_or(Outcome::Failed) as u8)

@@ -10,7 +10,7 @@ use super::sheet::{single_sided, without_back_faces};
 use super::{ClothMap, RenderMesh};
 use crate::geometry::nearest::{TriangleIndex, project_on_triangle};
 use crate::geometry::topology::Weld;
-use crate::rig::{Influence, Influences, Mesh, Rig};
+use crate::rig::{Influence, Influences, Mesh, Morph, Rig};
 use crate::text::counted;
 use crate::{Progress, Result};
 
@@ -81,12 +81,16 @@ impl Garment {
                 weld.first_of
                     .iter()
                     .for_each(|&vertex| influences.push_exact(mesh.influences.of(vertex as usize).iter().copied()));
+                let own_vertices: Vec<Anchor> = weld.first_of.iter().map(|&vertex| ([vertex; 3], Vec3::X)).collect();
+                let morphs = carry_morphs(&mesh, &own_vertices);
                 (
                     Mesh {
+                        node: mesh.node,
                         positions: weld.pick(&mesh.positions),
                         triangles,
                         influences,
                         skin: mesh.skin,
+                        morphs,
                         ..Mesh::default()
                     },
                     weld.pick(&positions),
@@ -126,7 +130,7 @@ fn tidy(positions: &[Vec3], triangles: &[[u32; 3]], warnings: &mut Vec<String>) 
     (weld, tidied)
 }
 
-/// A mesh whose rest pose is `world_positions`, skinned as the nearest place on the render mesh is.
+/// A mesh whose rest pose is `world_positions`, skinned and morphed as the nearest place on the render mesh is.
 fn carry_skin(
     render: &Mesh,
     at_rest: &RenderMesh,
@@ -135,11 +139,13 @@ fn carry_skin(
     triangles: Vec<[u32; 3]>,
 ) -> Mesh {
     let index = TriangleIndex::new(&at_rest.positions, &at_rest.triangles, 0..at_rest.triangles.len());
-    let mut sim = Mesh { triangles, skin: Arc::clone(&render.skin), ..Mesh::default() };
+    let mut anchors = Vec::with_capacity(world_positions.len());
+    let mut sim = Mesh { node: render.node, triangles, skin: Arc::clone(&render.skin), ..Mesh::default() };
     for (vertex, &point) in world_positions.iter().enumerate() {
         let corners = at_rest.triangles[index.nearest(point, f32::MAX).map_or(0, |(triangle, _)| triangle)]
             .map(|corner| corner as usize);
         let (shares, _) = project_on_triangle(point, corners.map(|corner| at_rest.positions[corner]));
+        anchors.push((corners.map(|corner| corner as u32), shares));
         let shared = (0..3).flat_map(|k| {
             render.influences.of(corners[k]).iter().map(move |own| Influence { weight: own.weight * shares[k], ..*own })
         });
@@ -147,5 +153,26 @@ fn carry_skin(
         let in_mesh_space = sim.influences.blend(vertex, rest_palette).inverse().transform_point3(point);
         sim.positions.push(if in_mesh_space.is_finite() { in_mesh_space } else { render.positions[corners[0]] });
     }
-    sim
+    Mesh { morphs: carry_morphs(render, &anchors), ..sim }
+}
+
+/// Three vertices of a mesh, and the share of each in a place between them.
+type Anchor = ([u32; 3], Vec3);
+
+/// The source's morph targets, for a mesh with one vertex at each anchor.
+fn carry_morphs(source: &Mesh, anchors: &[Anchor]) -> Vec<Morph> {
+    let carry = |morph: &Morph| {
+        let offsets = &morph.position_offsets;
+        let offset_of = |vertex: u32| {
+            offsets.binary_search_by_key(&vertex, |&(moved, _)| moved).map_or(Vec3::ZERO, |found| offsets[found].1)
+        };
+        let blended =
+            anchors.iter().map(|(corners, shares)| (0..3).map(|k| offset_of(corners[k]) * shares[k]).sum::<Vec3>());
+        Morph {
+            default_weight: morph.default_weight,
+            position_offsets: (0..).zip(blended).filter(|&(_, offset)| offset != Vec3::ZERO).collect(),
+            ..Morph::default()
+        }
+    };
+    source.morphs.iter().map(carry).collect()
 }

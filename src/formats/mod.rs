@@ -33,6 +33,8 @@ mod sniff;
 pub(crate) mod tables;
 
 #[cfg(feature = "tools")]
+pub(crate) use rig_file::SAMPLE_GLB;
+#[cfg(feature = "tools")]
 pub use rig_file::{LoadSettings, RigFile, Size};
 
 /// Indented JSON with a final newline.

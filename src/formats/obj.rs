@@ -9,7 +9,7 @@ use serde_json::json;
 use super::gltf::{Builder, Usage};
 use super::limits::VERTICES;
 use super::reading::Reading;
-use super::unicode::decode_text;
+use super::unicode::{decode_text, with_line_feeds};
 use crate::geometry::surface::{area_normals, uv_tangents};
 use crate::geometry::topology::compact;
 use crate::rig::{Pose, Rig};
@@ -151,7 +151,7 @@ fn triangulate(outline: &[Vec3]) -> Vec<[usize; 3]> {
 
 /// The whole file as one mesh, whatever its groups.
 pub(super) fn to_glb(bytes: &[u8], name: &str, reading: &mut Reading) -> Result<Vec<u8>> {
-    let text = decode_text(bytes).replace("\r\n", "\n").replace('\r', "\n");
+    let text = with_line_feeds(decode_text(bytes));
     let (mut parsed, mut statement) = (Parsed::default(), String::new());
     for (line, number) in text.lines().chain([""]).zip(1..) {
         let continued = line.trim_end().strip_suffix('\\').filter(|_| !line.contains('#'));

@@ -17,6 +17,8 @@ use crate::sections::SectionedSkin;
 use crate::text::{counted, listed};
 use crate::{Error, Result};
 
+pub(crate) static SAMPLE_GLB: &[u8] = include_bytes!("../../assets/mannequin.glb");
+
 /// How large a rig really is, for files in the wrong units.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -93,10 +95,7 @@ impl RigFile {
 
     /// The built-in mannequin.
     pub fn sample(settings: &LoadSettings) -> Result<Self> {
-        Ok(Self {
-            is_sample: true,
-            ..Self::from_bytes(include_bytes!("../../assets/mannequin.glb").to_vec(), "mannequin.glb", settings)?
-        })
+        Ok(Self { is_sample: true, ..Self::from_bytes(SAMPLE_GLB.to_vec(), "mannequin.glb", settings)? })
     }
 
     fn read(bytes: Arc<Vec<u8>>, path: &Path, settings: &LoadSettings) -> Result<Self> {

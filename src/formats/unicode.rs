@@ -21,3 +21,9 @@ pub(crate) fn decode_text(bytes: &[u8]) -> Cow<'_, str> {
             .map_or_else(|_| Cow::Owned(rest.iter().map(|&byte| char::from(byte)).collect()), Cow::Borrowed),
     }
 }
+
+/// The text with CRLF and lone CR line ends as LF.
+#[cfg(feature = "tools")]
+pub(super) fn with_line_feeds(text: Cow<'_, str>) -> Cow<'_, str> {
+    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text }
+}

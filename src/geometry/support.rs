@@ -70,15 +70,7 @@ impl SupportTree {
 
     /// The index of the point farthest along `direction`; of equals, the first. Zero for an empty set.
     pub fn extreme(&self, direction: Vec3) -> usize {
-        self.search(direction, Best { reach: f32::NEG_INFINITY, index: 0 })
-    }
-
-    /// The same, and quicker for knowing of a point of the set, by its index and place, that reaches far.
-    pub fn extreme_given(&self, direction: Vec3, index: usize, point: Vec3) -> usize {
-        self.search(direction, Best { reach: point.dot(direction), index: index as u32 })
-    }
-
-    fn search(&self, direction: Vec3, mut best: Best) -> usize {
+        let mut best = Best { reach: f32::NEG_INFINITY, index: 0 };
         if let Some(top) = self.levels.len().checked_sub(1) {
             let far_side = direction.to_array().map(|along| usize::from(along >= 0.0));
             self.descend(top, 0, &direction.to_array().map(Vec4::splat), &far_side, &mut best);

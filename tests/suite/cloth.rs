@@ -237,3 +237,17 @@ fn the_samples_skirt_binds_whole() {
     let skirt = file.rig().meshes().iter().find(|mesh| mesh.label() == "Skirt").unwrap();
     assert_points(&evaluate(&folder.json("map.json"), "positionBary"), &skirt.posed_positions(&file.rig().rest_pose()));
 }
+
+#[test]
+fn a_proxy_follows_the_garments_morph_targets() {
+    let mut glb = mesh_of(&TRIANGLE);
+    primitive(&mut glb)["targets"] = serde_json::json!([{ "POSITION": glb.floats(&[[0.1, 0.2, 0.3]; 3]) }]);
+    animate(&mut glb, "Billow", 0, "weights", &[[0.0], [1.0]]);
+    let folder = Folder::with("flag.glb", glb.bytes());
+    // The target only moves the cloth, so nothing is lost; a proxy that stayed would be 374 mm off.
+    for sim in ["--proxy-vertices 6", "--sim mesh"] {
+        let printed = folder.run(&format!("cloth flag.glb --render mesh {sim} --clip Billow"), 0).out;
+        let row = printed.lines().find_map(|line| line.strip_prefix("position (mm)")).unwrap();
+        assert!(row.split_whitespace().next().unwrap().parse::<f32>().unwrap() < 0.01, "{printed}");
+    }
+}

@@ -153,3 +153,42 @@ fn odd_names_stay_text_in_every_output() {
     run("pose rig.glb -o out.obj", 0);
     assert_points(&at_rest(&open(folder.read("out.obj"))), &at_rest(&open(glb.bytes())));
 }
+
+#[test]
+fn the_sample_can_be_written_and_baked_with_no_other_file() {
+    let folder = Folder::new();
+    folder.run("sample -o mannequin.glb", 0);
+    assert!(folder.read("mannequin.glb") == SAMPLE);
+    folder.run("sole mannequin.glb -o sole.json", 0);
+    assert_eq!(folder.json("sole.json")["feet"][1]["root"], "Foot.R");
+}
+
+#[test]
+fn info_names_the_nodes_and_vertices_of_each_finding() {
+    let findings = |glb: &crate::glb::Glb| {
+        Folder::with("rig.glb", glb.bytes()).run("info rig.glb --json", 0).json()["findings"].clone()
+    };
+    assert_eq!(findings(&skinned_triangle(&[(json!({ "name": "a" }), 1.0)])), json!([]));
+    let faulty = skinned_triangle(&[
+        (json!({ "name": "twin", "scale": [1, 90, 1] }), 0.25),
+        (json!({ "name": "twin", "scale": [-1, 1, 1] }), 0.25),
+        (json!({ "name": "idle" }), 0.0),
+    ]);
+    let found: Vec<_> = findings(&faulty)
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|found| json!([found["kind"], found["nodes"], found["vertices"]]))
+        .collect();
+    assert_eq!(
+        json!(found),
+        json!([
+            ["weightSum", [], [0, 1, 2]],
+            ["unusedBones", [3], []],
+            ["duplicateNames", [1, 2], []],
+            ["nonUniformScale", [1], []],
+            ["mirroredScale", [2], []],
+            ["units", [], []]
+        ])
+    );
+}

@@ -37,9 +37,19 @@ fn a_dual_quaternion_skin_is_blended_linearly_with_a_warning() {
 }
 
 #[test]
-fn a_byte_order_mark_and_crlf_change_nothing() {
-    let file = open(format!("\u{feff}{}", text_fixture("leg.fbx").replace('\n', "\r\n")));
-    assert_places(&at_rest(&file), &leg_with_knee_at(0.0));
+fn a_byte_order_mark_and_any_line_end_change_nothing() {
+    for line_end in ["\r\n", "\r"] {
+        let file = open(format!("\u{feff}{}", text_fixture("leg.fbx").replace('\n', line_end)));
+        assert_places(&at_rest(&file), &leg_with_knee_at(0.0));
+    }
+}
+
+#[test]
+fn a_binary_file_with_no_end_markers_is_refused_by_that_cause() {
+    let mut bytes = fixture("leg-binary.fbx");
+    let first_end = u32::from_le_bytes(*bytes[27..].first_chunk().unwrap()) as usize;
+    bytes[first_end - 13..first_end].fill(0xff);
+    assert_says(try_open(bytes).err().unwrap(), "no end markers");
 }
 
 #[test]

@@ -127,6 +127,16 @@ fn a_point_budget_wins_and_a_bake_can_be_cancelled() {
 }
 
 #[test]
+fn fitted_spends_the_whole_of_a_budget_that_is_too_small_for_its_tolerance() {
+    let (file, progress, mut subject) = (open(SAMPLE), Progress::default(), Subject::default());
+    (subject.find_feet, subject.feet) = (false, vec![rigscope::sole::FootChoice::new("left", "Foot.L")]);
+    let mut budget = settings(Method::Fitted);
+    budget.max_points = Some(40);
+    let sole = Baker::new(file.rig(), &subject, &progress).unwrap().bake(&budget, &progress).unwrap().unwrap();
+    assert_eq!(sole.feet[0].point_count(), 40);
+}
+
+#[test]
 fn contacts_are_the_frames_within_a_hundredth_of_the_height() {
     let mut glb = Figure::biped().glb();
     animate(&mut glb, "Hop", 0, "translation", &[[0.0; 3], [0.0, 0.1, 0.0], [0.0; 3]]);

@@ -130,7 +130,13 @@ impl Window {
         self.open_with(path.clone(), self.store.recall(path.as_deref()).load);
     }
 
-    pub fn open_with(&mut self, path: Option<PathBuf>, load: LoadSettings) {
+    /// Opens the rig that the program was started on. The sample shows only if that fails.
+    pub fn start_on(&mut self, path: Option<PathBuf>, load: LoadSettings) {
+        self.awaited_name = Some(path.as_deref().map_or("the sample".into(), file_name));
+        self.open_with(path, load);
+    }
+
+    fn open_with(&mut self, path: Option<PathBuf>, load: LoadSettings) {
         self.opening = Some(Opening {
             task: self.workers.start("Opening", move |_| files::open_any(path.as_deref(), &load)),
             is_reload: false,
@@ -157,7 +163,7 @@ impl Window {
         if let Some((result, is_reload)) =
             self.opening.as_ref().and_then(|opening| Some((opening.task.poll(&mut self.workers)?, opening.is_reload)))
         {
-            self.opening = None;
+            (self.opening, self.awaited_name) = (None, None);
             match result {
                 Ok(Opened::Rig(document, notice)) => {
                     self.take_rig(ctx, document, is_reload);

@@ -25,6 +25,7 @@ use super::views::{Views, whole_rig};
 use super::watcher::Watcher;
 use super::{commands, menus, theme};
 use crate::formats::Size;
+use crate::text::printable;
 
 /// Everything that belongs to one open rig.
 pub(super) struct OpenRig {
@@ -70,6 +71,8 @@ pub(super) struct Window {
     viewport: Viewport,
     chooser: PathChooser,
     opening: Option<Opening>,
+    /// Set until the first rig has been read.
+    awaited_name: Option<String>,
     /// Each gives the news that it has saved, and any warnings.
     saving: Vec<Task<(String, Vec<String>)>>,
     saving_settings: Option<Task<()>>,
@@ -94,6 +97,7 @@ impl Window {
             viewport: Viewport::default(),
             chooser: PathChooser::default(),
             opening: None,
+            awaited_name: None,
             saving: Vec::new(),
             saving_settings: None,
             framing: None,
@@ -119,6 +123,11 @@ impl Window {
         let dropped = ctx.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()));
         self.requests.extend(dropped.map(|path| Request::UsePath(Purpose::Open, path)));
         self.collect_finished_work(&ctx);
+        if let Some(name) = &self.awaited_name {
+            egui::CentralPanel::default()
+                .show(ui, |ui| ui.centered_and_justified(|ui| ui.heading(format!("Opening {}…", printable(name)))));
+            return;
+        }
         let before = self.open.views.choices();
         self.lay_out(ui);
 

@@ -11,15 +11,17 @@ use serde_json::{Value, json};
 use super::gltf::Builder;
 use super::limits::{DECODED_BYTES, DEPTH, NODES};
 use super::reading::Reading;
-use super::unicode::decode_text;
+use super::unicode::{decode_text, with_line_feeds};
 use crate::{Error, ErrorKind, Result};
 
 pub(super) fn to_glb(bytes: &[u8], reading: &mut Reading) -> Result<Vec<u8>> {
-    let text = (!bytes.starts_with(b"Kaydara FBX")).then(|| decode_text(bytes));
+    let text = (!bytes.starts_with(b"Kaydara FBX")).then(|| with_line_feeds(decode_text(bytes)));
     if !text.as_deref().map_or_else(|| wholeness::binary_is_whole(bytes), wholeness::text_is_whole) {
         return Err(cut_short());
     }
-    let scene = ufbx::load_memory(text.as_deref().map_or(bytes, str::as_bytes), load_options()).map_err(explain)?;
+    let scene = ufbx::load_memory(text.as_deref().map_or(bytes, str::as_bytes), load_options()).map_err(|error| {
+        if text.is_none() && wholeness::lacks_end_markers(bytes) { no_end_markers() } else { explain(error) }
+    })?;
     NODES.check(scene.nodes.len())?;
     if scene.nodes.len() <= 1 {
         return Err(Error::broken("the FBX file holds no nodes, and may be cut short"));
@@ -81,6 +83,14 @@ fn load_options() -> ufbx::LoadOpts<'static> {
 
 fn cut_short() -> Error {
     Error::broken("the FBX file is cut short")
+}
+
+fn no_end_markers() -> Error {
+    Error::new(
+        ErrorKind::Broken,
+        "the FBX file's records have no end markers, as in binary files written by assimp 5.2",
+        "Export it as ASCII FBX or as glTF.",
+    )
 }
 
 fn explain(error: ufbx::Error) -> Error {

@@ -1,6 +1,9 @@
 //! Finds FBX files that are cut short. ufbx reads some of them as a smaller scene, and refuses
 //! others without saying why.
 
+const BIG_ENDIAN_FLAG: usize = 22;
+const FIRST_RECORD: usize = 27;
+
 /// Whether every block is closed, and the objects are followed by their connections.
 pub(super) fn text_is_whole(text: &str) -> bool {
     let (mut depth, mut awaits_connections) = (0_usize, false);
@@ -28,8 +31,6 @@ pub(super) fn text_is_whole(text: &str) -> bool {
 /// Whether the top-level records lead to their terminator within the file. Each starts with the
 /// offset of its end, whose low 32 bits suffice under the file size limit.
 pub(super) fn binary_is_whole(bytes: &[u8]) -> bool {
-    const BIG_ENDIAN_FLAG: usize = 22;
-    const FIRST_RECORD: usize = 27;
     if bytes.get(BIG_ENDIAN_FLAG).is_some_and(|&flag| flag != 0) {
         return true;
     }
@@ -42,4 +43,13 @@ pub(super) fn binary_is_whole(bytes: &[u8]) -> bool {
         record = end;
     }
     false
+}
+
+/// Whether the first record, which always has children, lacks the run of zeros that must end them.
+pub(super) fn lacks_end_markers(bytes: &[u8]) -> bool {
+    const SHORTEST_MARKER: usize = 13;
+    let end = bytes.get(FIRST_RECORD..).and_then(<[u8]>::first_chunk).map(|&end| u32::from_le_bytes(end) as usize);
+    let marker =
+        end.filter(|_| bytes[BIG_ENDIAN_FLAG] == 0).and_then(|end| bytes.get(..end)?.last_chunk::<SHORTEST_MARKER>());
+    marker.is_some_and(|marker| marker.iter().any(|&byte| byte != 0))
 }

@@ -3,17 +3,14 @@
 //! Random poses and slopes are tried against the vertices chosen so far. Each that they fail
 //! becomes a demand, met by any vertex that is low enough there, and the demands are covered.
 
-use std::f32::consts::TAU;
-
-use fastrand::Rng;
-use glam::{Mat4, Quat, Vec3, Vec4};
+use glam::{Vec3, Vec4};
 
 use super::Baker;
 use super::cover::Cover;
-use super::foot_mesh::{FootPose, Kept};
+use super::foot_mesh::Kept;
+use super::sampler::{Sampler, Trial};
 use super::study::FootStudy;
 use super::vertex_tree::VertexTree;
-use crate::rig::{Clip, Poser};
 use crate::sole::SoleSettings;
 use crate::{Progress, Result};
 
@@ -26,127 +23,10 @@ const TRIALS_PER_POSE: usize = 12;
 /// While choosing, the cover may be rearranged. While confirming it only grows, so it settles.
 const CHOOSING_POSES: usize = 14_000;
 const CONFIRMING_POSES: usize = 14_000;
+const TOPPING_UP_POSES: usize = 4_000;
 const HELD_OUT_POSES: usize = 2_000;
 /// On a dense flat sole, only this many of the lowest vertices go into one demand.
 const LARGEST_DEMAND: usize = 400;
-
-/// A slope and a further turn of the ankle, each as a rotation vector in radians.
-#[derive(Clone, Copy, Default)]
-struct Trial {
-    tilt: Vec3,
-    turn: Vec3,
-}
-
-impl Trial {
-    fn up(self) -> Vec3 {
-        Quat::from_scaled_axis(self.tilt) * Vec3::Y
-    }
-}
-
-/// Draws poses and trials for one foot.
-struct Sampler<'a> {
-    foot: &'a FootStudy,
-    poser: Poser<'a>,
-    clips: Vec<&'a Clip>,
-    /// The running total of the clips' lengths.
-    clip_ends: Vec<f32>,
-    in_foot: Vec<bool>,
-    most_tilt: f32,
-    most_turn: f32,
-    random: Rng,
-    /// The current pose, moved so that the ankle is at the origin.
-    pose: FootPose,
-    rows: Vec<Vec4>,
-}
-
-impl<'a> Sampler<'a> {
-    fn new(baker: &'a Baker, foot: &'a FootStudy, settings: &SoleSettings, seed: u64) -> Self {
-        let skeleton = &baker.rig.skeleton;
-        let clips: Vec<&Clip> =
-            baker.clips.iter().map(|&clip| &baker.rig.clips[clip]).chain([&*baker.heel_to_toe]).collect();
-        let clip_ends = clips.iter().scan(0.0, |total, clip| {
-            *total += clip.end_seconds() - clip.start_seconds();
-            Some(*total)
-        });
-        Self {
-            foot,
-            poser: Poser::of_nodes(skeleton, foot.mesh.nodes()),
-            clip_ends: clip_ends.collect(),
-            clips,
-            in_foot: foot.mesh.bones.iter().map(|&node| skeleton.contains(foot.root.node, node)).collect(),
-            most_tilt: settings.max_tilt_degrees.to_radians(),
-            most_turn: settings.max_ankle_degrees.to_radians(),
-            random: Rng::with_seed(seed),
-            pose: FootPose::default(),
-            rows: Vec::new(),
-        }
-    }
-
-    fn set_pose(&mut self, pose: FootPose) {
-        self.pose = pose;
-        let ankle = self.pose.world_from_bone[0].w_axis.with_w(0.0);
-        self.pose.world_from_bone.iter_mut().for_each(|matrix| matrix.w_axis -= ankle);
-    }
-
-    /// Any time in any clip. Half the draws go by length and half by clip, so a short one is not missed.
-    fn next_pose(&mut self) {
-        let at = self.random.f32() * self.clip_ends[self.clips.len() - 1];
-        let by_length = self.clip_ends.partition_point(|&end| end < at);
-        let clip = self
-            .clips
-            .get(if self.random.bool() { by_length } else { self.random.usize(..=self.clips.len()) })
-            .copied();
-        let seconds = clip
-            .map_or(0.0, |clip| clip.start_seconds() + self.random.f32() * (clip.end_seconds() - clip.start_seconds()));
-        let pose = self.foot.mesh.pose(self.poser.at(clip, seconds));
-        self.set_pose(pose);
-    }
-
-    fn direction(&mut self) -> Vec3 {
-        let (y, (sin, cos)) = (2.0 * self.random.f32() - 1.0, (TAU * self.random.f32()).sin_cos());
-        let radius = (1.0 - y * y).sqrt();
-        Vec3::new(radius * cos, y, radius * sin)
-    }
-
-    /// A third of the angles are at the end of their range, where the worst cases usually are.
-    fn next_trial(&mut self) -> Trial {
-        let [tilt, turn] = [self.most_tilt, self.most_turn].map(|most| most * (1.5 * self.random.f32()).min(1.0));
-        Trial { tilt: self.direction().with_y(0.0).normalize_or(Vec3::X) * tilt, turn: self.direction() * turn }
-    }
-
-    fn near(&mut self, trial: Trial) -> Trial {
-        let step = 0.05 * self.random.f32();
-        Trial {
-            tilt: (trial.tilt + self.direction().with_y(0.0) * step).clamp_length_max(self.most_tilt),
-            turn: (trial.turn + self.direction() * step).clamp_length_max(self.most_turn),
-        }
-    }
-
-    /// The rows that give heights in the current pose. Turning the foot is turning `up` back.
-    fn rows(&mut self, trial: Trial) -> &[Vec4] {
-        let up = trial.up();
-        let ups = [up, Quat::from_scaled_axis(-trial.turn) * up].map(|up| up.extend(0.0));
-        self.rows.clear();
-        self.rows.extend(
-            self.pose
-                .world_from_bone
-                .iter()
-                .zip(&self.in_foot)
-                .map(|(matrix, &in_foot)| matrix.transpose() * ups[usize::from(in_foot)]),
-        );
-        &self.rows
-    }
-
-    fn turned_pose(&self, trial: Trial) -> FootPose {
-        let (mut pose, turn) = (self.pose.clone(), Mat4::from_quat(Quat::from_scaled_axis(trial.turn)));
-        pose.world_from_bone
-            .iter_mut()
-            .zip(&self.in_foot)
-            .filter(|&(_, &in_foot)| in_foot)
-            .for_each(|(matrix, _)| *matrix = turn * *matrix);
-        pose
-    }
-}
 
 struct Fit<'a> {
     sampler: Sampler<'a>,
@@ -231,6 +111,52 @@ impl Fit<'_> {
     }
 }
 
+/// Loosening the tolerance overshoots a budget. What is left of it goes, a vertex at a time, to the
+/// trial with the widest gap, for as long as that is over `tolerance`.
+fn topped_up(
+    kept: Kept,
+    budget: usize,
+    tolerance: f32,
+    mut sampler: Sampler,
+    all: &VertexTree,
+    progress: &Progress,
+) -> Result<Kept> {
+    struct Miss {
+        rows: Vec<Vec4>,
+        lowest_vertex: u32,
+        lowest_height: f32,
+        gap: f32,
+    }
+    let (mesh, mut vertices, mut misses) = (&sampler.foot.mesh, kept.vertices, Vec::new());
+    for _ in 0..TOPPING_UP_POSES {
+        progress.check()?;
+        sampler.next_pose();
+        for _ in 0..TRIALS_PER_POSE {
+            let trial = sampler.next_trial();
+            let rows = sampler.rows(trial);
+            let baked = vertices.iter().map(|&vertex| mesh.blended_height(vertex, rows)).fold(f32::MAX, f32::min);
+            let lowest = all.under(rows, baked - tolerance).into_iter().min_by(|a, b| a.1.total_cmp(&b.1));
+            misses.extend(lowest.map(|(lowest_vertex, lowest_height)| Miss {
+                rows: rows.to_vec(),
+                lowest_vertex,
+                lowest_height,
+                gap: baked - lowest_height,
+            }));
+        }
+    }
+    while vertices.len() < budget
+        && let Some(widest) = misses.iter().max_by(|a, b| a.gap.total_cmp(&b.gap))
+    {
+        let added = widest.lowest_vertex;
+        vertices.push(added);
+        misses.retain_mut(|miss| {
+            miss.gap = miss.gap.min(mesh.blended_height(added, &miss.rows) - miss.lowest_height);
+            miss.gap > tolerance && miss.lowest_vertex != added
+        });
+    }
+    Ok(Kept::new(vertices, true))
+}
+
 /// The kept vertices, and their worst error in world units on poses that did not choose them.
 pub(super) fn fit(
     baker: &Baker,
@@ -240,11 +166,13 @@ pub(super) fn fit(
 ) -> Result<(Kept, f32)> {
     const CHOOSING_SEED: u64 = 1;
     const HELD_OUT_SEED: u64 = 2;
+    const TOPPING_UP_SEED: u64 = 3;
     let mesh = &foot.mesh;
     let rest_positions = mesh.drawn_positions(&foot.rest.pose);
     let all = VertexTree::new(mesh, &mesh.vertices().collect::<Vec<_>>(), &rest_positions);
-    let mut tolerance = settings.tolerance_mm / baker.rig.mm_per_unit();
-    let kept = loop {
+    let asked_tolerance = settings.tolerance_mm / baker.rig.mm_per_unit();
+    let mut tolerance = asked_tolerance;
+    let mut kept = loop {
         let (sampler, chosen) =
             (Sampler::new(baker, foot, settings, CHOOSING_SEED), VertexTree::new(mesh, &[], &rest_positions));
         let kept = Fit {
@@ -263,6 +191,16 @@ pub(super) fn fit(
         }
     };
 
+    if let Some(budget) = settings.max_points.filter(|_| tolerance > asked_tolerance) {
+        kept = topped_up(
+            kept,
+            budget,
+            MARGIN * asked_tolerance,
+            Sampler::new(baker, foot, settings, TOPPING_UP_SEED),
+            &all,
+            progress,
+        )?;
+    }
     let (mut sampler, mut worst) = (Sampler::new(baker, foot, settings, HELD_OUT_SEED), 0.0_f32);
     let chosen = VertexTree::new(mesh, &kept.vertices, &rest_positions);
     for _ in 0..HELD_OUT_POSES {
@@ -274,7 +212,7 @@ pub(super) fn fit(
             let drawn = if mesh.is_morphed() {
                 mesh.drawn_height(&sampler.turned_pose(trial), trial.up())
             } else {
-                all.least_height(&sampler.rows, baked)
+                all.least_height(sampler.rows(trial), baked)
             };
             worst = worst.max((baked - drawn).abs());
         }

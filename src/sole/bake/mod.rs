@@ -7,6 +7,7 @@ mod fitted;
 pub(crate) mod foot_mesh;
 mod heel_to_toe;
 pub(crate) mod rigid;
+mod sampler;
 pub(crate) mod study;
 mod vertex_tree;
 

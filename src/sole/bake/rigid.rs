@@ -20,23 +20,11 @@ fn fibonacci_direction(index: usize, count: usize) -> Vec3 {
     DVec3::new(radius * cos, y, radius * sin).as_vec3()
 }
 
-fn extremes_in(tree: &SupportTree, points: &[Vec3], directions: usize) -> Vec<usize> {
-    const RUN: usize = 512;
-    /// On a Fibonacci sphere, a direction's neighbours are these many places back.
-    const NEIGHBOURS: [usize; 7] = [1, 13, 21, 34, 55, 89, 144];
-    let in_run = |run: usize| {
-        let mut found: Vec<usize> = Vec::with_capacity(RUN);
-        for direction in
-            (run * RUN..directions.min((run + 1) * RUN)).map(|index| fibonacci_direction(index, directions))
-        {
-            let earlier = NEIGHBOURS.iter().filter_map(|&back| Some(found[found.len().checked_sub(back)?]));
-            let known =
-                earlier.max_by(|&a, &b| points[a].dot(direction).total_cmp(&points[b].dot(direction))).unwrap_or(0);
-            found.push(tree.extreme_given(direction, known, points[known]));
-        }
-        found
-    };
-    let mut extremes: Vec<usize> = (0..directions.div_ceil(RUN)).into_par_iter().flat_map_iter(in_run).collect();
+fn extremes_in(tree: &SupportTree, directions: usize) -> Vec<usize> {
+    /// Fewer queries than this are not worth another thread.
+    const RUN: usize = 256;
+    let extreme = |index: usize| tree.extreme(fibonacci_direction(index, directions));
+    let mut extremes: Vec<usize> = (0..directions).into_par_iter().with_min_len(RUN).map(extreme).collect();
     extremes.sort_unstable();
     extremes.dedup();
     extremes
@@ -45,7 +33,7 @@ fn extremes_in(tree: &SupportTree, points: &[Vec3], directions: usize) -> Vec<us
 /// The indices, ascending, of the points that are extreme along at least one of `directions`
 /// directions on a Fibonacci sphere. Of equally extreme points, the first is kept.
 pub fn extreme_points(points: &[Vec3], directions: usize) -> Vec<usize> {
-    if points.is_empty() { Vec::new() } else { extremes_in(&SupportTree::new(points), points, directions) }
+    if points.is_empty() { Vec::new() } else { extremes_in(&SupportTree::new(points), directions) }
 }
 
 /// The rigid points of one bone. There is at least one.
@@ -144,9 +132,7 @@ impl Measured {
         Kept::new(
             self.bones
                 .iter()
-                .flat_map(|bone| {
-                    extremes_in(&bone.tree, &bone.local, directions).into_iter().map(|index| bone.vertices[index])
-                })
+                .flat_map(|bone| extremes_in(&bone.tree, directions).into_iter().map(|index| bone.vertices[index]))
                 .collect(),
             false,
         )

@@ -6,7 +6,7 @@ use super::ClothView;
 use super::results::{HeatMap, Shown, measure_names};
 use crate::app::context::{Context, Purpose, Request};
 use crate::app::views::{export_button, side_export_button, worst_frame_button};
-use crate::app::widgets::{self, Slider, facts, figure};
+use crate::app::widgets::{self, Headline, Slider, facts, figure};
 use crate::cloth::candidates::{garment_rank, likeliest_first};
 use crate::cloth::garment::DEFAULT_PROXY_VERTICES;
 use crate::formats::cloth::{ClothSettings, map_binary, sim_obj};
@@ -27,6 +27,15 @@ impl ClothView {
             );
         }
         self.mesh_controls(ui, cx, settings);
+        if self.choices.meshes.render.is_empty()
+            && cx.rig.meshes.iter().all(|mesh| garment_rank(cx.rig, mesh).is_none())
+        {
+            widgets::callout(
+                ui,
+                cx.colours.blue,
+                "No mesh is named like a garment, so the largest is bound. Expect large errors if it is not cloth.",
+            );
+        }
         self.bound.show_failure(ui);
         self.motion_controls(ui, cx);
         if let Some(shown) = self.shown().cloned() {
@@ -76,19 +85,23 @@ impl ClothView {
         } else {
             &["worst position", "worst normal", "worst tangent"]
         };
-        let tooltip = if is_simulated {
-            "The worst in this clip. A simulation has no true position to compare with."
-        } else {
-            "The worst in this clip, against the directly skinned render mesh"
+        let tooltip = |measure: usize| match (is_simulated, measure) {
+            (true, _) => "The worst in this clip. A simulation has no true position to compare with.",
+            (false, 0) => "The worst in this clip, against the directly skinned render mesh",
+            (false, _) => {
+                "The worst in this clip, against the skinned direction. Skinning ignores the shear where weights change quickly, and a rebuilt direction follows it, so the two can differ widely there."
+            }
         };
         let mut figures: Vec<_> = measure_names(is_simulated)
             .iter()
             .zip(captions)
             .enumerate()
-            .map(|(measure, ((_, unit), &caption))| (format!("{}{unit}", figure(worst(measure))), caption, tooltip))
+            .map(|(measure, ((_, unit), &caption))| {
+                Headline::new(format!("{}{unit}", figure(worst(measure))), caption, tooltip(measure))
+            })
             .collect();
         figures.extend(is_simulated.then(|| {
-            (grouped(track.iter().map(|point| point.flipped).max().unwrap_or(0)), "flipped triangles", tooltip)
+            Headline::count(track.iter().map(|point| point.flipped).max().unwrap_or(0), "flipped triangle", tooltip(0))
         }));
         widgets::headlines(
             ui,

@@ -43,7 +43,7 @@ impl ClothView {
                     "Flipped triangles",
                     "Those that face against their normals. A click seeks.",
                     Axis::SECONDS,
-                    Axis::linear("triangles"),
+                    Axis::count("triangles"),
                 );
                 return chart
                     .series(

@@ -41,6 +41,17 @@ pub(in crate::app) struct RigView {
     path: Job<(usize, Option<usize>), Path>,
 }
 
+/// The selected bone or, with none, the first that branches, which is usually the hips.
+fn plotted_bone(cx: &Context) -> Option<usize> {
+    const MOST_TRIED: usize = 8;
+    let skeleton = &cx.rig.skeleton;
+    let branches = |&bone: &usize| {
+        let children = skeleton.subtree(bone).iter().filter(|&&node| skeleton.parent(node) == Some(bone));
+        children.filter(|&&child| skeleton.subtree(child).len() > 2).nth(1).is_some()
+    };
+    cx.selection.bone().or_else(|| skeleton.bones().take(MOST_TRIED).find(branches)).or_else(|| skeleton.bones().next())
+}
+
 impl RigView {
     pub fn restarted(&self) -> Self {
         Self { looks: self.looks, ..Self::default() }
@@ -53,7 +64,7 @@ impl View for RigView {
         let inputs = (self.looks.shading, bone.filter(|_| self.looks.shading == Shading::Weight));
         self.painted
             .want(cx.workers, "Painting", inputs, move |&(shading, bone), _| Ok(Painted::new(&rig, shading, bone)));
-        if let Some(bone) = bone {
+        if let Some(bone) = plotted_bone(cx) {
             let rig = Arc::clone(cx.rig);
             self.path.want(
                 cx.workers,
@@ -62,8 +73,8 @@ impl View for RigView {
                 move |&(bone, clip), _| {
                     let (clip, mut poser) = (clip.map(|clip| &rig.clips[clip]), Poser::of_nodes(&rig.skeleton, [bone]));
                     Ok(clip
+                        .map_or(vec![0.0], |clip| clip.frame_seconds().collect())
                         .into_iter()
-                        .flat_map(|clip| clip.frame_seconds())
                         .map(|seconds| (seconds, poser.at(clip, seconds).position(bone) * rig.metres_per_unit))
                         .collect())
                 },

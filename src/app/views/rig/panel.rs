@@ -9,10 +9,10 @@ use crate::app::commands::Command;
 use crate::app::context::Context;
 use crate::app::selection::Item;
 use crate::app::timeline::Motion;
-use crate::app::widgets::{self, facts, sentence};
+use crate::app::widgets::{self, Headline, facts, sentence};
 use crate::rig::Transform;
 use crate::rig::findings::FindingKind;
-use crate::text::{grouped, printable};
+use crate::text::printable;
 
 fn vector(ui: &mut Ui, name: &str, value: Vec3, decimals: usize) {
     facts(ui, name, value.to_array().map(|part| format!("{part:.decimals$}")));
@@ -22,9 +22,9 @@ impl RigView {
     pub(super) fn show_panel(&mut self, ui: &mut Ui, cx: &mut Context) {
         self.painted.show_failure(ui);
         let figures = [
-            (grouped(cx.document.drawn_vertex_count), "vertices", "Those that a triangle uses"),
-            (grouped(cx.rig.skeleton.bones().count()), "bones", "The nodes in any skin"),
-            (grouped(cx.document.findings.len()), "findings", "Listed below"),
+            Headline::count(cx.document.drawn_vertex_count, "vertex", "Those that a triangle uses"),
+            Headline::count(cx.rig.skeleton.bones().count(), "bone", "The nodes in any skin"),
+            Headline::count(cx.document.findings.len(), "finding", "Listed below"),
         ];
         widgets::headlines(ui, true, &figures);
         let shadings = [

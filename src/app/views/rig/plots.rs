@@ -1,6 +1,8 @@
 //! The Rig view's plots.
 
-use super::RigView;
+use std::sync::Arc;
+
+use super::{RigView, plotted_bone};
 use crate::app::charts::{Axis, Chart, Stroke};
 use crate::app::context::Context;
 use egui::Ui;
@@ -18,15 +20,17 @@ impl RigView {
             Chart::new(
                 "Vertices by influence count",
                 "Over every drawn vertex",
-                Axis::linear("influences"),
-                Axis::linear("vertices"),
+                Axis::count("influences"),
+                Axis::count("vertices"),
             )
-            .series("drawn vertices", colours.blue, Stroke::Dotted, by_count)
+            .series("drawn vertices", colours.blue, Stroke::Bars, by_count)
             .show(counts, cx);
-            let title = cx.selection.bone().map_or("Select a bone to plot its path through the clip".into(), |bone| {
-                format!("{} through the clip", cx.rig.skeleton.label(bone))
+            let followed = self.path.last_with_inputs().filter(|_| plotted_bone(cx).is_some());
+            let title = followed.map_or("The rig has no bone to follow".into(), |(&(bone, _), _)| {
+                let hint = if cx.selection.bone().is_none() { " (select a bone to follow another)" } else { "" };
+                format!("Position of {}{hint}", cx.rig.skeleton.label(bone))
             });
-            let frames = self.path.last().filter(|_| cx.selection.bone().is_some()).cloned().unwrap_or_default();
+            let frames = followed.map(|(_, path)| Arc::clone(path)).unwrap_or_default();
             let chart = Chart::new(title, "Its world position. A click seeks.", Axis::SECONDS, Axis::linear("m"));
             let axes = [("x", colours.red), ("y", colours.green), ("z", colours.blue)].into_iter().enumerate();
             axes.fold(chart, |chart, (axis, (name, colour))| {

@@ -8,11 +8,11 @@ use super::SectionsView;
 use super::results::{Sectioned, Split};
 use crate::app::context::{Context, Export};
 use crate::app::views::{export_button, side_export_button, worst_frame_button};
-use crate::app::widgets::{self, Slider, millimetres};
+use crate::app::widgets::{self, Headline, Slider, millimetres};
 use crate::formats::pretty_json;
 use crate::formats::tables::SectionTable;
 use crate::sections::{PaletteTooSmall, SectionSettings};
-use crate::text::{counted, grouped};
+use crate::text::{counted, grouped, printable};
 
 /// Each target's palette, its influence limit if it has one, and its name.
 const PRESETS: [(usize, Option<usize>, &str); 7] = [
@@ -38,16 +38,25 @@ impl SectionsView {
                 "This rig has no skinned mesh, so there is nothing to split.",
             );
         }
-        let skin = split.outcome.as_ref().ok().map(|sectioned| &sectioned.skin);
-        let [sections, least, duplicated] = skin
-            .map(|skin| [skin.section_count(), skin.least_section_count(), skin.duplicated_vertex_count()].map(grouped))
-            .unwrap_or(["none"; 3].map(String::from));
-        let figures = [
-            (sections, "sections", "One draw call each"),
-            (least, "at least needed", "A proven lower bound for any split of these primitives"),
-            (duplicated, "duplicated vertices", "Those that the seams add"),
-        ];
-        widgets::headlines(ui, self.split.current().is_some(), &figures);
+        if let Ok(Sectioned { skin, .. }) = &split.outcome {
+            let figures = [
+                Headline::count(skin.section_count(), "section", "One draw call each"),
+                Headline::new(
+                    grouped(skin.least_section_count()),
+                    "at least needed",
+                    "A proven lower bound for any split of these primitives",
+                ),
+                Headline::count(skin.duplicated_vertex_count(), "duplicated vertex", "Those that the seams add"),
+            ];
+            widgets::headlines(ui, self.split.current().is_some(), &figures);
+        } else {
+            // As tall as the figures, so that the slider does not move under a drag.
+            widgets::headlines(
+                ui,
+                true,
+                &[Headline::new("No split".into(), "the palette is too small", "The remedies are below")],
+            );
+        }
         self.limits(ui, cx, &split);
         match &split.outcome {
             Ok(sectioned) => self.table(ui, cx, sectioned, split.settings.palette),
@@ -135,7 +144,7 @@ impl SectionsView {
     }
 
     fn table(&mut self, ui: &mut Ui, cx: &Context, sectioned: &Sectioned, palette: usize) {
-        const FIRST_COLUMN: f32 = 0.27;
+        const FIRST_COLUMN: f32 = 0.16;
         ui.horizontal(|ui| {
             widgets::toggle(ui, &mut self.looks.shows_seams, "Seams", "Draw the edges between sections");
             widgets::toggle(ui, &mut self.looks.isolates, "Isolate the selected section", "Hide the others");
@@ -149,9 +158,11 @@ impl SectionsView {
         for (number, (part, section)) in sectioned.sections().enumerate() {
             let (mesh, is_selected) =
                 (&cx.rig.meshes[sectioned.skin.meshes()[part].source_mesh()].label, self.selected == Some(number));
+            if section.indices().start == 0 {
+                ui.add(egui::Label::new(RichText::new(printable(mesh)).small().strong()).truncate());
+            }
             let backdrop = ui.painter().add(egui::Shape::Noop);
-            let name =
-                widgets::with_swatch(ui, egui::TextStyle::Body, sectioned.colour(number), &format!("{number} {mesh}"));
+            let name = widgets::with_swatch(ui, egui::TextStyle::Body, sectioned.colour(number), &number.to_string());
             let numbers = [section.vertices().start, section.vertices().len(), section.indices().len() / 3]
                 .map(grouped)
                 .into_iter()

@@ -14,7 +14,7 @@ impl SectionsView {
         };
         let palette = self.split.last().map(|split| split.settings.palette as f32);
         let chart = |title, unit| {
-            Chart::new(title, "A click sets the palette", Axis::linear("bones in a palette"), Axis::linear(unit))
+            Chart::new(title, "A click sets the palette", Axis::count("bones in a palette"), Axis::count(unit))
                 .cursor(palette)
         };
         let sections = chart("Sections by palette size", "sections")

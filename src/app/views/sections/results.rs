@@ -99,8 +99,10 @@ impl Sectioned {
 pub(super) fn palette_curve(rig: &Rig, influences: Option<usize>, progress: &Progress) -> Result<Vec<Comparison>> {
     let sources = Source::all(rig, influences);
     let (smallest, most) = (Source::smallest_palette(&sources), most_bones(&sources));
-    let sizes: Vec<usize> =
+    let mut sizes: Vec<usize> =
         std::iter::successors(Some(smallest), |&size| (size < most).then(|| (size + 1 + size / 8).min(most))).collect();
+    // One more shows that the curve is flat from there, and gives a rig that never splits a line.
+    sizes.push(most + 1 + most / 8);
     sizes
         .par_iter()
         .map(|&palette| progress.check().map(|()| compare(sources.iter().map(|source| &source.sets), palette)))

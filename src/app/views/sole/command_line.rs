@@ -5,10 +5,7 @@ use crate::sole::{Method, SoleSettings, Subject};
 
 /// The arguments after `rigscope`, without `-o`.
 pub(crate) fn sole_arguments(file: &RigFile, subject: &Subject, settings: &SoleSettings) -> Vec<String> {
-    let mut words = vec![
-        "sole".to_owned(),
-        if file.is_sample() { "assets/mannequin.glb".into() } else { file.path().display().to_string() },
-    ];
+    let mut words = vec!["sole".to_owned(), file.path().display().to_string()];
     // A value that starts with a dash must be joined to its flag.
     let mut flag = |name: &str, value: &dyn std::fmt::Display| match value.to_string() {
         value if value.starts_with('-') => words.push(format!("--{name}={value}")),

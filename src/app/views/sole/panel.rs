@@ -57,6 +57,9 @@ impl SoleView {
             let command =
                 command_line(&sole_arguments(&cx.document.file, &self.choices.subject, &self.choices.settings));
             ui.add(egui::Label::new(egui::RichText::new(&command).monospace().size(11.0)).wrap().selectable(true));
+            if cx.document.file.is_sample() {
+                widgets::note(ui, "First write the sample with: rigscope sample -o mannequin.glb");
+            }
             if widgets::button(ui, "Copy", "Copy the command") {
                 ui.ctx().copy_text(command);
             }

@@ -197,7 +197,7 @@ impl SoleView {
                 .on_hover_text("Leave out the error that the weights cause");
         });
         let (most, stance) = (f64::from(DirectionMap::MOST_DEGREES), &mut self.looks.stance);
-        let shown = charts::plot(ui, TITLE, Axis::linear("roll (°)"), Axis::linear("pitch (°)"))
+        let shown = charts::plot(ui, TITLE, Axis::angle("roll (°)", most), Axis::angle("pitch (°)", most))
             .data_aspect(1.0)
             .show_grid(false)
             .show(ui, |plot| {

@@ -4,10 +4,13 @@ use super::SoleView;
 use super::results::Baked;
 use crate::app::commands::Command;
 use crate::app::context::Context;
-use crate::app::widgets::{self, figure, millimetres};
+use crate::app::widgets::{self, Headline, figure, millimetres};
+use crate::sole::bake::study::FootStudy;
 use crate::sole::{FootError, Method};
-use crate::text::grouped;
-use egui::Ui;
+use crate::text::{grouped, printable};
+use std::ops::Range;
+
+use egui::{RichText, Ui};
 
 const REDUCTION: &str = "The exact worst height error against the rigid points, over all directions";
 const SKINNED: &str =
@@ -23,51 +26,58 @@ impl SoleView {
         };
         let points = baked.bake.sole.feet.iter().map(|foot| foot.point_count()).max().unwrap_or(0);
         let own = worst(|error| error.held_out_mm)
-            .map(|mm| (mm, "held out, measured", HELD_OUT))
-            .or(worst(|error| error.reduction_mm).map(|mm| (mm, "reduction error", REDUCTION)));
+            .map(|mm| Headline::new(mm, "held out, measured", HELD_OUT))
+            .or(worst(|error| error.reduction_mm).map(|mm| Headline::new(mm, "reduction error", REDUCTION)));
         let moving = worst(|error| error.heel_to_toe_mm)
-            .map(|mm| (mm, "in the built-in step", BUILT_IN))
-            .or(worst(|error| Some(error.skinned_mm)).map(|mm| (mm, "skinned error", SKINNED)));
-        let figures: Vec<_> =
-            [(grouped(points), "points a foot", "The most on any foot")].into_iter().chain(own).chain(moving).collect();
+            .map(|mm| Headline::new(mm, "in the built-in step", BUILT_IN))
+            .or(worst(|error| Some(error.skinned_mm)).map(|mm| Headline::new(mm, "skinned error", SKINNED)));
+        let figures: Vec<_> = [Headline::new(grouped(points), "points a foot", "The most on any foot")]
+            .into_iter()
+            .chain(own)
+            .chain(moving)
+            .collect();
         widgets::headlines(ui, self.is_current(), &figures);
     }
 
-    pub(super) fn table(&mut self, ui: &mut Ui, cx: &mut Context, baked: &Baked) {
+    /// The table's heads, which are buttons. Returns the feet that have a column.
+    fn choose_foot(&mut self, ui: &mut Ui, cx: &mut Context, feet: &[FootStudy]) -> Range<usize> {
         /// More feet than this are shown a page at a time.
         const COLUMNS: usize = 4;
-        let feet = &baked.baker().feet;
-        let names: Vec<(usize, &str, &str)> = feet
-            .iter()
-            .enumerate()
-            .map(|(index, foot)| (index, foot.root.name.as_str(), "Plot and follow this foot"))
-            .collect();
+        const TOOLTIP: &str = "Plot and follow this foot";
+        let before = self.looks.foot;
         ui.add_space(2.0);
-        let mut changed = false;
+        if feet.len() > COLUMNS {
+            let names: Vec<_> = feet.iter().map(|foot| foot.root.name.clone()).enumerate().collect();
+            widgets::choice(ui, "Foot", TOOLTIP, &mut self.looks.foot, &names);
+        }
+        let first = self.looks.foot / COLUMNS * COLUMNS;
+        let page = first..(first + COLUMNS).min(feet.len());
         ui.horizontal(|ui| {
-            if feet.len() > 2 {
-                changed = widgets::choice(
-                    ui,
-                    "Foot",
-                    "Plot and follow this foot",
-                    &mut self.looks.foot,
-                    &names.iter().map(|&(index, name, _)| (index, name.to_owned())).collect::<Vec<_>>(),
-                );
-            } else {
-                ui.add_space(0.46 * ui.available_width());
-                changed = widgets::segments(ui, &mut self.looks.foot, &names);
+            (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (2.0, 2.0);
+            ui.add_space(widgets::name_share(page.len()) * ui.available_width() + 2.0);
+            let size = [((ui.available_width() + 2.0) / page.len() as f32 - 2.0).floor(), ui.spacing().interact_size.y];
+            for foot in page.clone() {
+                let name = printable(&feet[foot].root.name);
+                let label = if page.len() > 2 {
+                    RichText::new(name.replacen('-', "\n", 1)).small()
+                } else {
+                    RichText::new(&name)
+                };
+                let button = egui::Button::new(label).selected(foot == self.looks.foot).wrap();
+                if widgets::named(ui.add_sized(size, button), &format!("{TOOLTIP}: {name}")).clicked() {
+                    self.looks.foot = foot;
+                }
             }
         });
-        if changed {
+        if before != self.looks.foot {
             cx.command(Command::FrameSubject);
         }
-        let page = self.looks.foot / COLUMNS * COLUMNS..(self.looks.foot / COLUMNS * COLUMNS + COLUMNS).min(feet.len());
-        if feet.len() > 2 {
-            let titles = [""].into_iter().chain(page.clone().map(|foot| feet[foot].root.name.as_str()));
-            let titles: Vec<_> =
-                titles.map(|name| egui::RichText::new(crate::text::printable(name)).size(10.0).into()).collect();
-            widgets::table_row(ui, 0.37, &titles);
-        }
+        page
+    }
+
+    pub(super) fn table(&mut self, ui: &mut Ui, cx: &mut Context, baked: &Baked) {
+        let feet = &baked.baker().feet;
+        let page = self.choose_foot(ui, cx, feet);
         let mut row = |name: &str, tooltip: &str, value: &dyn Fn(usize) -> Option<String>| {
             if page.clone().any(|foot| value(foot).is_some()) {
                 widgets::facts(ui, name, page.clone().map(|foot| value(foot).unwrap_or_else(|| "none".into())))
