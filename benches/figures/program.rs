@@ -90,14 +90,18 @@ pub fn playback() {
 
 pub fn drag() {
     let rig = biped_file(200_000);
-    for view in ["sole", "sections", "cloth"] {
+    // Dragging the timeline asks the same of the UI thread as playing does.
+    let main_sliders = ["sole", "sections", "cloth"].map(|view| (view, "main slider", Some("--drag")));
+    let timelines = ["sole", "sections", "cloth", "rig"].map(|view| (view, "timeline", None));
+    for (view, slider, flag) in main_sliders.into_iter().chain(timelines) {
+        let flags = ["--view", view].into_iter().chain(flag).map(OsStr::new);
         let Some([_, median, worst]) =
-            frame_times(&[rig.path().as_os_str(), "--drag".as_ref(), "--view".as_ref(), view.as_ref()])
+            frame_times(&[rig.path().as_os_str()].into_iter().chain(flags).collect::<Vec<_>>())
         else {
             return println!("there is no display");
         };
         report(
-            &format!("UI thread in a {view} drag on 200,000 vertices (worst {worst:.1} ms)"),
+            &format!("UI thread, {view} view, {slider}, 200,000 vertices (worst {worst:.1} ms)"),
             median,
             "a 60 Hz frame",
             1000.0 / 60.0,

@@ -9,6 +9,8 @@ use crate::formats::tables::{Cell, csv};
 
 /// A logarithmic axis shows smaller values, zero among them, at this floor.
 const LOG_FLOOR: f64 = 0.001;
+/// No value axis ends under this.
+const LEAST_SPAN: f64 = 0.1;
 
 #[derive(Clone, Copy)]
 pub(super) struct Axis {
@@ -72,7 +74,7 @@ impl Axis {
         let between = marks.clone().filter(|_| self.is_log && rough < 0.55).map(|value| value + 3_f64.log10());
         marks
             .chain(between)
-            .filter(|value| (low..=high).contains(value))
+            .filter(|&value| (low..=high).contains(&value) && !(self.is_log && self.value(value) < 0.9 * LOG_FLOOR))
             .map(|value| GridMark { value, step_size: step })
             .collect()
     }
@@ -180,9 +182,10 @@ impl Chart {
         if !x.is_log && self.series.iter().all(|series| series.points.len() == 1) {
             plot = plot.include_x(0.0).include_x(1.0);
         }
-        if !y.is_log {
-            // Rounding noise is not blown up to fill the plot.
-            plot = plot.include_y(0.0).include_y(if y.is_count { 1.0 } else { 0.01 });
+        // Rounding noise is not blown up to fill the plot.
+        let highest = self.series.iter().flat_map(|series| &series.points).map(|point| point[1]).fold(0.0, f64::max);
+        if !y.is_log || highest < LEAST_SPAN {
+            plot = plot.include_y(y.place(0.0)).include_y(y.place(if y.is_count { 1.0 } else { LEAST_SPAN }));
         }
         let shown = plot.show(ui, |plot| {
             for (colour, &[from, to]) in
@@ -228,6 +231,7 @@ pub(super) fn plot<'a>(ui: &Ui, id: &str, x: Axis, y: Axis) -> Plot<'a> {
     Plot::new(id)
         .height(ui.available_height())
         .min_size(egui::Vec2::splat(30.0))
+        .set_margin_fraction(egui::vec2(0.04, 0.1))
         .allow_zoom(false)
         .allow_scroll(false)
         .allow_drag(false)

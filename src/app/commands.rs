@@ -101,7 +101,7 @@ pub(super) const VIEW: &[&[Entry]] = &[
     &[
         entry(Command::Hide, "Hide the selection", key(Key::H), "Hide the selected mesh or bone; no figure changes"),
         entry(Command::Isolate, "Isolate the selection", key(Key::I), "Hide everything else"),
-        entry(Command::ShowAll, "Show everything", key(Key::U), "Show every mesh and bone"),
+        entry(Command::ShowAll, "Show all", key(Key::U), "Show every mesh and bone"),
     ],
     &[
         entry(Command::PlayPause, "Play or pause", key(Key::Space), "Play or pause the clip"),
@@ -109,7 +109,7 @@ pub(super) const VIEW: &[&[Entry]] = &[
         entry(Command::StepForward, "Next frame", key(Key::ArrowRight), "Step forward 1/30 s"),
         entry(Command::WorstFrame, "Go to the worst frame", key(Key::J), "Show where this view's error is greatest"),
     ],
-    &[entry(Command::ResetView, "Reset to defaults", None, "Put this view's settings back as they began")],
+    &[entry(Command::ResetView, "Reset this view to defaults", None, "Put this view's settings back as they began")],
 ];
 
 pub(super) const HELP: &[&[Entry]] = &[&[entry(Command::Help, "Keys and mouse", key(Key::F1), "List the shortcuts")]];

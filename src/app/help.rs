@@ -1,6 +1,7 @@
 //! The window that lists the keys.
 
 use super::commands::{self};
+use super::widgets::closing_on_escape;
 use egui::Ui;
 
 pub(super) fn help_window(ctx: &egui::Context, is_open: &mut bool) {
@@ -23,7 +24,7 @@ pub(super) fn help_window(ctx: &egui::Context, is_open: &mut bool) {
         });
     };
     let window = egui::Window::new("Keys and mouse")
-        .open(is_open)
+        .open(closing_on_escape(ctx, is_open))
         .collapsible(false)
         .resizable(false)
         .pivot(egui::Align2::CENTER_CENTER);
@@ -39,10 +40,9 @@ pub(super) fn help_window(ctx: &egui::Context, is_open: &mut bool) {
         ui.separator();
         table(ui, "mouse", &MOUSE.map(|(input, effect)| (input.to_owned(), effect)));
         ui.separator();
-        ui.weak(concat!(
-            "rigscope ",
-            env!("CARGO_PKG_VERSION"),
-            ". rigscope --help lists the commands that need no window."
-        ));
+        ui.horizontal(|ui| {
+            ui.weak(concat!("Version ", env!("CARGO_PKG_VERSION"), ". For the commands that need no window:"));
+            ui.monospace("rigscope --help");
+        });
     });
 }

@@ -5,7 +5,7 @@ use egui::{RichText, Ui};
 use super::commands::Command;
 use super::context::Context;
 use super::selection::Item;
-use super::widgets::named;
+use super::widgets::{named, shortened};
 use crate::text::printable;
 
 const ROW_HEIGHT: f32 = 18.0;
@@ -100,9 +100,9 @@ impl Outliner {
             );
         }
         let is_selected = cx.selection.selected == Some(item);
-        let response = ui
-            .add(egui::Button::selectable(is_selected, &name).truncate())
-            .on_hover_text(format!("{name}\nClick to select, double-click to isolate"));
+        let shown = shortened(ui, &name, ui.available_width() - 8.0);
+        let response = named(ui.add(egui::Button::selectable(is_selected, shown).truncate()), &name)
+            .on_hover_text("Click to select, double-click to isolate");
         if response.clicked() {
             cx.selection.selected = (!is_selected || response.double_clicked()).then_some(item);
             self.revealed = cx.selection.selected;

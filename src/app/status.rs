@@ -85,8 +85,9 @@ impl Status {
             }
             ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| self.activity(ui, cx));
         });
+        self.lists_warnings &= !document.warnings.is_empty();
         let window = egui::Window::new("Warnings")
-            .open(&mut self.lists_warnings)
+            .open(widgets::closing_on_escape(ui.ctx(), &mut self.lists_warnings))
             .collapsible(false)
             .default_width(520.0)
             .vscroll(true)

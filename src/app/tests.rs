@@ -221,3 +221,44 @@ fn a_panic_in_a_job_becomes_an_error() {
     let panel = Harness::new_ui(|ui| job.show_failure(ui));
     assert!(panel.query_by_label_contains("on purpose").is_some());
 }
+
+#[test]
+fn no_palette_widens_the_panel() {
+    let mut app = start(None);
+    click(&mut app, "Sections");
+    let left_edge = |app: &App| app.get_by_label("JSON…").rect().left();
+    let before = left_edge(&app);
+    slide(&mut app, "Palette", 256.0);
+    app.run_steps(20);
+    assert_eq!(left_edge(&app), before);
+}
+
+#[test]
+fn the_palette_curve_agrees_with_the_split_that_is_exported() {
+    use crate::sections::comparison::Comparison;
+    use crate::sections::{SectionSettings, SectionedSkin, Source};
+    let file = RigFile::sample(&LoadSettings::default()).unwrap();
+    let sources = Source::all(file.rig(), None);
+    for palette in [9, 13, 64] {
+        let skin = SectionedSkin::new(file.rig(), &SectionSettings { palette, influences: None }, &Default::default())
+            .unwrap();
+        assert_eq!(Comparison::new(&sources, palette), Comparison::of_skin(&sources, palette, &skin));
+    }
+}
+
+#[test]
+fn escape_closes_the_help_and_every_view_has_an_export() {
+    let mut app = start(None);
+    for (key, is_shown) in [(egui::Key::F1, true), (egui::Key::Escape, false)] {
+        app.key_press(key);
+        settle(&mut app);
+        app.run_steps(10);
+        assert_eq!(shows(&app, "Right, middle or Shift drag"), is_shown);
+    }
+    let folder = tempfile::tempdir().unwrap();
+    for (tab, start) in [("Sections", "glTF"), ("Cloth", "{\"format\":\"rigscope.cloth\""), ("Rig", "o ")] {
+        click(&mut app, tab);
+        export(&mut app, &folder.path().join(tab));
+        assert!(std::fs::read(folder.path().join(tab)).unwrap().starts_with(start.as_bytes()), "{tab}");
+    }
+}

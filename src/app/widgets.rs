@@ -8,7 +8,7 @@ use egui::{Align, Color32, Layout, Response, RichText, Sense, Ui, vec2};
 use crate::text::{grouped, noun_for, printable};
 
 const LABEL_WIDTH: f32 = 96.0;
-const VALUE_WIDTH: f32 = 68.0;
+const VALUE_WIDTH: f32 = 76.0;
 
 pub(super) fn millimetres(mm: f32) -> String {
     format!("{} mm", figure(mm))
@@ -22,7 +22,39 @@ pub(super) fn figure(value: f32) -> String {
         1.0.. => 2,
         _ => 3,
     };
-    format!("{value:.decimals$}").replace("-0.000", "0.000")
+    fixed(value, decimals)
+}
+
+/// With no minus sign on a zero.
+pub(super) fn fixed(value: f32, decimals: usize) -> String {
+    let text = format!("{value:.decimals$}");
+    if text.bytes().all(|byte| b"-0.".contains(&byte)) { text.replace('-', "") } else { text }
+}
+
+/// Fills what is left of a resizable panel. Content that overflows cannot make the panel grow.
+pub(super) fn contained(ui: &mut Ui, content: impl FnOnce(&mut Ui)) {
+    let rect = ui.available_rect_before_wrap();
+    content(&mut ui.new_child(egui::UiBuilder::new().max_rect(rect)));
+    ui.advance_cursor_after_rect(rect);
+}
+
+/// `text` with its middle cut out until it fits, since a rig's names often differ only at the end.
+pub(super) fn shortened(ui: &Ui, text: &str, width: f32) -> String {
+    let font = egui::TextStyle::Button.resolve(ui.style());
+    let fits =
+        |text: &String| ui.painter().layout_no_wrap(text.clone(), font.clone(), Color32::PLACEHOLDER).size().x <= width;
+    let chars: Vec<char> = text.chars().collect();
+    let keeping =
+        |kept: usize| chars[..kept / 2].iter().chain(&['…']).chain(&chars[chars.len() - kept.div_ceil(2)..]).collect();
+    // No glyph is under two points wide.
+    let cuts = (2..chars.len().min((width / 2.0) as usize)).rev().map(keeping);
+    [text.to_owned()].into_iter().chain(cuts).find(fits).unwrap_or_else(|| text.to_owned())
+}
+
+/// A floating window's `open` flag, which Escape clears.
+pub(super) fn closing_on_escape<'a>(ctx: &egui::Context, is_open: &'a mut bool) -> &'a mut bool {
+    *is_open &= !ctx.input(|input| input.key_pressed(egui::Key::Escape));
+    is_open
 }
 
 /// A label in the left column, and a control that gets its id to be named by.

@@ -137,7 +137,7 @@ pub(super) struct PoseArguments {
     pub rig: PathBuf,
     #[command(flatten)]
     pub moment: MomentArguments,
-    /// Where to write the mesh
+    /// Where to write the mesh [default: only print its counts and bounds]
     #[arg(short, long, value_name = "OUT.obj")]
     pub output: Option<PathBuf>,
     #[command(flatten)]
@@ -309,7 +309,7 @@ pub(super) struct ScreenshotArguments {
     /// While timing, drag the view's main slider in place of playing
     #[arg(long, requires = "time_frames")]
     pub drag: bool,
-    /// Where to write the picture
+    /// Where to write the picture [default: only print its size]
     #[arg(short, long, value_name = "OUT.png")]
     pub output: Option<PathBuf>,
     #[command(flatten)]

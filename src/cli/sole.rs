@@ -153,6 +153,11 @@ fn bake(task: &Task, arguments: &SoleArguments, progress: &Progress, report: &mu
         bytes: foot.packed_bytes(),
         error: foot.error.clone(),
     }));
+    for foot in report.feet.iter().filter(|foot| !is_over(foot, arguments)) {
+        if let Some(mm) = foot.error.heel_to_toe_mm.filter(|&mm| arguments.max_error.is_some_and(|most| mm > most)) {
+            report.warnings.push(format!("foot \"{}\" is within --max-error only because no clip moves it: it is {mm:.3} mm off in the built-in step. Add clips with --clips", foot.name));
+        }
+    }
     if let Some(target) = &task.output {
         task.make_folder();
         file.export(target, SoleFile::new(bake.sole, &file, &subject, &settings).to_json().as_bytes())?;
@@ -178,8 +183,8 @@ fn print_table(reports: &[Report], method: Method) {
     for (report, foot) in reports.iter().flat_map(|report| report.feet.iter().map(move |foot| (report, foot))) {
         let error = &foot.error;
         let worst = match (error.worst_clip.as_ref().zip(error.worst_time), error.heel_to_toe_mm) {
-            (Some((clip, seconds)), _) => format!("{clip} at {seconds:.3} s"),
-            (None, Some(mm)) => format!("rest pose only; {mm:.3} mm in the built-in step"),
+            (_, Some(mm)) => format!("no clip moves it; {mm:.3} mm in the built-in step"),
+            (Some((clip, seconds)), None) => format!("{clip} at {seconds:.3} s"),
             (None, None) => "rest pose".into(),
         };
         let names = [report.file.clone(), foot.name.clone(), foot.root.clone()]

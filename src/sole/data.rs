@@ -175,7 +175,7 @@ pub struct FootError {
     /// The worst frame's time, in seconds.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub worst_time: Option<f32>,
-    /// With no clip to measure, the worst difference over the built-in heel-to-toe motion.
+    /// Where no chosen clip moves the foot, the worst difference over the built-in heel-to-toe motion.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub heel_to_toe_mm: Option<f32>,
     /// For `fitted`, the worst difference on poses and slopes that were not used for choosing.

@@ -110,6 +110,8 @@ pub(crate) fn heights_through(
 pub(crate) struct DirectionMap {
     /// Row by row from the most uphill pitch; `None` outside the circle of [`Self::MOST_DEGREES`].
     pub mm: Vec<Option<f32>>,
+    /// The tilt that the sole was made for, and the worst error up to it.
+    pub covered_degrees: f32,
     pub worst_mm: f32,
 }
 
@@ -124,7 +126,14 @@ impl DirectionMap {
     }
 
     /// Against the drawn foot, or with `reduction_only` against the unreduced points.
-    pub fn new(baker: &Baker, foot: &FootStudy, bake: &FootBake, pose: &Pose, reduction_only: bool) -> Self {
+    pub fn new(
+        baker: &Baker,
+        foot: &FootStudy,
+        bake: &FootBake,
+        pose: &Pose,
+        reduction_only: bool,
+        covered_degrees: f32,
+    ) -> Self {
         let (mesh, own, kept) = (&foot.mesh, foot.mesh.pose(pose), &bake.kept);
         let baked: Vec<Vec3> =
             kept.vertices.iter().map(|&vertex| mesh.baked_position(vertex, kept.blended, &own)).collect();
@@ -146,7 +155,13 @@ impl DirectionMap {
             .map(Self::tilt)
             .map(|tilt| (tilt.length() <= Self::MOST_DEGREES).then(|| error(tilt)))
             .collect();
-        Self { worst_mm: mm.iter().flatten().copied().fold(0.0, f32::max), mm }
+        let covered = (0..mm.len()).filter(|&cell| Self::is_within(cell, covered_degrees));
+        Self { covered_degrees, worst_mm: covered.filter_map(|cell| mm[cell]).fold(0.0, f32::max), mm }
+    }
+
+    /// The middle cell is within any tilt.
+    pub fn is_within(cell: usize, degrees: f32) -> bool {
+        Self::tilt(cell).length() <= degrees + 1e-3
     }
 }
 

@@ -131,9 +131,9 @@ fn fitted_spends_the_whole_of_a_budget_that_is_too_small_for_its_tolerance() {
     let (file, progress, mut subject) = (open(SAMPLE), Progress::default(), Subject::default());
     (subject.find_feet, subject.feet) = (false, vec![rigscope::sole::FootChoice::new("left", "Foot.L")]);
     let mut budget = settings(Method::Fitted);
-    budget.max_points = Some(40);
+    budget.max_points = Some(80);
     let sole = Baker::new(file.rig(), &subject, &progress).unwrap().bake(&budget, &progress).unwrap().unwrap();
-    assert_eq!(sole.feet[0].point_count(), 40);
+    assert_eq!(sole.feet[0].point_count(), 80);
 }
 
 #[test]
@@ -295,4 +295,17 @@ fn version_one_files_still_open_and_bind() {
             assert!((lowest.y - foot.rest_lowest.y).abs() < 1e-5, "{name}");
         }
     }
+}
+
+#[test]
+fn a_clip_that_holds_still_does_not_hide_the_error_of_a_step() {
+    let folder = Folder::with("rig.glb", SAMPLE);
+    let errors = |arguments: &str| {
+        folder.run(&format!("sole {arguments} --json"), 0).json()["rigs"][0]["feet"][0]["error"].clone()
+    };
+    let mut still = Figure::biped().glb();
+    animate(&mut still, "Take 001", 0, "translation", &[[0.0; 3]; 2]);
+    folder.write("still.glb", still.bytes());
+    assert!(errors("still.glb")["heelToToeMm"].is_number() && errors("rig.glb")["heelToToeMm"].is_null());
+    assert_says(folder.run("sole rig.glb --no-clips --max-error 0.2", 0).err, "only because no clip moves it");
 }

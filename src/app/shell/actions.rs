@@ -6,7 +6,7 @@ use std::sync::Arc;
 use egui::ViewportCommand;
 
 use super::{Framing, OpenRig, Window};
-use crate::app::commands::Command;
+use crate::app::commands::{Command, TABS};
 use crate::app::context::{Context, Export, Purpose, Request};
 use crate::app::document::Document;
 use crate::app::files::{self, Opened};
@@ -119,6 +119,7 @@ impl Window {
             }
             Command::ResetView => {
                 view.reset();
+                self.status.news = format!("The {} view is back at its defaults", TABS[self.active_view].label);
                 cameras[self.active_view] = None;
             }
             Command::Help => self.shows_help ^= true,

@@ -23,7 +23,7 @@ use super::viewport::Viewport;
 use super::viewport::camera::{Camera, Subject};
 use super::views::{Views, whole_rig};
 use super::watcher::Watcher;
-use super::{commands, menus, theme};
+use super::{commands, menus, theme, widgets};
 use crate::formats::Size;
 use crate::text::printable;
 
@@ -186,22 +186,20 @@ impl Window {
             .show(ui, |ui| {
                 cx.timeline.show(ui, view.own_motion());
                 ui.add_space(2.0);
-                let rect = ui.available_rect_before_wrap();
-                // In a child of a fixed size, so that no plot can make the panel grow.
-                let mut plots = ui.new_child(egui::UiBuilder::new().max_rect(rect));
-                (plots.spacing_mut().item_spacing, plots.spacing_mut().interact_size.y) = (egui::vec2(14.0, 1.0), 17.0);
-                plots.style_mut().text_styles.extend(
-                    [egui::TextStyle::Body, egui::TextStyle::Button]
-                        .map(|style| (style, egui::FontId::proportional(12.0))),
-                );
-                view.plots(&mut plots, cx);
-                ui.advance_cursor_after_rect(rect);
+                widgets::contained(ui, |ui| {
+                    (ui.spacing_mut().item_spacing, ui.spacing_mut().interact_size.y) = (egui::vec2(14.0, 1.0), 17.0);
+                    ui.style_mut().text_styles.extend(
+                        [egui::TextStyle::Body, egui::TextStyle::Button]
+                            .map(|style| (style, egui::FontId::proportional(12.0))),
+                    );
+                    view.plots(ui, cx);
+                });
             });
         Panel::left("outliner")
             .frame(side)
             .default_size(210.0)
             .size_range(150.0..=420.0)
-            .show(ui, |ui| outliner.show(ui, cx));
+            .show(ui, |ui| widgets::contained(ui, |ui| outliner.show(ui, cx)));
         Panel::right("controls").frame(side).default_size(360.0).size_range(340.0..=560.0).show(ui, |ui| {
             Panel::bottom("export").frame(Frame::new().inner_margin(Margin { top: 8, ..Margin::ZERO })).show(
                 ui,
@@ -210,7 +208,8 @@ impl Window {
                     ui.horizontal(|ui| view.footer(ui, cx));
                 },
             );
-            egui::ScrollArea::vertical().id_salt(self.active_view).auto_shrink(false).show(ui, |ui| view.panel(ui, cx));
+            let scrolled = egui::ScrollArea::vertical().id_salt(self.active_view).auto_shrink(false);
+            widgets::contained(ui, |ui| scrolled.show(ui, |ui| view.panel(ui, cx)).inner);
         });
         egui::CentralPanel::no_frame().show(ui, |ui| {
             let (camera, aspect) = (&mut cameras[self.active_view], ui.max_rect().aspect_ratio());

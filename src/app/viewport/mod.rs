@@ -115,7 +115,7 @@ impl Viewport {
             ("Frame", "Frame the subject (F)", false, Command::FrameSubject),
             ("Grid", "Show the ground grid (G)", self.shows_grid, Command::ToggleGrid),
             ("Wire", "Show the wireframe (W)", self.shows_wireframe, Command::ToggleWireframe),
-            ("Bones", "Show the skeleton (B)", self.shows_skeleton, Command::ToggleSkeleton),
+            ("Skeleton", "Show the skeleton (B)", self.shows_skeleton, Command::ToggleSkeleton),
         ];
         ui.spacing_mut().item_spacing.x = 3.0;
         for (label, name, is_on, command) in buttons {

@@ -71,6 +71,9 @@ pub(super) fn whole_rig(cx: &Context) -> Subject {
     Subject { bounds, seen_from: cx.document.forward + 0.6 * Vec3::Y.cross(cx.document.forward) }
 }
 
+const NO_MESH: &str =
+    "This file has no mesh. To see its clips on a character, open that and use File > Add clips from a file.";
+
 /// `place` says where it goes.
 fn worst_frame_button(ui: &mut Ui, cx: &mut Context, place: &str) {
     if widgets::button(ui, "Worst frame", &format!("Go to {} (J)", printable(place))) {

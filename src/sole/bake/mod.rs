@@ -66,7 +66,7 @@ pub(crate) struct Bake {
 }
 
 impl FootError {
-    /// The error against the drawn foot in motion: the built-in one, where there are no clips.
+    /// The error against the drawn foot in motion: the built-in one, where no clip moves the foot.
     pub(crate) fn moving_mm(&self) -> f32 {
         self.skinned_mm.max(self.heel_to_toe_mm.unwrap_or(0.0))
     }

@@ -29,7 +29,7 @@ pub(crate) struct FootStudy {
     pub rest: Frame,
     /// The frames of each chosen clip, by clip index.
     pub tracks: Vec<(usize, Vec<Frame>)>,
-    /// The frames of the built-in motion, where no clip is chosen.
+    /// The frames of the built-in motion, where no chosen clip moves the foot.
     pub heel_to_toe: Vec<Frame>,
     /// The bones that bend the front of the foot.
     pub toes: Vec<usize>,
@@ -39,6 +39,17 @@ pub(crate) struct FootStudy {
     mm_per_unit: f32,
     /// The rigid points at the last minimum weight asked for.
     measured: Mutex<Option<(f32, Arc<Measured>)>>,
+}
+
+/// Many files carry a take that only holds a pose, or moves other bones. It measures no more than one frame would.
+fn holds_still(frames: &[Frame]) -> bool {
+    /// Rounding in baked keys, as a share of a matrix's largest entry.
+    const NOISE: f32 = 1e-5;
+    frames.iter().all(|frame| {
+        frame.pose.world_from_bone.iter().zip(&frames[0].pose.world_from_bone).all(|(now, first)| {
+            now.abs_diff_eq(*first, NOISE * first.abs().to_cols_array().into_iter().fold(0.0, f32::max))
+        })
+    })
 }
 
 impl FootStudy {
@@ -103,13 +114,15 @@ impl FootStudy {
                 .map_with(poser.clone(), frame)
                 .collect()
         };
-        let tracks = clips.par_iter().map(|&clip| Ok((clip, track(&rig.clips[clip])?))).collect::<Result<_>>()?;
-        let built_in = if clips.is_empty() { track(heel_to_toe)? } else { Vec::new() };
+        let tracks: Vec<(usize, Vec<Frame>)> =
+            clips.par_iter().map(|&clip| Ok((clip, track(&rig.clips[clip])?))).collect::<Result<_>>()?;
+        let built_in =
+            if tracks.iter().all(|(_, frames)| holds_still(frames)) { track(heel_to_toe)? } else { Vec::new() };
         (self.tracks, self.heel_to_toe) = (tracks, built_in);
         Ok(())
     }
 
-    /// The rest pose, the chosen clips and, where there are none, the built-in motion.
+    /// The rest pose, the chosen clips and, where none moves the foot, the built-in motion.
     pub fn frames(&self) -> impl Iterator<Item = &Frame> {
         [&self.rest].into_iter().chain(self.tracks.iter().flat_map(|(_, frames)| frames)).chain(&self.heel_to_toe)
     }

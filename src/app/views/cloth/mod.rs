@@ -17,7 +17,7 @@ use crate::app::jobs::{Job, Same};
 use crate::app::viewport::Pick;
 use crate::app::viewport::camera::Subject;
 use crate::app::viewport::scene::Scene;
-use crate::cloth::candidates::likeliest_first;
+use crate::cloth::candidates::{garment_rank, likeliest_first};
 use crate::cloth::frame::{Scales, TrackPoint};
 use crate::cloth::garment::Garment;
 use crate::cloth::simulate::{Recording, SimSettings, simulate};
@@ -98,8 +98,14 @@ impl ClothView {
         })
     }
 
+    /// Whether the render mesh was taken for its size alone.
+    fn is_guessing(&self, rig: &Rig) -> bool {
+        self.choices.meshes.render.is_empty() && rig.meshes.iter().all(|mesh| garment_rank(rig, mesh).is_none())
+    }
+
     fn is_simulated(&self) -> bool {
-        self.choices.is_simulated.unwrap_or_else(|| self.bound.last().is_some_and(|bound| bound.suits_simulation()))
+        let suits = |bound: &Arc<Bound>| bound.suits_simulation() && !self.is_guessing(&bound.garment.rig);
+        self.choices.is_simulated.unwrap_or_else(|| self.bound.last().is_some_and(suits))
     }
 
     /// Seven bindings of a dense garment take long enough to be worth asking first.

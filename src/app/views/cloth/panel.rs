@@ -5,8 +5,8 @@ use egui::Ui;
 use super::ClothView;
 use super::results::{HeatMap, Shown, measure_names};
 use crate::app::context::{Context, Purpose, Request};
-use crate::app::views::{export_button, side_export_button, worst_frame_button};
-use crate::app::widgets::{self, Headline, Slider, facts, figure};
+use crate::app::views::{NO_MESH, export_button, side_export_button, worst_frame_button};
+use crate::app::widgets::{self, Headline, Slider, facts, figure, fixed};
 use crate::cloth::candidates::{garment_rank, likeliest_first};
 use crate::cloth::garment::DEFAULT_PROXY_VERTICES;
 use crate::formats::cloth::{ClothSettings, map_binary, sim_obj};
@@ -16,7 +16,7 @@ use crate::text::{counted, grouped};
 impl ClothView {
     pub(super) fn show_panel(&mut self, ui: &mut Ui, cx: &mut Context) {
         let Some(settings) = self.settings(cx.rig) else {
-            return widgets::callout(ui, cx.colours.blue, "This rig has no mesh to bind.");
+            return widgets::callout(ui, cx.colours.blue, NO_MESH);
         };
         self.headlines(ui);
         if cx.timeline.motion.clip_index().is_none() && !self.is_simulated() {
@@ -27,9 +27,7 @@ impl ClothView {
             );
         }
         self.mesh_controls(ui, cx, settings);
-        if self.choices.meshes.render.is_empty()
-            && cx.rig.meshes.iter().all(|mesh| garment_rank(cx.rig, mesh).is_none())
-        {
+        if self.is_guessing(cx.rig) {
             widgets::callout(
                 ui,
                 cx.colours.blue,
@@ -41,7 +39,7 @@ impl ClothView {
         if let Some(shown) = self.shown().cloned() {
             let (garment, rest) = (&shown.bound.garment, shown.bound.garment.map.rest_error);
             let sizes = format!(
-                "{} on {}, {} unbound.",
+                "{} on {} simulated, {} unbound.",
                 counted(garment.map.entries.len(), "render vertex"),
                 grouped(garment.sim.positions.len()),
                 grouped(rest.unbound)
@@ -49,7 +47,7 @@ impl ClothView {
             widgets::note(
                 ui,
                 &format!(
-                    "{sizes} At rest: {:.4} mm, normals {:.3}°, tangents {:.3}°.",
+                    "{sizes} As bound: {:.4} mm, normals {:.3}°, tangents {:.3}°.",
                     rest.position * cx.rig.mm_per_unit(),
                     rest.normal_degrees,
                     rest.tangent_degrees
@@ -71,8 +69,8 @@ impl ClothView {
             widgets::toggle(
                 ui,
                 &mut self.looks.scales_heights,
-                "Pass it to the formula",
-                "Turn this off to see the error of forgetting to",
+                "Scale the heights too",
+                "Turn this off to see the error of an engine that leaves the scale out of the formula",
             );
         });
     }
@@ -240,17 +238,17 @@ impl ClothView {
             return widgets::note(ui, "It could not be bound, and follows its bones.");
         }
         facts(ui, "Corners p0, p1, p2", entry.corners().map(|corner| corner.to_string()));
-        facts(ui, "", ["u", "v", "h (mm)"].map(String::from));
+        widgets::table_row(
+            ui,
+            widgets::name_share(3),
+            &["Stored triples", "u", "v", "h (mm)"].map(|title| egui::RichText::new(title).strong().into()),
+        );
         for (name, bary) in [
             ("Position", entry.position_bary),
             ("Normal's helper", entry.normal_bary),
             ("Tangent's helper", entry.tangent_bary),
         ] {
-            facts(
-                ui,
-                name,
-                [format!("{:.4}", bary.x), format!("{:.4}", bary.y), format!("{:.3}", bary.z * cx.rig.mm_per_unit())],
-            );
+            facts(ui, name, [fixed(bary.x, 4), fixed(bary.y, 4), fixed(bary.z * cx.rig.mm_per_unit(), 3)]);
         }
         let rebuilt = &shown.frame.rebuilt;
         for (name, value) in [
@@ -258,7 +256,7 @@ impl ClothView {
             ("Rebuilt normal", rebuilt.normals[vertex]),
             ("Rebuilt tangent", rebuilt.tangents[vertex]),
         ] {
-            facts(ui, name, value.to_array().map(|part| format!("{part:.4}")));
+            facts(ui, name, value.to_array().map(|part| fixed(part, 4)));
         }
         facts(ui, "Handedness", [format!("{:+}", garment.at_rest.tangents[vertex].w)]);
         for (measure, (name, unit)) in shown.frame.measures.iter().zip(measure_names(shown.recording.is_some())) {

@@ -41,17 +41,6 @@ pub(in crate::app) struct RigView {
     path: Job<(usize, Option<usize>), Path>,
 }
 
-/// The selected bone or, with none, the first that branches, which is usually the hips.
-fn plotted_bone(cx: &Context) -> Option<usize> {
-    const MOST_TRIED: usize = 8;
-    let skeleton = &cx.rig.skeleton;
-    let branches = |&bone: &usize| {
-        let children = skeleton.subtree(bone).iter().filter(|&&node| skeleton.parent(node) == Some(bone));
-        children.filter(|&&child| skeleton.subtree(child).len() > 2).nth(1).is_some()
-    };
-    cx.selection.bone().or_else(|| skeleton.bones().take(MOST_TRIED).find(branches)).or_else(|| skeleton.bones().next())
-}
-
 impl RigView {
     pub fn restarted(&self) -> Self {
         Self { looks: self.looks, ..Self::default() }
@@ -64,7 +53,7 @@ impl View for RigView {
         let inputs = (self.looks.shading, bone.filter(|_| self.looks.shading == Shading::Weight));
         self.painted
             .want(cx.workers, "Painting", inputs, move |&(shading, bone), _| Ok(Painted::new(&rig, shading, bone)));
-        if let Some(bone) = plotted_bone(cx) {
+        if let Some(bone) = bone.or_else(|| self.painted.last()?.busiest_bone) {
             let rig = Arc::clone(cx.rig);
             self.path.want(
                 cx.workers,
@@ -87,7 +76,13 @@ impl View for RigView {
     }
 
     fn footer(&mut self, ui: &mut Ui, cx: &mut Context) {
-        export_button(ui, cx, true, "Export this pose…", "Save every drawn triangle as OBJ, in metres");
+        export_button(
+            ui,
+            cx,
+            !cx.rig.meshes.is_empty(),
+            "Export this pose…",
+            "Save every drawn triangle as OBJ, in metres",
+        );
     }
 
     fn plots(&mut self, ui: &mut Ui, cx: &mut Context) {

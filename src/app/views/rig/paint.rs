@@ -26,6 +26,8 @@ pub(super) struct Painted {
     pub colours: Vec<Arc<Vec<Color32>>>,
     /// How many drawn vertices have one influence, two, and so on.
     pub vertices_by_influences: Vec<usize>,
+    /// The bone that the most vertices are heaviest on.
+    pub busiest_bone: Option<usize>,
 }
 
 /// The colour of a node or a count.
@@ -57,10 +59,14 @@ impl Painted {
             .collect();
         let mut vertices_by_influences =
             vec![0; rig.meshes.iter().map(|mesh| mesh.influences.most_per_vertex()).max().unwrap_or(0)];
-        rig.meshes.iter().for_each(|mesh| {
-            mesh.drawn_vertices().for_each(|vertex| vertices_by_influences[mesh.influences.of(vertex).len() - 1] += 1)
-        });
-        Self { shading, bone, colours, vertices_by_influences }
+        let mut carried = vec![0; rig.skeleton.nodes.len()];
+        for (mesh, vertex) in rig.meshes.iter().flat_map(|mesh| mesh.drawn_vertices().map(move |vertex| (mesh, vertex)))
+        {
+            vertices_by_influences[mesh.influences.of(vertex).len() - 1] += 1;
+            carried[mesh.dominant_node(vertex)] += 1;
+        }
+        let busiest_bone = rig.skeleton.bones().min_by_key(|&bone| std::cmp::Reverse(carried[bone]));
+        Self { shading, bone, colours, vertices_by_influences, busiest_bone }
     }
 
     pub fn legend(&self, cx: &Context) -> Vec<Key> {
@@ -74,7 +80,7 @@ impl Painted {
             }
             Shading::DominantBone => {
                 vec![cx.selection.bone().map_or(Key::Text("One colour is one bone; click to name it".into()), |bone| {
-                    Key::Fill(category(bone), label(bone))
+                    Key::Fill(category(bone), format!("{} (colours repeat)", label(bone)))
                 })]
             }
             Shading::InfluenceCount => {

@@ -15,7 +15,7 @@ use crate::rig::findings::FindingKind;
 use crate::text::printable;
 
 fn vector(ui: &mut Ui, name: &str, value: Vec3, decimals: usize) {
-    facts(ui, name, value.to_array().map(|part| format!("{part:.decimals$}")));
+    facts(ui, name, value.to_array().map(|part| widgets::fixed(part, decimals)));
 }
 
 impl RigView {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{RigView, plotted_bone};
+use super::RigView;
 use crate::app::charts::{Axis, Chart, Stroke};
 use crate::app::context::Context;
 use egui::Ui;
@@ -25,8 +25,8 @@ impl RigView {
             )
             .series("drawn vertices", colours.blue, Stroke::Bars, by_count)
             .show(counts, cx);
-            let followed = self.path.last_with_inputs().filter(|_| plotted_bone(cx).is_some());
-            let title = followed.map_or("The rig has no bone to follow".into(), |(&(bone, _), _)| {
+            let followed = self.path.last_with_inputs();
+            let title = followed.map_or("Select a bone to plot its position".into(), |(&(bone, _), _)| {
                 let hint = if cx.selection.bone().is_none() { " (select a bone to follow another)" } else { "" };
                 format!("Position of {}{hint}", cx.rig.skeleton.label(bone))
             });

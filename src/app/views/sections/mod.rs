@@ -108,7 +108,7 @@ impl View for SectionsView {
     }
 
     fn export(&self, _pose: &Arc<Pose>) -> Option<Export> {
-        let split = Arc::clone(self.split.current().filter(|split| split.outcome.is_ok())?);
+        let split = Arc::clone(self.split.current().filter(|split| split.has_sections())?);
         Some(Export::new("Export the sectioned GLB", "sections.glb", move |file, path| {
             let (glb, warnings) = file.sectioned_glb(split.skin(file.rig())?)?;
             file.export(path, &glb).map(|()| warnings)

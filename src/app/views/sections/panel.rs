@@ -7,7 +7,7 @@ use egui::{RichText, Ui};
 use super::SectionsView;
 use super::results::{Sectioned, Split};
 use crate::app::context::{Context, Export};
-use crate::app::views::{export_button, side_export_button, worst_frame_button};
+use crate::app::views::{NO_MESH, export_button, side_export_button, worst_frame_button};
 use crate::app::widgets::{self, Headline, Slider, millimetres};
 use crate::formats::pretty_json;
 use crate::formats::tables::SectionTable;
@@ -35,7 +35,11 @@ impl SectionsView {
             return widgets::callout(
                 ui,
                 cx.colours.blue,
-                "This rig has no skinned mesh, so there is nothing to split.",
+                if cx.rig.meshes.is_empty() {
+                    NO_MESH
+                } else {
+                    "This rig has no skinned mesh, so there is nothing to split."
+                },
             );
         }
         if let Ok(Sectioned { skin, .. }) = &split.outcome {
@@ -204,7 +208,7 @@ impl SectionsView {
                     .collect();
                 widgets::callout(
                     ui,
-                    sectioned.colour(number),
+                    cx.colours.faint,
                     &format!(
                         "Indices {} to {}. Palette: {}",
                         grouped(section.indices().start),
@@ -217,7 +221,7 @@ impl SectionsView {
     }
 
     pub(super) fn show_footer(&mut self, ui: &mut Ui, cx: &mut Context) {
-        let split = self.split.current().filter(|split| split.outcome.is_ok());
+        let split = self.split.current().filter(|split| split.has_sections());
         for (label, suffix) in [("JSON…", "sections.json"), ("CSV…", "sections.csv")] {
             let cost_mm = self.cost().map(|cost| cost.measured.worst.mm);
             let export = |split: Arc<Split>| {

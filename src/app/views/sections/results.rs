@@ -11,7 +11,7 @@ use crate::app::theme::{CATEGORIES, heat};
 use crate::app::viewport::scene::Surface;
 use crate::rig::Rig;
 use crate::sections::colouring::Colouring;
-use crate::sections::comparison::{Comparison, compare};
+use crate::sections::comparison::Comparison;
 use crate::sections::influence_cost::{InfluenceCost, influence_cost};
 use crate::sections::{PaletteTooSmall, Section, SectionSettings, SectionedSkin, Source};
 use crate::{Progress, Result};
@@ -24,6 +24,7 @@ pub(super) struct Split {
 pub(super) struct Sectioned {
     pub skin: SectionedSkin,
     pub colouring: Colouring,
+    pub comparison: Comparison,
     /// One for each sectioned mesh, with joints that index each section's own palette.
     pub surfaces: Vec<Surface>,
 }
@@ -72,7 +73,13 @@ impl Split {
                 triangles: Arc::new(part.indices().as_chunks().0.to_vec()),
             }
         });
-        Ok(Self { settings, outcome: Ok(Sectioned { surfaces: surfaces.collect(), colouring, skin }) })
+        let comparison = Comparison::of_skin(&sources, settings.palette, &skin);
+        Ok(Self { settings, outcome: Ok(Sectioned { surfaces: surfaces.collect(), colouring, comparison, skin }) })
+    }
+
+    /// Whether there are sections to export.
+    pub fn has_sections(&self) -> bool {
+        self.outcome.as_ref().is_ok_and(|sectioned| sectioned.skin.section_count() > 0)
     }
 
     pub fn skin(&self, rig: &Rig) -> Result<&SectionedSkin> {
@@ -100,13 +107,11 @@ pub(super) fn palette_curve(rig: &Rig, influences: Option<usize>, progress: &Pro
     let sources = Source::all(rig, influences);
     let (smallest, most) = (Source::smallest_palette(&sources), most_bones(&sources));
     let mut sizes: Vec<usize> =
-        std::iter::successors(Some(smallest), |&size| (size < most).then(|| (size + 1 + size / 8).min(most))).collect();
+        std::iter::successors(Some(smallest), |&size| (size < most).then(|| (size + 1 + size / 16).min(most)))
+            .collect();
     // One more shows that the curve is flat from there, and gives a rig that never splits a line.
-    sizes.push(most + 1 + most / 8);
-    sizes
-        .par_iter()
-        .map(|&palette| progress.check().map(|()| compare(sources.iter().map(|source| &source.sets), palette)))
-        .collect()
+    sizes.push(most + 1 + most / 16);
+    sizes.par_iter().map(|&palette| progress.check().map(|()| Comparison::new(&sources, palette))).collect()
 }
 
 /// An influence limit's cost, with a heat colour for each vertex of each mesh.

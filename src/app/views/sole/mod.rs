@@ -183,7 +183,10 @@ impl View for SoleView {
         cx.timeline.heel_to_toe = Some(Arc::clone(&baker.heel_to_toe));
         let pass = cx.workers.ctx.cumulative_pass_nr();
         let has_just_opened = self.last_pass.replace(pass).is_none_or(|last| last + 1 < pass);
-        if has_just_opened && cx.rig.clips.is_empty() {
+        if has_just_opened
+            && baker.clips.len() == cx.rig.clips.len()
+            && baker.feet.iter().all(|foot| !foot.heel_to_toe.is_empty())
+        {
             cx.timeline.motion = Motion::HeelToToe;
         }
         self.looks.foot = self.looks.foot.min(baker.feet.len() - 1);
@@ -266,6 +269,7 @@ impl View for SoleView {
             .heel_to_toe
             .iter()
             .max_by(|a, b| study.error_mm(&bake.kept, a).total_cmp(&study.error_mm(&bake.kept, b)))
+            .filter(|frame| study.error_mm(&bake.kept, frame) >= bake.error.skinned_mm)
         {
             cx.timeline.motion = Motion::HeelToToe;
             cx.timeline.seek(frame.seconds);

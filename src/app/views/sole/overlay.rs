@@ -32,10 +32,9 @@ impl SoleView {
         }
         let Some(baked) = baked else { return scene };
         let baker = baked.baker();
-        scene.ground =
-            Some(baker.ground(&if self.looks.gauge.is_some() { self.looks.stance } else { Default::default() }));
+        scene.ground = Some(baker.ground(&self.looks.stance));
         scene.legend.extend(misfit.map(|misfit| {
-            Key::Heat("Rigid point against drawn vertex, worst frame".into(), millimetres(misfit.worst_mm))
+            Key::Heat("Rigid against drawn, for every vertex in its worst frame".into(), millimetres(misfit.worst_mm))
         }));
         scene.legend.push(Key::Point(Shape::Round, colours.orange, "Kept points and their hull".into()));
         if misfit.is_none() {
@@ -46,7 +45,7 @@ impl SoleView {
         }
         scene.legend.extend([
             Key::Point(Shape::Round, colours.red, "Lowest kept point".into()),
-            Key::Point(Shape::Ring, colours.green, "Lowest drawn vertex".into()),
+            Key::Point(Shape::Ring, colours.green, "Lowest drawn vertex, and its level".into()),
         ]);
         (0..baker.feet.len()).for_each(|foot| self.add_foot(&mut scene, cx, baked, foot));
         if let Some((bound, foot_count)) =
@@ -54,7 +53,9 @@ impl SoleView {
         {
             let points: Vec<Vec3> =
                 (0..foot_count).flat_map(|foot| bound.points(foot, &scene.pose.world_from_node)).collect();
-            scene.marks.extend(points.into_iter().map(|point| Mark::point(point, Shape::Ring, colours.ink, 8.0)));
+            scene.marks.extend(
+                points.into_iter().map(|point| Mark::point(point, Shape::Ring, colours.ink.gamma_multiply(0.7), 12.0)),
+            );
             scene.legend.push(Key::Point(Shape::Ring, colours.ink, "Opened sole file".into()));
         }
         scene
@@ -99,7 +100,13 @@ impl SoleView {
             Mark::point(lowest_drawn, Shape::Ring, colours.green, 18.0),
             Mark::point(lowest_kept, Shape::Round, colours.red, 9.0),
         ]);
-        scene.labels.push((lowest_kept, format!("gap {}", millimetres(gap * cx.rig.mm_per_unit())), colours.ink));
+        let gap_mm = gap * cx.rig.mm_per_unit();
+        let side = match gap_mm {
+            0.0005.. => ", sole too high",
+            ..-0.0005 => ", sole too low",
+            _ => "",
+        };
+        scene.labels.push((lowest_kept, format!("gap {}{side}", millimetres(gap_mm.abs())), colours.ink));
         scene.draws.push(Draw::edges(kept, &fates.hulls, colours.orange.gamma_multiply(0.55 * sparseness)));
         scene.followed = (!self.looks.keeps_camera_still).then(|| scene.pose.position(mesh.root));
     }

@@ -6,7 +6,7 @@ use super::SoleView;
 use super::command_line::{command_line, sole_arguments};
 use super::results::Baked;
 use crate::app::context::Context;
-use crate::app::views::{export_button, worst_frame_button};
+use crate::app::views::{NO_MESH, export_button, worst_frame_button};
 use crate::app::widgets::{self, Slider};
 use crate::sole::{Method, SoleSettings};
 
@@ -14,6 +14,9 @@ impl SoleView {
     pub(super) fn show_panel(&mut self, ui: &mut Ui, cx: &mut Context) {
         self.prepared.show_failure(ui);
         self.baked.show_failure(ui);
+        if cx.rig.meshes.is_empty() {
+            return widgets::callout(ui, cx.colours.blue, NO_MESH);
+        }
         let baked = self.shown().cloned();
         match &baked {
             Some(baked) => self.headlines(ui, baked),
@@ -34,9 +37,8 @@ impl SoleView {
             self.slope_track.show_failure(ui);
             self.map.show_failure(ui);
             self.misfit.show_failure(ui);
-            self.advice(ui, cx, baked);
-            self.table(ui, cx, baked);
             widgets::warnings(ui, baked.baker().warnings().iter().chain(&baked.bake.warnings));
+            self.advice(ui, cx, baked);
         }
         if let Some(opened) = self.opened().cloned() {
             widgets::heading(ui, &opened.summary);
@@ -45,6 +47,7 @@ impl SoleView {
                 self.opened_file = None;
             }
         }
+        baked.iter().for_each(|baked| self.table(ui, cx, baked));
         widgets::fold(ui, "Ground and ankle", "Tilt the ground, turn the foot, or stand the rig on the slope", |ui| {
             self.stance_controls(ui, cx)
         });
@@ -71,7 +74,7 @@ impl SoleView {
             ui,
             &mut self.looks.saves_evaluators,
             "With evaluators",
-            "Also save the Unity and three.js evaluators beside the file",
+            "Also save RigscopeSole.cs for Unity and rigscope-sole.mjs for three.js beside the file",
         );
         let is_ready = self.is_current() && self.shown().is_some_and(|baked| !baked.bake.sole.feet.is_empty());
         export_button(ui, cx, is_ready, "Export soles…", "Save the baked soles as JSON");
@@ -130,6 +133,7 @@ impl SoleView {
                 &mut settings.max_ankle_degrees,
                 "How far IK may turn the ankle beyond the clips",
             );
+            widgets::note(ui, "The held-out error is measured within these ranges, not proven.");
         } else {
             Slider::new("Min. weight", 0.0..=1.0).unit("", 2).show(
                 ui,
@@ -146,7 +150,10 @@ impl SoleView {
             if advice.is_some() && widgets::button(ui, "Use fitted", "Keep real vertices with all their weights") {
                 self.choices.settings.method = Method::Fitted;
             }
-            let worst = baked.worst_foot().map(|(_, bake)| &bake.error).filter(|error| error.heel_to_toe_mm.is_none());
+            let worst = baked
+                .worst_foot()
+                .map(|(_, bake)| &bake.error)
+                .filter(|error| error.heel_to_toe_mm < Some(error.skinned_mm));
             let place = worst.map_or("the built-in step".into(), |error| {
                 cx.rig.moment_name(error.worst_clip_index, error.worst_time.unwrap_or(0.0))
             });

@@ -35,7 +35,7 @@ impl SoleView {
             } else {
                 self.height_plot(height, cx)
             }
-            self.error_plot(error, cx);
+            self.error_plot(error, cx, &baked);
             self.direction_map(map, cx);
         });
     }
@@ -151,7 +151,10 @@ impl SoleView {
         .show_on_timeline(ui, cx);
     }
 
-    fn error_plot(&self, ui: &mut Ui, cx: &mut Context) {
+    fn error_plot(&self, ui: &mut Ui, cx: &mut Context, baked: &Baked) {
+        // Fitted points keep their weights, so all else that parts them from the drawn foot is morphing.
+        let is_fitted = baked.settings.method == Method::Fitted;
+        let has_rest = !is_fitted || baked.baker().feet[self.looks.foot].mesh.is_morphed();
         let half_frame = 0.5 / FRAMES_PER_SECOND;
         let runs = self.heights.last().into_iter().flat_map(|heights| heights.split(|frame| !frame.is_near_ground));
         let near_ground = runs
@@ -160,25 +163,34 @@ impl SoleView {
             })
             .collect();
         Chart::new(
-            "Error through the clip",
-            "The two add up to the baked height less the drawn. A click seeks.",
+            if self.looks.gauge.is_some() {
+                "Error through the clip, before placing"
+            } else {
+                "Error through the clip"
+            },
+            "The curves add up to the baked height less the drawn. A click seeks.",
             Axis::SECONDS,
             Axis::linear("mm"),
         )
         .series("reduction", cx.colours.orange, Stroke::Solid, self.over_time(|frame| frame.baked - frame.unreduced))
-        .series("weights", cx.colours.purple, Stroke::Solid, self.over_time(|frame| frame.unreduced - frame.drawn))
+        .series(
+            if is_fitted { "morph targets" } else { "weights" },
+            cx.colours.purple,
+            Stroke::Solid,
+            self.over_time(|frame| frame.unreduced - frame.drawn).filter(|_| has_rest),
+        )
         .shaded("near the ground", cx.colours.blue, near_ground)
         .show_on_timeline(ui, cx);
     }
 
     fn direction_map(&mut self, ui: &mut Ui, cx: &mut Context) {
-        const TITLE: &str = "Error by ground direction";
+        const TITLE: &str = "Error by ground tilt, this frame";
         let image = self.map.last().cloned();
         let Some((map, texture)) = image.as_ref().and_then(|image| image.0.as_ref()) else { return };
         if charts::header(
             ui,
             TITLE,
-            "In this pose. The rings are 30 degrees apart, and a click tilts the ground.",
+            "Sampled every 3 degrees, with rings 30 degrees apart. Tilts past the fitted range are greyed. A click tilts the ground.",
             true,
         ) {
             let rows = map.mm.iter().enumerate().filter_map(|(cell, mm)| {
@@ -192,13 +204,19 @@ impl SoleView {
         }
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 4.0;
-            heat_bar(ui, 60.0, &millimetres(map.worst_mm));
+            let range = if map.covered_degrees < DirectionMap::MOST_DEGREES {
+                format!(" to {:.0}°", map.covered_degrees)
+            } else {
+                String::new()
+            };
+            heat_bar(ui, 50.0, &(millimetres(map.worst_mm) + &range));
             ui.checkbox(&mut self.looks.maps_reduction_only, egui::RichText::new("reduction only").small())
                 .on_hover_text("Leave out the error that the weights cause");
         });
         let (most, stance) = (f64::from(DirectionMap::MOST_DEGREES), &mut self.looks.stance);
         let shown = charts::plot(ui, TITLE, Axis::angle("roll (°)", most), Axis::angle("pitch (°)", most))
             .data_aspect(1.0)
+            .set_margin_fraction(egui::Vec2::splat(0.06))
             .show_grid(false)
             .show(ui, |plot| {
                 plot.image(PlotImage::new(

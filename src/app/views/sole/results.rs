@@ -13,7 +13,7 @@ use crate::sole::bake::{Bake, FootBake};
 use crate::sole::inspect::{DirectionMap, kept_hulls, rigid_misfit};
 use crate::sole::slope::{Gauge, Walker};
 use crate::sole::stance::Stance;
-use crate::sole::{Baker, BoundSole, SoleSettings, Subject};
+use crate::sole::{Baker, BoundSole, Method, SoleSettings, Subject};
 use crate::{Progress, Result};
 
 type Triangles = Arc<Vec<[u32; 3]>>;
@@ -144,12 +144,22 @@ pub(super) struct MapImage(pub Option<(DirectionMap, egui::TextureHandle)>);
 impl MapImage {
     pub fn new(ctx: &egui::Context, baked: &Baked, foot: usize, pose: &Pose, reduction_only: bool) -> Self {
         Self(baked.bake.feet[foot].as_ref().map(|bake| {
-            let map = DirectionMap::new(baked.baker(), &baked.baker().feet[foot], bake, pose, reduction_only);
-            let pixels = map
-                .mm
-                .iter()
-                .map(|mm| mm.map_or(Color32::TRANSPARENT, |mm| heat(mm / map.worst_mm.max(0.001))))
-                .collect();
+            let is_fitted = baked.settings.method == Method::Fitted;
+            let covered_degrees = if is_fitted { baked.settings.max_tilt_degrees } else { DirectionMap::MOST_DEGREES };
+            let map = DirectionMap::new(
+                baked.baker(),
+                &baked.baker().feet[foot],
+                bake,
+                pose,
+                reduction_only,
+                covered_degrees,
+            );
+            let colour = |(cell, mm): (usize, &Option<f32>)| match mm {
+                Some(mm) if DirectionMap::is_within(cell, covered_degrees) => heat(mm / map.worst_mm.max(0.001)),
+                Some(_) => Color32::GRAY.gamma_multiply(0.3),
+                None => Color32::TRANSPARENT,
+            };
+            let pixels = map.mm.iter().enumerate().map(colour).collect();
             (
                 map,
                 ctx.load_texture(

@@ -41,8 +41,9 @@ impl SoleView {
                 widgets::note(
                     ui,
                     &format!(
-                        "Remaining gap {}, after {}.",
-                        millimetres(placed.gap_mm),
+                        "Remaining gap: the drawn foot is {} too {}, after {}.",
+                        millimetres(placed.gap_mm.abs()),
+                        if placed.gap_mm < 0.0 { "low" } else { "high" },
                         counted(placed.sole_evaluations, "sole evaluation")
                     ),
                 )
@@ -54,7 +55,8 @@ impl SoleView {
             "Keep the camera still",
             "Do not move the camera with the foot",
         );
-        if widgets::button(ui, "Level", "Set every angle to zero") {
+        if widgets::button(ui, "Zero the angles", "Level the ground, and leave the ankle and toes as the clip has them")
+        {
             looks.stance = Stance::default();
         }
     }

@@ -16,8 +16,7 @@ const REDUCTION: &str = "The exact worst height error against the rigid points, 
 const SKINNED: &str =
     "The worst difference from the drawn foot on level ground, over the rest pose and the chosen clips";
 const HELD_OUT: &str = "The worst difference from the drawn foot on poses and slopes that did not choose the points. It is measured, not proven.";
-const BUILT_IN: &str =
-    "With no clip to measure: the worst difference from the drawn foot over the built-in heel-to-toe motion";
+const BUILT_IN: &str = "No chosen clip moves the foot, so this is the worst difference from the drawn foot over the built-in heel-to-toe motion";
 
 impl SoleView {
     pub(super) fn headlines(&self, ui: &mut Ui, baked: &Baked) {
@@ -26,11 +25,13 @@ impl SoleView {
         };
         let points = baked.bake.sole.feet.iter().map(|foot| foot.point_count()).max().unwrap_or(0);
         let own = worst(|error| error.held_out_mm)
-            .map(|mm| Headline::new(mm, "held out, measured", HELD_OUT))
+            .map(|mm| Headline::new(mm, "held-out error", HELD_OUT))
             .or(worst(|error| error.reduction_mm).map(|mm| Headline::new(mm, "reduction error", REDUCTION)));
-        let moving = worst(|error| error.heel_to_toe_mm)
-            .map(|mm| Headline::new(mm, "in the built-in step", BUILT_IN))
-            .or(worst(|error| Some(error.skinned_mm)).map(|mm| Headline::new(mm, "skinned error", SKINNED)));
+        let is_built_in =
+            baked.worst_foot().is_some_and(|(_, bake)| bake.error.heel_to_toe_mm >= Some(bake.error.skinned_mm));
+        let (caption, tooltip) =
+            if is_built_in { ("in the built-in step", BUILT_IN) } else { ("skinned error", SKINNED) };
+        let moving = worst(|error| Some(error.moving_mm())).map(|mm| Headline::new(mm, caption, tooltip));
         let figures: Vec<_> = [Headline::new(grouped(points), "points a foot", "The most on any foot")]
             .into_iter()
             .chain(own)
@@ -54,8 +55,13 @@ impl SoleView {
         let page = first..(first + COLUMNS).min(feet.len());
         ui.horizontal(|ui| {
             (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (2.0, 2.0);
-            ui.add_space(widgets::name_share(page.len()) * ui.available_width() + 2.0);
-            let size = [((ui.available_width() + 2.0) / page.len() as f32 - 2.0).floor(), ui.spacing().interact_size.y];
+            let height = if page.len() > 2 { 32.0 } else { ui.spacing().interact_size.y };
+            let corner = egui::vec2(widgets::name_share(page.len()) * ui.available_width(), height);
+            ui.allocate_ui_with_layout(corner, egui::Layout::left_to_right(egui::Align::Center), |ui| {
+                ui.set_min_size(corner);
+                widgets::note(ui, if feet.len() > 1 { "The cards show the worst foot" } else { "" });
+            });
+            let size = [((ui.available_width() + 2.0) / page.len() as f32 - 2.0).floor(), height];
             for foot in page.clone() {
                 let name = printable(&feet[foot].root.name);
                 let label = if page.len() > 2 {
@@ -101,10 +107,13 @@ impl SoleView {
         });
         row("Reduction (mm)", REDUCTION, &|foot| stored(foot)?.error.reduction_mm.map(figure));
         row("Held out (mm)", HELD_OUT, &|foot| stored(foot)?.error.held_out_mm.map(figure));
-        row("Skinned (mm)", SKINNED, &|foot| Some(figure(stored(foot)?.error.skinned_mm)));
-        row("Near ground (mm)", "The skinned error over the frames near the ground", &|foot| {
-            Some(figure(stored(foot)?.error.skinned_near_ground_mm))
-        });
         row("Built-in step (mm)", BUILT_IN, &|foot| stored(foot)?.error.heel_to_toe_mm.map(figure));
+        let is_still = feet.iter().all(|foot| !foot.heel_to_toe.is_empty());
+        row(if is_still { "Standing still (mm)" } else { "Skinned (mm)" }, SKINNED, &|foot| {
+            Some(figure(stored(foot)?.error.skinned_mm))
+        });
+        row("Near ground (mm)", "The skinned error over the frames near the ground", &|foot| {
+            Some(figure(stored(foot).filter(|_| !is_still)?.error.skinned_near_ground_mm))
+        });
     }
 }
