@@ -254,7 +254,11 @@ pub(super) fn plot<'a>(ui: &Ui, id: &str, x: Axis, y: Axis) -> Plot<'a> {
                 .formatter(move |mark, _| y.tick(mark)),
         ])
         .x_grid_spacer(move |input| x.grid(&input, 6.5))
-        .y_grid_spacer(move |input| y.grid(&input, rows))
+        .y_grid_spacer(move |input| {
+            // A tick at the very top would run into the key above it.
+            let top = input.bounds.1 - 0.05 * (input.bounds.1 - input.bounds.0);
+            y.grid(&input, rows).into_iter().filter(|mark| mark.value <= top).collect()
+        })
 }
 
 /// Names a plot for screen readers, and returns where it was clicked or is being dragged.

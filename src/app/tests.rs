@@ -262,3 +262,11 @@ fn escape_closes_the_help_and_every_view_has_an_export() {
         assert!(std::fs::read(folder.path().join(tab)).unwrap().starts_with(start.as_bytes()), "{tab}");
     }
 }
+
+#[test]
+fn a_rig_that_fails_at_the_start_says_why_over_the_sample() {
+    let mut app = start(None);
+    app.state_mut().start_on(Some("absent.glb".into()), LoadSettings::default());
+    settle(&mut app);
+    assert!(shows(&app, "the file is missing") && shows(&app, "built-in sample"));
+}

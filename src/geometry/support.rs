@@ -10,9 +10,22 @@ use super::Bounds;
 struct Lanes([Vec4; 3]);
 
 impl Lanes {
-    fn new(points: [Vec3; 4]) -> Self {
-        Self([0, 1, 2].map(|axis| Vec4::from_array(points.map(|point| point[axis]))))
+    #[inline]
+    fn new(point: impl Fn(usize) -> Vec3) -> Self {
+        let [a, b, c, d] = [point(0), point(1), point(2), point(3)];
+        Self([Vec4::new(a.x, b.x, c.x, d.x), Vec4::new(a.y, b.y, c.y, d.y), Vec4::new(a.z, b.z, c.z, d.z)])
     }
+}
+
+fn bounds_of(leaf: &[Lanes]) -> Bounds {
+    let mut bounds = Bounds::default();
+    for axis in 0..3 {
+        let (low, high) = leaf.iter().fold((Vec4::INFINITY, Vec4::NEG_INFINITY), |(low, high), lanes| {
+            (low.min(lanes.0[axis]), high.max(lanes.0[axis]))
+        });
+        (bounds.min[axis], bounds.max[axis]) = (low.min_element(), high.max_element());
+    }
+    bounds
 }
 
 /// Four boxes, one to a lane: `[min, max]`.
@@ -30,7 +43,8 @@ pub(crate) struct SupportTree {
     levels: Vec<Vec<Boxes>>,
 }
 
-const LANES_PER_LEAF: usize = 4;
+/// A scan is quicker than the branches that it saves. One `u64` has a bit for each point.
+const LANES_PER_LEAF: usize = 16;
 const LEAF_POINTS: usize = 4 * LANES_PER_LEAF;
 
 /// Fewer points than this are not worth another thread.
@@ -48,24 +62,20 @@ impl SupportTree {
         if let Some(&last) = order.last() {
             order.resize(order.len().next_multiple_of(LEAF_POINTS), last);
         }
-        let leaf = |indices: &[u32]| {
-            let lanes: [Lanes; LANES_PER_LEAF] =
-                std::array::from_fn(|i| Lanes::new([0, 1, 2, 3].map(|lane| points[indices[4 * i + lane] as usize])));
-            (lanes, Bounds::of(indices.iter().map(|&index| points[index as usize])))
-        };
-        let (leaves, mut bounds): (Vec<_>, Vec<Bounds>) =
-            order.par_chunks(LEAF_POINTS).with_min_len(PARALLEL_POINTS / LEAF_POINTS).map(leaf).unzip();
+        let gather = |four: &[u32]| Lanes::new(|lane| points[four[lane] as usize]);
+        let points: Vec<Lanes> = order.par_chunks(4).with_min_len(PARALLEL_POINTS / 4).map(gather).collect();
+        let mut bounds: Vec<Bounds> = points.chunks(LANES_PER_LEAF).map(bounds_of).collect();
         let mut levels = Vec::new();
         while bounds.len() > 1 || (levels.is_empty() && !bounds.is_empty()) {
             let boxes = bounds.chunks(4).map(|children| {
-                let four = [0, 1, 2, 3].map(|lane| children[lane.min(children.len() - 1)]);
-                [Lanes::new(four.map(|b| b.min)), Lanes::new(four.map(|b| b.max))]
+                let child = |lane: usize| children[lane.min(children.len() - 1)];
+                [Lanes::new(|lane| child(lane).min), Lanes::new(|lane| child(lane).max)]
             });
             levels.push(boxes.collect());
             bounds =
                 bounds.chunks(4).map(|children| children.iter().fold(Bounds::default(), |a, &b| a.union(b))).collect();
         }
-        Self { order, points: leaves.into_flattened(), levels }
+        Self { order, points, levels }
     }
 
     /// The index of the point farthest along `direction`; of equals, the first. Zero for an empty set.
@@ -100,19 +110,16 @@ impl SupportTree {
     fn scan_leaf(&self, leaf: usize, direction: &[Vec4; 3], best: &mut Best) {
         let first = leaf * LANES_PER_LEAF;
         let lanes = &self.points[first..first + LANES_PER_LEAF];
-        let reach: [Vec4; LANES_PER_LEAF] = std::array::from_fn(|i| {
-            let [x, y, z] = lanes[i].0;
-            x * direction[0] + y * direction[1] + z * direction[2]
-        });
-        let farthest = reach[0].max(reach[1]).max(reach[2].max(reach[3])).max_element();
+        let reach = |Lanes([x, y, z]): &Lanes| *x * direction[0] + *y * direction[1] + *z * direction[2];
+        let farthest = lanes.iter().map(reach).fold(Vec4::NEG_INFINITY, Vec4::max).max_element();
         if farthest < best.reach {
             return;
         }
         if farthest > best.reach {
             *best = Best { reach: farthest, index: u32::MAX };
         }
-        let mut equal =
-            (0..LANES_PER_LEAF).fold(0, |mask, i| mask | reach[i].cmpeq(Vec4::splat(farthest)).bitmask() << (4 * i));
+        let mut equal = (0..LANES_PER_LEAF)
+            .fold(0, |mask, i| mask | u64::from(reach(&lanes[i]).cmpeq(Vec4::splat(farthest)).bitmask()) << (4 * i));
         while equal != 0 {
             best.index = best.index.min(self.order[4 * first + equal.trailing_zeros() as usize]);
             equal &= equal - 1;
@@ -125,16 +132,21 @@ pub(crate) fn morton_order(points: &[Vec3]) -> Vec<u32> {
     /// A key has 8 bits from each axis, and is sorted 12 bits at a time.
     const DIGIT_BITS: u32 = 12;
     const DIGITS: usize = 1 << DIGIT_BITS;
-    let spread = |cell: u32| {
-        let cell = (cell | cell << 8) & 0xf00f;
-        let cell = (cell | cell << 4) & 0x0c_30c3;
-        (cell | cell << 2) & 0x24_9249
+    /// Each byte with its bits three places apart.
+    const SPREAD: [u32; 256] = {
+        let (mut table, mut byte) = ([0; 256], 1);
+        while byte < 256 {
+            table[byte] = table[byte / 2] << 3 | byte as u32 & 1;
+            byte += 1;
+        }
+        table
     };
     let bounds = Bounds::of(points.iter().copied());
     let cells_per_unit = 255.0 / bounds.size().max_element().max(f32::MIN_POSITIVE);
     let key = |(index, &point): (usize, &Vec3)| {
-        let cell = ((point - bounds.min) * cells_per_unit).as_uvec3();
-        (spread(cell.x % 256) | spread(cell.y % 256) << 1 | spread(cell.z % 256) << 2, index as u32)
+        let spread =
+            |axis: usize| SPREAD[usize::from(((point[axis] - bounds.min[axis]) * cells_per_unit) as u8)] << axis;
+        (spread(0) | spread(1) | spread(2), index as u32)
     };
     let mut keyed: Vec<(u32, u32)> = points.par_iter().with_min_len(PARALLEL_POINTS).enumerate().map(key).collect();
     // A radix sort: a comparison sort would take as long as all the queries that follow.

@@ -44,7 +44,7 @@ struct Looks {
     shows_truth: bool,
     shows_capsules: bool,
     arrow_count: usize,
-    /// As a percentage of the rig's height.
+    /// As a percentage of the garment's arrow scale.
     arrow_length: f32,
     actor_scale: f32,
     scales_heights: bool,

@@ -76,7 +76,7 @@ impl ClothView {
 
     fn add_arrows(&self, scene: &mut Scene, cx: &Context, shown: &Shown) {
         let (looks, frame, colours) = (&self.looks, &shown.frame, cx.colours);
-        let length = looks.arrow_length / 100.0 * cx.rig.height() * shown.scales.actor;
+        let length = looks.arrow_length / 100.0 * shown.bound.arrow_scale * shown.scales.actor;
         let is_skinned = shown.recording.is_none();
         let true_positions = if is_skinned { &frame.truth.positions } else { &frame.rebuilt.positions };
         let sets = [

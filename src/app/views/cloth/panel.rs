@@ -222,7 +222,7 @@ impl ClothView {
         Slider::new("Arrow length", 0.2..=10.0).unit(" %", 1).logarithmic().show(
             ui,
             &mut looks.arrow_length,
-            "As a share of the rig's height",
+            "As a share of the rig's height, or of twice a small garment's size",
         );
     }
 

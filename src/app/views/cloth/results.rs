@@ -12,6 +12,7 @@ use crate::cloth::garment::Garment;
 use crate::cloth::simulate::Recording;
 use crate::formats::RigFile;
 use crate::formats::cloth::{ClothSettings, meshes_named, open_garment};
+use crate::geometry::Bounds;
 use crate::rig::Pose;
 use crate::{Progress, Result};
 
@@ -45,6 +46,8 @@ pub(super) struct Bound {
     pub render_triangles: Arc<Vec<[u32; 3]>>,
     pub sim_triangles: Arc<Vec<[u32; 3]>>,
     pub unbound: Vec<usize>,
+    /// The rig's height, or less for a small garment, whose arrows would hide it.
+    pub arrow_scale: f32,
     /// The measured vertices in a fixed random order, so that any number of them is an even sample.
     pub shuffled: Vec<u32>,
 }
@@ -63,7 +66,10 @@ impl Bound {
             garment.render.drawn_vertices().filter(|&vertex| !garment.map.entries[vertex].is_bound()).collect();
         let (render_triangles, sim_triangles) =
             (Arc::new(garment.render.triangles.clone()), Arc::new(garment.sim.triangles.clone()));
+        let arrow_scale =
+            file.rig().height().min(2.0 * Bounds::of(garment.at_rest.positions.iter().copied()).size().length());
         Ok(Self {
+            arrow_scale,
             garment,
             settings: settings.clone(),
             sources,
