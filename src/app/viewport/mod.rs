@@ -117,7 +117,8 @@ impl Viewport {
             ("Wire", "Show the wireframe (W)", self.shows_wireframe, Command::ToggleWireframe),
             ("Skeleton", "Show the skeleton (B)", self.shows_skeleton, Command::ToggleSkeleton),
         ];
-        ui.spacing_mut().item_spacing.x = 3.0;
+        (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.y, ui.spacing_mut().interact_size.y) =
+            (3.0, 3.0, 0.0);
         for (label, name, is_on, command) in buttons {
             if named(ui.add(egui::Button::new(egui::RichText::new(label).small()).selected(is_on)), name).clicked() {
                 cx.command(command);

@@ -38,10 +38,11 @@ impl SoleView {
         }));
         scene.legend.push(Key::Point(Shape::Round, colours.orange, "Kept points and their hull".into()));
         if misfit.is_none() {
-            scene.legend.extend([
-                Key::Point(Shape::Round, colours.blue, "Reduced away".into()),
-                Key::Point(Shape::Cross, colours.purple, "Dropped for their weight".into()),
-            ]);
+            scene.legend.push(Key::Point(Shape::Round, colours.blue, "Reduced away".into()));
+            let has_dropped = baked.fates.iter().flatten().any(|fates| fates.dropped_count > 0);
+            scene.legend.extend(
+                has_dropped.then(|| Key::Point(Shape::Cross, colours.purple, "Dropped for their weight".into())),
+            );
         }
         scene.legend.extend([
             Key::Point(Shape::Round, colours.red, "Lowest kept point".into()),

@@ -156,7 +156,7 @@ impl MapImage {
             );
             let colour = |(cell, mm): (usize, &Option<f32>)| match mm {
                 Some(mm) if DirectionMap::is_within(cell, covered_degrees) => heat(mm / map.worst_mm.max(0.001)),
-                Some(_) => Color32::GRAY.gamma_multiply(0.3),
+                Some(_) => Color32::from_gray(112),
                 None => Color32::TRANSPARENT,
             };
             let pixels = map.mm.iter().enumerate().map(colour).collect();
