@@ -1,6 +1,7 @@
 //! Progress and cancellation for long work.
 
-use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU32};
 
 use crate::{Error, ErrorKind, Result};
 

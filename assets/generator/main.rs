@@ -9,9 +9,8 @@ mod glb;
 mod skeleton;
 
 use glam::{Mat4, Vec2, Vec3};
-use serde_json::{Value, json};
-
 use glb::Glb;
+use serde_json::{Value, json};
 use skeleton::Skeleton;
 
 /// A skinned surface.

@@ -1,8 +1,9 @@
 //! The window that lists the keys.
 
-use super::commands::{self};
-use super::widgets::closing_on_escape;
 use egui::Ui;
+
+use super::commands;
+use super::widgets::closing_on_escape;
 
 pub(super) fn help_window(ctx: &egui::Context, is_open: &mut bool) {
     const MOUSE: [(&str, &str); 7] = [

@@ -1,7 +1,8 @@
 //! The program's icon, drawn at start-up.
 
-use super::theme::DARK;
 use egui::vec2;
+
+use super::theme::DARK;
 
 /// A footprint on a rounded tile.
 pub(super) fn icon() -> egui::IconData {

@@ -1,6 +1,6 @@
 //! The dialog that corrects a rig's units.
 
-use super::widgets::{self};
+use super::widgets;
 use crate::formats::Size;
 use crate::rig::Rig;
 

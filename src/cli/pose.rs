@@ -1,9 +1,8 @@
 //! `rigscope pose`.
 
-use super::Outcome;
 use super::arguments::PoseArguments;
-use super::output;
 use super::output::{Table, say};
+use super::{Outcome, output};
 use crate::Result;
 use crate::formats::obj::posed_obj;
 use crate::text::counted;

@@ -1,6 +1,7 @@
 //! Limits on what is read, far above any real character. Each is checked before allocating.
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 use crate::text::grouped;
 use crate::{Error, ErrorKind, Result};

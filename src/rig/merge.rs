@@ -1,9 +1,10 @@
 //! Joins primitives into one mesh.
 
-use super::Influence;
-use super::{Mesh, Morph, Skin};
-use glam::Vec3;
 use std::sync::Arc;
+
+use glam::Vec3;
+
+use super::{Influence, Mesh, Morph, Skin};
 
 /// Several primitives as one mesh, with their vertices in order.
 pub(crate) fn merge_meshes(parts: &[&Mesh]) -> Option<Mesh> {

@@ -1,7 +1,6 @@
 //! Compares the partition with first fit, the usual method.
 
 use super::assign::duplicated_vertices;
-
 use super::bone_sets::{BoneSet, union_size};
 use super::partition::partition;
 use super::{SectionedSkin, Source};

@@ -1,6 +1,7 @@
 //! What an influence limit costs: how far it moves each vertex, over the rest pose and every clip.
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 use rayon::prelude::*;
 

@@ -1,11 +1,11 @@
 //! One skinned primitive, sectioned.
 
-use super::Source;
+use glam::{Mat4, Vec3};
+
 use super::partition::Partition;
-use super::{Section, SectionBone};
+use super::{Section, SectionBone, Source};
 use crate::geometry::topology::Lists;
 use crate::rig::{Influence, Influences, Mesh, Pose, Rig, skin_point};
-use glam::{Mat4, Vec3};
 
 /// One skinned primitive, with its vertices and triangles in section order.
 #[derive(Clone, Debug)]

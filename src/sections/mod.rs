@@ -24,7 +24,7 @@
 //! ```
 
 mod assign;
-pub(crate) mod bone_sets;
+mod bone_sets;
 #[cfg(feature = "gui")]
 pub(crate) mod colouring;
 #[cfg(feature = "gui")]

@@ -1,8 +1,10 @@
 //! The limits to section for.
 
-use crate::{Error, Result};
-use serde::{Deserialize, Serialize};
 use std::ops::RangeInclusive;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, Result};
 
 /// The limits of the target GPU.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

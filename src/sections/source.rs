@@ -1,12 +1,14 @@
 //! A skinned mesh made ready for partitioning, and why a palette may be too small for it.
 
+use std::borrow::Cow;
+
+use rayon::prelude::*;
+
 use super::SectionSettings;
 use super::bone_sets::BoneSets;
 use crate::Error;
 use crate::rig::{Influences, Mesh, Rig};
 use crate::text::{counted, listed};
-use rayon::prelude::*;
-use std::borrow::Cow;
 
 /// A skinned mesh under an influence limit, ready to be partitioned at any palette size.
 pub(crate) struct Source<'a> {

@@ -1,9 +1,10 @@
 //! The ground, ankles and toes at angles that a person sets.
 
+use glam::{Quat, Vec2, Vec3};
+
 use super::Ground;
 use super::bake::Baker;
 use crate::rig::{Clip, Pose};
-use glam::{Quat, Vec2, Vec3};
 
 /// Angles set by hand, in degrees.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -1,11 +1,12 @@
 //! What lies under the pointer.
 
+use egui::Rect;
+use glam::Vec3;
+
 use super::camera::Camera;
 use super::scene::Scene;
 use crate::app::context::Context;
 use crate::geometry::nearest::ray_meets_triangle;
-use egui::Rect;
-use glam::Vec3;
 
 /// What a click met.
 #[derive(Clone, Copy)]

@@ -16,10 +16,9 @@ use std::sync::Arc;
 use glam::Vec3;
 use rayon::prelude::*;
 
-pub use self::rigid::extreme_points;
-
 use self::foot_mesh::{FootMesh, Kept};
 use self::rigid::Measured;
+pub use self::rigid::extreme_points;
 use self::study::FootStudy;
 use super::feet::choose_feet;
 use super::{FootError, Method, Sole, SoleSettings, Subject};

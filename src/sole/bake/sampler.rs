@@ -1,13 +1,15 @@
 //! Random poses, slopes and ankle turns for one foot.
 
+use std::f32::consts::TAU;
+
+use fastrand::Rng;
+use glam::{Mat4, Quat, Vec3, Vec4};
+
 use super::Baker;
 use super::foot_mesh::FootPose;
 use super::study::FootStudy;
 use crate::rig::{Clip, Poser};
 use crate::sole::SoleSettings;
-use fastrand::Rng;
-use glam::{Mat4, Quat, Vec3, Vec4};
-use std::f32::consts::TAU;
 
 /// A slope and a further turn of the ankle, each as a rotation vector in radians.
 #[derive(Clone, Copy, Default)]

@@ -1,12 +1,14 @@
 //! The Cloth view's plots.
 
+use std::sync::Arc;
+
+use egui::Ui;
+
 use super::ClothView;
 use super::results::measure_names;
 use crate::app::charts::{Axis, Chart, Stroke};
 use crate::app::context::Context;
 use crate::app::widgets;
-use egui::Ui;
-use std::sync::Arc;
 
 impl ClothView {
     pub(super) fn show_plots(&mut self, ui: &mut Ui, cx: &mut Context) {

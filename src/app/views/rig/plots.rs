@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use egui::Ui;
+
 use super::RigView;
 use crate::app::charts::{Axis, Chart, Stroke};
 use crate::app::context::Context;
-use egui::Ui;
 
 impl RigView {
     pub(super) fn show_plots(&mut self, ui: &mut Ui, cx: &mut Context) {

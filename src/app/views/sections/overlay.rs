@@ -1,5 +1,10 @@
 //! The Sections view's 3D scene.
 
+use std::sync::Arc;
+
+use egui::Color32;
+use glam::Mat4;
+
 use super::SectionsView;
 use super::results::{Sectioned, Split, gather};
 use crate::app::context::Context;
@@ -8,9 +13,6 @@ use crate::app::theme::CATEGORIES;
 use crate::app::viewport::scene::{Draw, Finish, Key, Mark, Scene, Shape};
 use crate::app::widgets::millimetres;
 use crate::sections::PaletteTooSmall;
-use egui::Color32;
-use glam::Mat4;
-use std::sync::Arc;
 
 impl SectionsView {
     pub(super) fn build_scene(&self, cx: &Context) -> Scene {

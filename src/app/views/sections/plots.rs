@@ -1,12 +1,13 @@
 //! The Sections view's plots.
 
+use egui::Ui;
+
 use super::SectionsView;
 use super::results::Split;
 use crate::app::charts::{Axis, Chart, Stroke};
 use crate::app::context::Context;
 use crate::app::widgets;
 use crate::sections::comparison::Comparison;
-use egui::Ui;
 
 impl SectionsView {
     /// The curve skips some large sizes, so the one on show is put in.

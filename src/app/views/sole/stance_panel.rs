@@ -1,5 +1,7 @@
 //! The Sole view's controls for the ground and the ankle.
 
+use egui::Ui;
+
 use super::SoleView;
 use crate::app::commands::Command;
 use crate::app::context::Context;
@@ -7,7 +9,6 @@ use crate::app::widgets::{self, Slider, millimetres};
 use crate::sole::slope::Gauge;
 use crate::sole::stance::Stance;
 use crate::text::counted;
-use egui::Ui;
 
 impl SoleView {
     pub(super) fn stance_controls(&mut self, ui: &mut Ui, cx: &mut Context) {

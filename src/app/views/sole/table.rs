@@ -1,5 +1,9 @@
 //! The Sole view's headline figures, and its table of feet.
 
+use std::ops::Range;
+
+use egui::{RichText, Ui};
+
 use super::SoleView;
 use super::results::Baked;
 use crate::app::commands::Command;
@@ -8,9 +12,6 @@ use crate::app::widgets::{self, Headline, figure, millimetres};
 use crate::sole::bake::study::FootStudy;
 use crate::sole::{FootError, Method};
 use crate::text::{grouped, printable};
-use std::ops::Range;
-
-use egui::{RichText, Ui};
 
 const REDUCTION: &str = "The exact worst height error against the rigid points, over all directions";
 const SKINNED: &str =
