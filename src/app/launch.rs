@@ -13,7 +13,7 @@ use super::store::{self, Store};
 use crate::formats::{LoadSettings, Size};
 use crate::{Error, ErrorKind, Result};
 
-/// Runs the window until it is closed.  A rig that fails says why in the window, over the sample.
+/// Runs the window until it is closed. A rig that fails says why in the window, over the sample.
 pub(crate) fn run(rig: Option<&Path>, asked: LoadSettings) -> Result<()> {
     let (rig, sample) = (rig.map(settled), open_rig(None, &LoadSettings::default())?);
     launch([1440.0, 900.0], true, |ctx| {

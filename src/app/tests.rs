@@ -14,11 +14,9 @@ use super::jobs::{Job, Workers};
 use super::shell::Window;
 use super::store::Store;
 use super::timeline::Motion;
-use crate::formats::{LoadSettings, RigFile, Size, SoleFile};
+use crate::formats::{LoadSettings, RigFile, SAMPLE_GLB, Size, SoleFile};
 use crate::sole::{Method, SoleSettings, measure};
 use crate::text::grouped;
-
-const SAMPLE: &[u8] = include_bytes!("../../assets/mannequin.glb");
 
 type App = Harness<'static, Window>;
 
@@ -166,16 +164,16 @@ fn an_idle_window_asks_for_no_repaint() {
 fn a_rig_is_reloaded_remembered_and_kept_when_its_file_breaks() {
     let folder = tempfile::tempdir().unwrap();
     let (rig, settings) = (folder.path().join("hero.glb"), folder.path().join("settings.json"));
-    std::fs::write(&rig, SAMPLE).unwrap();
+    std::fs::write(&rig, SAMPLE_GLB).unwrap();
     let mut app = start(Some(settings.clone()));
     open(&mut app, &rig);
     slide(&mut app, "Direction count", 77.0);
     let (camera, first) = (app.state().open.cameras[0], app.state().open.document.clone());
 
-    std::fs::write(&rig, &SAMPLE[..5000]).unwrap();
+    std::fs::write(&rig, &SAMPLE_GLB[..5000]).unwrap();
     settle_when(&mut app, |window| window.status.alert.is_some());
     assert!(shows(&app, "cut short") && std::sync::Arc::ptr_eq(&first, &app.state().open.document));
-    std::fs::write(&rig, SAMPLE).unwrap();
+    std::fs::write(&rig, SAMPLE_GLB).unwrap();
     settle_when(&mut app, |window| !std::sync::Arc::ptr_eq(&first, &window.open.document));
     assert_eq!((app.state().open.cameras[0], app.state().open.views.sole.choices.settings.directions), (camera, 77));
 

@@ -5,6 +5,7 @@ use super::output::{Table, say};
 use super::{Outcome, output};
 use crate::Result;
 use crate::formats::obj::posed_obj;
+use crate::rig::drawn_bounds;
 use crate::text::counted;
 
 pub(super) fn run(arguments: &PoseArguments) -> Result<Outcome> {
@@ -15,7 +16,7 @@ pub(super) fn run(arguments: &PoseArguments) -> Result<Outcome> {
     if clip.is_none() && arguments.moment.time.is_some() {
         output::warn("--time does nothing without --clip; this is the rest pose");
     }
-    let pose = clip.map_or_else(|| rig.rest_pose(), |clip| rig.pose(clip, arguments.moment.time.unwrap_or(0.0)));
+    let pose = rig.pose_or_rest(clip, arguments.moment.time.unwrap_or(0.0));
     if rig.meshes.is_empty() {
         output::warn("the file draws no triangles");
     }
@@ -23,8 +24,7 @@ pub(super) fn run(arguments: &PoseArguments) -> Result<Outcome> {
         file.export(target, &posed_obj(rig, &pose)?)?;
     }
     say(&format!("{}, {}", counted(rig.drawn_vertex_count(), "vertex"), counted(rig.triangle_count(), "triangle")));
-    let bounds =
-        rig.meshes.iter().fold(crate::geometry::Bounds::default(), |all, mesh| all.union(mesh.drawn_bounds(&pose)));
+    let bounds = drawn_bounds(&rig.meshes, &pose);
     if !bounds.is_empty() {
         let mut table = Table::new(&["bounds", "x (m)", "y (m)", "z (m)"]);
         for (name, corner) in [("min", bounds.min), ("max", bounds.max)] {

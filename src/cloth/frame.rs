@@ -6,7 +6,7 @@ use super::Rebuilt;
 use super::garment::Garment;
 use crate::geometry::surface::{area_normals, area_vector, degrees_between};
 use crate::geometry::topology::edges_of;
-use crate::rig::{Clip, Pose};
+use crate::rig::{Clip, Pose, measured_seconds};
 use crate::{Progress, Result};
 
 /// The worst and the mean of one measure over a garment's vertices.
@@ -139,10 +139,10 @@ impl Garment {
         scales: Scales,
         progress: &Progress,
     ) -> Result<Vec<TrackPoint>> {
-        let times: Vec<f32> = clip.map_or(vec![0.0], |clip| clip.frame_seconds().collect());
+        let times: Vec<f32> = measured_seconds(clip);
         let point = |(done, &seconds): (usize, &f32)| {
             progress.report(done, times.len())?;
-            let pose = clip.map_or_else(|| self.rig.rest_pose(), |clip| self.rig.pose(clip, seconds));
+            let pose = self.rig.pose_or_rest(clip, seconds);
             let frame = self.frame(pose, simulated.map(|particles_at| particles_at(seconds)).as_deref(), scales)?;
             Ok(TrackPoint {
                 seconds,

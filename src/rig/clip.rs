@@ -140,3 +140,8 @@ impl Clip {
         (self.first_frame()..=last_frame).map(|frame| frame as f32 / FRAMES_PER_SECOND)
     }
 }
+
+/// The time of each of a clip's frames; the rest pose is one frame at zero.
+pub(crate) fn measured_seconds(clip: Option<&Clip>) -> Vec<f32> {
+    clip.map_or(vec![0.0], |clip| clip.frame_seconds().collect())
+}

@@ -128,11 +128,6 @@ impl Mesh {
         drawn.into_iter().enumerate().filter_map(|(vertex, drawn)| drawn.then_some(vertex))
     }
 
-    pub(crate) fn drawn_bounds(&self, pose: &Pose) -> Bounds {
-        let posed = self.posed_positions(pose);
-        Bounds::of(self.drawn_vertices().map(|vertex| posed[vertex]))
-    }
-
     /// Mesh-space positions at the pose's morph weights; borrowed when those are the defaults.
     pub(crate) fn morphed_positions(&self, pose: &Pose) -> Cow<'_, [Vec3]> {
         self.morphed(&self.positions, pose, |morph| &morph.position_offsets)
@@ -190,6 +185,14 @@ impl Mesh {
         });
         turned.unzip()
     }
+}
+
+/// The box round what these meshes draw in a pose.
+pub(crate) fn drawn_bounds<'a>(meshes: impl IntoIterator<Item = &'a Mesh>, pose: &Pose) -> Bounds {
+    meshes.into_iter().fold(Bounds::default(), |all, mesh| {
+        let posed = mesh.posed_positions(pose);
+        all.union(Bounds::of(mesh.drawn_vertices().map(|vertex| posed[vertex])))
+    })
 }
 
 /// Linear blend skinning of one point.

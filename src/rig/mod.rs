@@ -13,12 +13,12 @@ mod skeleton;
 use std::sync::OnceLock;
 
 pub use clip::Clip;
-pub(crate) use clip::{Channel, FRAMES_PER_SECOND, Interpolation, Property, unit_rotation};
+pub(crate) use clip::{Channel, FRAMES_PER_SECOND, Interpolation, Property, measured_seconds, unit_rotation};
 pub(crate) use influences::{Influence, Influences};
 pub(crate) use material::{Image, Material};
 pub(crate) use merge::merge_meshes;
 pub use mesh::Mesh;
-pub(crate) use mesh::{Morph, Skin, skin_point};
+pub(crate) use mesh::{Morph, Skin, drawn_bounds, skin_point};
 pub use pose::Pose;
 pub(crate) use pose::Poser;
 pub use skeleton::Skeleton;
@@ -74,12 +74,16 @@ impl Rig {
 
     /// The nodes' own transforms, with default morph weights.
     pub fn rest_pose(&self) -> Pose {
-        Poser::whole(&self.skeleton).into_pose(None, 0.0)
+        self.pose_or_rest(None, 0.0)
     }
 
     /// The pose at `seconds` into one of this rig's clips, held at the ends.
     pub fn pose(&self, clip: &Clip, seconds: f32) -> Pose {
-        Poser::whole(&self.skeleton).into_pose(Some(clip), seconds)
+        self.pose_or_rest(Some(clip), seconds)
+    }
+
+    pub(crate) fn pose_or_rest(&self, clip: Option<&Clip>, seconds: f32) -> Pose {
+        Poser::whole(&self.skeleton).into_pose(clip, seconds)
     }
 
     /// The pose that the skins were bound in, placed where the rig stands at rest. Where skins
@@ -110,7 +114,7 @@ impl Rig {
     pub(crate) fn rest_bounds(&self) -> Bounds {
         *self.rest_bounds.get_or_init(|| {
             let rest = self.rest_pose();
-            let drawn = self.meshes.iter().fold(Bounds::default(), |all, mesh| all.union(mesh.drawn_bounds(&rest)));
+            let drawn = drawn_bounds(&self.meshes, &rest);
             if drawn.is_empty() { Bounds::of(self.skeleton.bones().map(|bone| rest.position(bone))) } else { drawn }
         })
     }

@@ -110,8 +110,9 @@ pub(crate) fn heights_through(
 pub(crate) struct DirectionMap {
     /// Row by row from the most uphill pitch; `None` outside the circle of [`Self::MOST_DEGREES`].
     pub mm: Vec<Option<f32>>,
-    /// The tilt that the sole was made for, and the worst error up to it.
+    /// The tilt that the sole was made for.
     pub covered_degrees: f32,
+    /// The worst error up to that tilt.
     pub worst_mm: f32,
 }
 

@@ -4,7 +4,7 @@ use glam::{Quat, Vec2, Vec3};
 
 use super::Ground;
 use super::bake::Baker;
-use crate::rig::{Clip, Pose};
+use crate::rig::{Clip, Pose, measured_seconds};
 
 /// Angles set by hand, in degrees.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -57,8 +57,8 @@ impl Baker {
         clip: Option<&'a Clip>,
         stance: &'a Stance,
     ) -> impl Iterator<Item = (f32, Pose)> + 'a {
-        clip.map_or(vec![0.0], |clip| clip.frame_seconds().collect()).into_iter().map(move |seconds| {
-            let mut pose = clip.map_or_else(|| self.rig.rest_pose(), |clip| self.rig.pose(clip, seconds));
+        measured_seconds(clip).into_iter().map(move |seconds| {
+            let mut pose = self.rig.pose_or_rest(clip, seconds);
             self.apply_stance(stance, &mut pose);
             (seconds, pose)
         })

@@ -20,7 +20,7 @@ use super::viewport::camera::Subject;
 use super::viewport::scene::Scene;
 use super::widgets;
 use crate::geometry::Bounds;
-use crate::rig::Pose;
+use crate::rig::{Pose, drawn_bounds};
 use crate::text::printable;
 
 pub(super) trait View {
@@ -65,7 +65,7 @@ pub(super) trait View {
 /// The drawn rig in the current pose, from the front and a little to its left.
 pub(super) fn whole_rig(cx: &Context) -> Subject {
     let shown = cx.rig.meshes.iter().zip(&cx.selection.hidden_meshes).filter(|&(_, &is_hidden)| !is_hidden);
-    let drawn = shown.fold(Bounds::default(), |all, (mesh, _)| all.union(mesh.drawn_bounds(cx.pose)));
+    let drawn = drawn_bounds(shown.map(|(mesh, _)| mesh), cx.pose);
     let bounds =
         if drawn.is_empty() { Bounds::of(cx.rig.skeleton.bones().map(|bone| cx.pose.position(bone))) } else { drawn };
     Subject { bounds, seen_from: cx.document.forward + 0.6 * Vec3::Y.cross(cx.document.forward) }

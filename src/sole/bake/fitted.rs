@@ -208,11 +208,12 @@ pub(super) fn fit(
         sampler.next_pose();
         for _ in 0..TRIALS_PER_POSE {
             let trial = sampler.next_trial();
-            let baked = chosen.least_height(sampler.rows(trial), f32::MAX);
+            let rows = sampler.rows(trial);
+            let baked = chosen.least_height(rows, f32::MAX);
             let drawn = if mesh.is_morphed() {
                 mesh.drawn_height(&sampler.turned_pose(trial), trial.up())
             } else {
-                all.least_height(sampler.rows(trial), baked)
+                all.least_height(rows, baked)
             };
             worst = worst.max((baked - drawn).abs());
         }

@@ -69,6 +69,11 @@ impl FootError {
     pub(crate) fn moving_mm(&self) -> f32 {
         self.skinned_mm.max(self.heel_to_toe_mm.unwrap_or(0.0))
     }
+
+    /// Whether [`Self::moving_mm`] comes from the built-in motion.
+    pub(crate) fn is_worst_in_built_in_step(&self) -> bool {
+        self.heel_to_toe_mm.is_some_and(|mm| mm >= self.skinned_mm)
+    }
 }
 
 impl Baker {
@@ -113,6 +118,11 @@ impl Baker {
     /// What a person should know about the choice of feet, meshes and clips.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
+    }
+
+    /// Whether no chosen clip moves any foot, so that all are measured on the built-in motion.
+    pub(crate) fn feet_hold_still(&self) -> bool {
+        self.feet.iter().all(|foot| !foot.heel_to_toe.is_empty())
     }
 
     /// Full-vertex evaluation: the height along `up` of the lowest drawn vertex of the foot with

@@ -24,7 +24,7 @@ use crate::cloth::simulate::{Recording, SimSettings, simulate};
 use crate::formats::cloth::{ClothSettings, map_json, meshes_named};
 use crate::formats::files::refuse_to_replace;
 use crate::geometry::Bounds;
-use crate::rig::{Pose, Rig};
+use crate::rig::{Pose, Rig, drawn_bounds};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
@@ -234,7 +234,7 @@ impl View for ClothView {
         let bounds = Bounds::of(garment.measured_vertices.iter().map(|&vertex| shown.positions[vertex as usize]));
         // A cape is seen from behind.
         let skinned = cx.rig.meshes.iter().filter(|mesh| mesh.skinned);
-        let body = skinned.fold(Bounds::default(), |all, mesh| all.union(mesh.drawn_bounds(&shown.pose))).centre();
+        let body = drawn_bounds(skinned, &shown.pose).centre();
         let is_behind =
             (body - bounds.centre()).dot(cx.document.forward) > 0.3 * bounds.size().dot(cx.document.forward.abs());
         let seen_from = if is_behind { -whole.seen_from } else { whole.seen_from };

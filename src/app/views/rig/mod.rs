@@ -19,7 +19,7 @@ use crate::app::timeline::Motion;
 use crate::app::viewport::Pick;
 use crate::app::viewport::scene::Scene;
 use crate::formats::obj::posed_obj;
-use crate::rig::{Pose, Poser};
+use crate::rig::{Pose, Poser, measured_seconds};
 
 #[derive(Clone, Copy, Default)]
 struct Looks {
@@ -61,8 +61,7 @@ impl View for RigView {
                 (bone, cx.timeline.motion.clip_index()),
                 move |&(bone, clip), _| {
                     let (clip, mut poser) = (clip.map(|clip| &rig.clips[clip]), Poser::of_nodes(&rig.skeleton, [bone]));
-                    Ok(clip
-                        .map_or(vec![0.0], |clip| clip.frame_seconds().collect())
+                    Ok(measured_seconds(clip)
                         .into_iter()
                         .map(|seconds| (seconds, poser.at(clip, seconds).position(bone) * rig.metres_per_unit))
                         .collect())

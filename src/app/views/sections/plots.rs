@@ -39,9 +39,10 @@ impl SectionsView {
             .zip(curve.last())
             .filter(|(split, end)| split.settings.palette <= end.palette)
             .map(|(split, _)| split.settings.palette as f32);
+        let tooltip =
+            "First fit, the usual method, puts each triangle in the first section with room. A click sets the palette.";
         let chart = |title, unit| {
-            Chart::new(title, "First fit, the usual method, puts each triangle in the first section with room. A click sets the palette.", Axis::count("bones in a palette"), Axis::count(unit))
-                .cursor(palette)
+            Chart::new(title, tooltip, Axis::count("bones in a palette"), Axis::count(unit)).cursor(palette)
         };
         let sections = chart("Sections by palette size", "sections")
             .series("first fit", colours.faint, Stroke::Solid, by_palette(|point| point.first_fit_sections))

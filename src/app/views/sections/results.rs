@@ -106,11 +106,11 @@ impl Sectioned {
 pub(super) fn palette_curve(rig: &Rig, influences: Option<usize>, progress: &Progress) -> Result<Vec<Comparison>> {
     let sources = Source::all(rig, influences);
     let (smallest, most) = (Source::smallest_palette(&sources), most_bones(&sources));
+    let larger = |size: usize| size + 1 + size / 16;
     let mut sizes: Vec<usize> =
-        std::iter::successors(Some(smallest), |&size| (size < most).then(|| (size + 1 + size / 16).min(most)))
-            .collect();
+        std::iter::successors(Some(smallest), |&size| (size < most).then(|| larger(size).min(most))).collect();
     // One more shows that the curve is flat from there, and gives a rig that never splits a line.
-    sizes.push(most + 1 + most / 16);
+    sizes.push(larger(most));
     sizes.par_iter().map(|&palette| progress.check().map(|()| Comparison::new(&sources, palette))).collect()
 }
 

@@ -102,6 +102,11 @@ impl SoleView {
         self.prepared.current().and(self.baked.current()).is_some_and(is_of_choices)
     }
 
+    /// The bake, if it is up to date and has points.
+    fn exportable(&self) -> Option<&Arc<Baked>> {
+        self.shown().filter(|baked| self.is_current() && !baked.bake.sole.feet.is_empty())
+    }
+
     fn opened(&self) -> Option<&Arc<OpenedSole>> {
         self.opened_file.as_ref().and(self.opened.current())
     }
@@ -183,10 +188,7 @@ impl View for SoleView {
         cx.timeline.heel_to_toe = Some(Arc::clone(&baker.heel_to_toe));
         let pass = cx.workers.ctx.cumulative_pass_nr();
         let has_just_opened = self.last_pass.replace(pass).is_none_or(|last| last + 1 < pass);
-        if has_just_opened
-            && baker.clips.len() == cx.rig.clips.len()
-            && baker.feet.iter().all(|foot| !foot.heel_to_toe.is_empty())
-        {
+        if has_just_opened && baker.clips.len() == cx.rig.clips.len() && baker.feet_hold_still() {
             cx.timeline.motion = Motion::HeelToToe;
         }
         self.looks.foot = self.looks.foot.min(baker.feet.len() - 1);
@@ -247,7 +249,7 @@ impl View for SoleView {
     }
 
     fn export(&self, _pose: &Arc<Pose>) -> Option<Export> {
-        let baked = Arc::clone(self.shown().filter(|baked| self.is_current() && !baked.bake.sole.feet.is_empty())?);
+        let baked = Arc::clone(self.exportable()?);
         let saves_evaluators = self.looks.saves_evaluators;
         Some(Export::new("Export the soles", "sole.json", move |file, path| {
             file.export(
@@ -269,7 +271,7 @@ impl View for SoleView {
             .heel_to_toe
             .iter()
             .max_by(|a, b| study.error_mm(&bake.kept, a).total_cmp(&study.error_mm(&bake.kept, b)))
-            .filter(|frame| study.error_mm(&bake.kept, frame) >= bake.error.skinned_mm)
+            .filter(|_| bake.error.is_worst_in_built_in_step())
         {
             cx.timeline.motion = Motion::HeelToToe;
             cx.timeline.seek(frame.seconds);

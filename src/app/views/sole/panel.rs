@@ -76,8 +76,8 @@ impl SoleView {
             "With evaluators",
             "Also save RigscopeSole.cs for Unity and rigscope-sole.mjs for three.js beside the file",
         );
-        let is_ready = self.is_current() && self.shown().is_some_and(|baked| !baked.bake.sole.feet.is_empty());
-        export_button(ui, cx, is_ready, "Export soles…", "Save the baked soles as JSON");
+
+        export_button(ui, cx, self.exportable().is_some(), "Export soles…", "Save the baked soles as JSON");
     }
 
     fn method_controls(&mut self, ui: &mut Ui) {
@@ -150,10 +150,8 @@ impl SoleView {
             if advice.is_some() && widgets::button(ui, "Use fitted", "Keep real vertices with all their weights") {
                 self.choices.settings.method = Method::Fitted;
             }
-            let worst = baked
-                .worst_foot()
-                .map(|(_, bake)| &bake.error)
-                .filter(|error| error.heel_to_toe_mm < Some(error.skinned_mm));
+            let worst =
+                baked.worst_foot().map(|(_, bake)| &bake.error).filter(|error| !error.is_worst_in_built_in_step());
             let place = worst.map_or("the built-in step".into(), |error| {
                 cx.rig.moment_name(error.worst_clip_index, error.worst_time.unwrap_or(0.0))
             });

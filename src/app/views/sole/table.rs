@@ -28,8 +28,7 @@ impl SoleView {
         let own = worst(|error| error.held_out_mm)
             .map(|mm| Headline::new(mm, "held-out error", HELD_OUT))
             .or(worst(|error| error.reduction_mm).map(|mm| Headline::new(mm, "reduction error", REDUCTION)));
-        let is_built_in =
-            baked.worst_foot().is_some_and(|(_, bake)| bake.error.heel_to_toe_mm >= Some(bake.error.skinned_mm));
+        let is_built_in = baked.worst_foot().is_some_and(|(_, bake)| bake.error.is_worst_in_built_in_step());
         let (caption, tooltip) =
             if is_built_in { ("in the built-in step", BUILT_IN) } else { ("skinned error", SKINNED) };
         let moving = worst(|error| Some(error.moving_mm())).map(|mm| Headline::new(mm, caption, tooltip));
@@ -109,7 +108,7 @@ impl SoleView {
         row("Reduction (mm)", REDUCTION, &|foot| stored(foot)?.error.reduction_mm.map(figure));
         row("Held out (mm)", HELD_OUT, &|foot| stored(foot)?.error.held_out_mm.map(figure));
         row("Built-in step (mm)", BUILT_IN, &|foot| stored(foot)?.error.heel_to_toe_mm.map(figure));
-        let is_still = feet.iter().all(|foot| !foot.heel_to_toe.is_empty());
+        let is_still = baked.baker().feet_hold_still();
         row(if is_still { "Standing still (mm)" } else { "Skinned (mm)" }, SKINNED, &|foot| {
             Some(figure(stored(foot)?.error.skinned_mm))
         });
