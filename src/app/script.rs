@@ -60,11 +60,15 @@ impl eframe::App for Director<'_> {
     fn ui(&mut self, ui: &mut egui::Ui, _frame: &mut eframe::Frame) {
         /// A result can start more work, and a layout takes a frame or two to settle.
         const SETTLED_FRAMES: usize = 4;
-        let Script { timed_frames, drags, seconds, .. } = *self.script;
+        let Script { clip, timed_frames, drags, seconds, .. } = *self.script;
         let is_timing = timed_frames > 0
             && self.timed.len() <= timed_frames
             && (self.quiet_frames >= SETTLED_FRAMES || !self.timed.is_empty());
         let open = &mut self.window.open;
+        // In every frame, since a view may move to a motion of its own as it opens.
+        if clip.is_some() && open.timeline.motion.clip_index() != clip {
+            open.timeline.go_to(clip, 0.0);
+        }
         open.timeline.is_playing = is_timing && !drags;
         if is_timing && drags {
             open.views.get(self.window.active_view).drag_main_slider(self.timed.len() as f32 / timed_frames as f32);
@@ -99,7 +103,7 @@ pub(crate) fn screenshot(file: &Arc<RigFile>, script: &Script) -> Result<Shot> {
         theme::set_light(ctx, script.light);
         let mut window = Window::new(ctx, Arc::clone(&document), Store::default());
         window.active_view = TABS.iter().position(|tab| tab.label.eq_ignore_ascii_case(&script.view)).unwrap_or(0);
-        script.clip.into_iter().for_each(|clip| window.open.timeline.go_to(Some(clip), 0.0));
+
         window.open.views.cloth.picked_vertex = script.cloth_vertex;
         Box::new(Director {
             window,
