@@ -3,6 +3,8 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use crate::problem::{Problem, Wording};
+
 /// The result of anything in this crate that can fail.
 pub type Result<T> = std::result::Result<T, Error>;
 
@@ -27,45 +29,66 @@ pub enum ErrorKind {
 /// A failure. It displays as the file, the cause and the remedy.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub struct Error {
-    kind: ErrorKind,
+    problem: Box<Problem>,
     file: Option<PathBuf>,
-    cause: String,
-    remedy: String,
+    wording: Wording,
 }
 
 impl Error {
+    #[deprecated(note = "add a variant to your area's enum in src/problem/, and use Error::from")]
     pub(crate) fn new(kind: ErrorKind, cause: impl Into<String>, remedy: impl Into<String>) -> Self {
-        Self { kind, file: None, cause: cause.into(), remedy: remedy.into() }
+        Self { problem: Box::new(Problem::Untyped), file: None, wording: Wording::new(kind, cause, remedy) }
     }
 
+    #[deprecated(note = "add a variant to your area's enum in src/problem/, and use Error::from")]
     pub(crate) fn broken(cause: impl Into<String>) -> Self {
-        Self::new(ErrorKind::Broken, cause, "Export or copy the file again.")
+        Self { problem: Box::new(Problem::Untyped), file: None, wording: Wording::broken(cause) }
     }
 
+    #[deprecated(note = "add a variant to your area's enum in src/problem/, and use Error::from")]
     pub(crate) fn setting(cause: impl Into<String>, remedy: impl Into<String>) -> Self {
-        Self::new(ErrorKind::Setting, cause, remedy)
+        Self { problem: Box::new(Problem::Untyped), file: None, wording: Wording::setting(cause, remedy) }
     }
 
     /// Names the file, unless one is named already.
     pub(crate) fn in_file(mut self, path: &Path) -> Self {
-        self.file.get_or_insert_with(|| path.to_owned());
+        if self.file.is_none() {
+            self.file = Some(path.to_owned());
+        }
         self
     }
 
     /// Names the item that holds the fault, ahead of the cause.
     pub(crate) fn within(mut self, item: impl fmt::Display) -> Self {
-        self.cause = format!("{item}: {}", self.cause);
+        self.wording.cause = format!("{item}: {}", self.wording.cause);
         self
     }
 
     /// The class of the failure.
     pub fn kind(&self) -> ErrorKind {
-        self.kind
+        self.wording.kind
+    }
+
+    /// Exactly what went wrong, with its data.
+    pub fn problem(&self) -> &Problem {
+        &self.problem
+    }
+
+    /// The file that the failure is about, if it is about one.
+    pub fn file(&self) -> Option<&Path> {
+        self.file.as_deref()
     }
 
     /// What is wrong, without the file or the remedy.
     pub fn cause(&self) -> &str {
-        &self.cause
+        &self.wording.cause
+    }
+}
+
+impl From<Problem> for Error {
+    fn from(problem: Problem) -> Self {
+        let wording = problem.wording();
+        Self { problem: Box::new(problem), file: None, wording }
     }
 }
 
@@ -74,6 +97,6 @@ impl fmt::Display for Error {
         if let Some(file) = &self.file {
             write!(out, "{}: ", file.display())?;
         }
-        write!(out, "{}. {}", self.cause, self.remedy)
+        write!(out, "{}. {}", self.wording.cause, self.wording.remedy)
     }
 }

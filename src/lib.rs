@@ -15,6 +15,7 @@
 
 mod error;
 pub mod formats;
+pub mod problem;
 pub mod sole;
 mod xyz;
 
@@ -29,14 +30,20 @@ mod geometry;
 #[cfg(feature = "tools")]
 mod progress;
 #[cfg(feature = "tools")]
+pub mod project;
+#[cfg(feature = "tools")]
 pub mod rig;
 #[cfg(feature = "tools")]
 pub mod sections;
 #[cfg(feature = "tools")]
 mod text;
+#[cfg(feature = "tools")]
+pub mod warning;
 
 pub use error::{Error, ErrorKind, Result};
 /// The version of glam whose types this crate's functions take.
 pub use glam;
 #[cfg(feature = "tools")]
 pub use progress::Progress;
+#[cfg(feature = "tools")]
+pub use warning::Warning;

@@ -7,14 +7,14 @@ use super::commands::Command;
 use super::document::Document;
 use super::jobs::Workers;
 use super::selection::Selection;
-use super::theme::Colours;
 use super::timeline::Timeline;
-use crate::Result;
+use super::ui::theme::Colours;
 use crate::formats::RigFile;
 use crate::rig::{Pose, Rig};
+use crate::{Result, Warning};
 
 /// Writes to the chosen path, never over the rig's own files, and returns any warnings.
-type Write = Box<dyn FnOnce(&RigFile, &Path) -> Result<Vec<String>> + Send>;
+type Write = Box<dyn FnOnce(&RigFile, &Path) -> Result<Vec<Warning>> + Send>;
 
 /// Something to save once a path has been chosen. The work is done off the UI thread.
 pub(super) struct Export {
@@ -28,7 +28,7 @@ impl Export {
     pub fn new(
         title: &'static str,
         suffix: &str,
-        write: impl FnOnce(&RigFile, &Path) -> Result<Vec<String>> + Send + 'static,
+        write: impl FnOnce(&RigFile, &Path) -> Result<Vec<Warning>> + Send + 'static,
     ) -> Self {
         Self { title, suffix: suffix.into(), write: Box::new(write) }
     }

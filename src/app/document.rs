@@ -5,7 +5,7 @@ use std::sync::Arc;
 use egui::{Color32, Rgba};
 use image::RgbaImage;
 
-use super::viewport::scene::{Draw, Surface, Texture};
+use super::scene::{Draw, Surface, Texture};
 use crate::formats::{self, RigFile};
 use crate::rig::findings::{Finding, findings};
 use crate::rig::{Mesh, Pose};

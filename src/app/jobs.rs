@@ -209,7 +209,7 @@ impl<Inputs: Clone + PartialEq + Send + 'static, T: Send + 'static> Job<Inputs, 
     /// Shows a failure, with a button to run cancelled work again.
     pub fn show_failure(&mut self, ui: &mut egui::Ui) {
         let Some((_, error)) = &self.failed else { return };
-        super::widgets::callout(ui, ui.visuals().error_fg_color, &error.to_string());
+        super::ui::widgets::callout(ui, ui.visuals().error_fg_color, &error.to_string());
         if error.kind() == ErrorKind::Cancelled
             && ui.button("Start again").on_hover_text("Run the cancelled work again").clicked()
         {

@@ -1,36 +1,27 @@
-//! The window. It holds state and draws; the geometry is all in the modules below it.
+//! The window. It presents what the studies return, and measures nothing.
+//!
+//! Imports run from [`shell`] through [`views`] and [`viewport`] to the state that they share,
+//! which is the files beside this one, and last to [`ui`].
 
-mod charts;
+mod shell;
+mod views;
+
+mod viewport;
+
 mod commands;
 mod context;
-mod dialogs;
 mod document;
-mod files;
-mod help;
-mod icon;
 mod jobs;
-mod launch;
-mod menus;
+mod scene;
+mod selection;
+mod timeline;
+
+mod ui;
+
 #[cfg(test)]
 mod motion_tests;
-mod outliner;
-mod picture;
-mod script;
-mod selection;
-mod shell;
-mod size_dialog;
-mod status;
-mod store;
-#[cfg(test)]
-mod tests;
-mod theme;
-mod timeline;
-mod viewport;
-mod views;
-mod watcher;
-mod widgets;
 
-pub(crate) use launch::run;
-pub(crate) use script::{Script, screenshot};
+pub(crate) use shell::launch::run;
+pub(crate) use shell::script::{Script, screenshot};
 #[cfg(test)]
 pub(crate) use views::sole::command_line::sole_arguments;

@@ -1,10 +1,10 @@
 //! The motions that the window adds to a rig, tried on the sample: standing on a slope, and simulated cloth.
 
-use crate::cloth::simulate::simulate;
+use crate::cloth::study::simulate::simulate;
 use crate::formats::cloth::{ClothSettings, open_garment};
 use crate::formats::{LoadSettings, RigFile};
-use crate::sole::slope::{Gauge, Walker};
-use crate::sole::stance::Stance;
+use crate::sole::study::slope::{Gauge, Walker};
+use crate::sole::study::stance::Stance;
 use crate::sole::{Baker, SoleSettings};
 
 #[test]

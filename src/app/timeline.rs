@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use egui::Ui;
 
-use super::widgets::{self, named};
+use super::ui::widgets::{self, named};
 use crate::rig::{Clip, FRAMES_PER_SECOND, Pose, Rig};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

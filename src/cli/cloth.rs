@@ -3,8 +3,8 @@
 use super::Outcome;
 use super::arguments::ClothArguments;
 use super::output::{Table, say, warn};
-use crate::cloth::frame::Scales;
-use crate::cloth::garment::Garment;
+use crate::cloth::bake::garment::Garment;
+use crate::cloth::study::frame::Scales;
 use crate::formats::cloth::{ClothSettings, map_binary, map_json, open_garment, sim_obj};
 use crate::formats::files;
 use crate::text::counted;

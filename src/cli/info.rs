@@ -44,7 +44,7 @@ fn print_json(file: &RigFile, feet: &Feet, findings: &[Finding]) {
         "clips": clips.collect::<Vec<_>>(),
         "feet": roots.collect::<Vec<_>>(),
         "findings": findings,
-        "warnings": file.warnings().iter().chain(&feet.warnings).collect::<Vec<_>>(),
+        "warnings": file.typed_warnings().iter().chain(&feet.warnings).map(ToString::to_string).collect::<Vec<_>>(),
     }));
 }
 

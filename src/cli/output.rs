@@ -33,8 +33,8 @@ pub(super) fn remark(kind: &str, text: &str) {
     let _ = writeln!(std::io::stderr(), "{kind}: {}", printable(text));
 }
 
-pub(super) fn warn(text: &str) {
-    remark("warning", text);
+pub(super) fn warn(warning: impl std::fmt::Display) {
+    remark("warning", &warning.to_string());
 }
 
 pub(super) fn error(error: &Error) {

@@ -14,21 +14,9 @@
 //! # Ok::<(), rigscope::Error>(())
 //! ```
 
-mod bind;
-pub(crate) mod candidates;
-#[cfg(feature = "gui")]
-pub(crate) mod capsules;
-pub(crate) mod frame;
-pub(crate) mod garment;
-mod layers;
-mod map;
-mod proxy;
-mod render_mesh;
-mod sheet;
-mod sim_mesh;
-#[cfg(feature = "gui")]
-pub(crate) mod simulate;
-mod solve;
+pub(crate) mod bake;
+mod runtime;
+pub(crate) mod study;
 
-pub use map::{ClothMap, MapEntry, Rebuilt, RestError};
-pub use render_mesh::RenderMesh;
+pub use bake::render_mesh::RenderMesh;
+pub use runtime::{ClothMap, MapEntry, Rebuilt, RestError};

@@ -12,14 +12,14 @@ const EVALUATORS: [(&str, &str); 2] = [
 
 /// Saves them beside a sole file. One that is there already and differs may have been edited, so it
 /// is left alone, with a warning.
-pub(crate) fn save_evaluators(sole_file: &Path) -> Result<Vec<String>> {
+pub(crate) fn save_evaluators(sole_file: &Path) -> Result<Vec<crate::Warning>> {
     let mut warnings = Vec::new();
     for (name, source) in EVALUATORS {
         let target = sole_file.with_file_name(name);
         if !target.exists() {
             files::write(&target, source.as_bytes())?;
         } else if files::read(&target)? != source.as_bytes() {
-            warnings.push(format!("a different {name} is there already and was kept"));
+            warnings.push(format!("a different {name} is there already and was kept").into());
         }
     }
     Ok(warnings)

@@ -188,7 +188,7 @@ pub(super) fn to_glb(bytes: &[u8], name: &str, reading: &mut Reading) -> Result<
         let tangents = uv_tangents(&parsed.positions, &normals, &triangles, &corner_uv);
         attributes["TANGENT"] = builder.vectors(tangents.iter().map(glam::Vec4::to_array), Usage::Attribute).into();
     } else if parsed.corners.iter().any(|corner| corner.uv.is_some()) {
-        reading.warn("only some faces have UVs, so none are used for tangents".into());
+        reading.warn("only some faces have UVs, so none are used for tangents".to_owned());
     }
     let primitive = json!({ "attributes": attributes, "indices": builder.indices(triangles.as_flattened()) });
     builder.into_glb(json!({ "scene": 0, "scenes": [{ "nodes": [0] }], "nodes": [{ "name": name, "mesh": 0 }], "meshes": [{ "primitives": [primitive] }] }))

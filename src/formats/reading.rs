@@ -3,20 +3,21 @@
 use std::path::{Path, PathBuf};
 
 use super::files;
-use crate::Result;
+use crate::{Result, Warning};
 
 pub(super) struct Reading<'a> {
     pub folder: &'a Path,
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Warning>,
     pub side_files: Vec<PathBuf>,
 }
 
 impl Reading<'_> {
-    pub fn warn(&mut self, warning: String) {
+    pub fn warn(&mut self, warning: impl Into<Warning>) {
+        let warning = warning.into();
         /// A file with the same fault in every item would otherwise bury the rest.
         const MOST_WARNINGS: usize = 200;
         match self.warnings.len() {
-            MOST_WARNINGS => self.warnings.push("there are more warnings, which are not listed".into()),
+            MOST_WARNINGS => self.warnings.push("there are more warnings, which are not listed".to_owned().into()),
             count if count < MOST_WARNINGS && !self.warnings.contains(&warning) => self.warnings.push(warning),
             _ => {}
         }

@@ -15,7 +15,8 @@ use crate::rig::retarget::retarget;
 use crate::rig::{Clip, Rig};
 use crate::sections::SectionedSkin;
 use crate::text::{counted, listed};
-use crate::{Error, Result};
+use crate::warning::worded;
+use crate::{Error, Result, Warning};
 
 pub(crate) static SAMPLE_GLB: &[u8] = include_bytes!("../../assets/mannequin.glb");
 
@@ -67,7 +68,9 @@ pub struct RigFile {
     path: PathBuf,
     is_sample: bool,
     settings: LoadSettings,
-    warnings: Vec<String>,
+    warnings: Vec<Warning>,
+    /// The same in words.
+    worded_warnings: Vec<String>,
     /// The file as glTF, which the sectioned export starts from. Other formats are converted.
     document: Document,
     bytes: Arc<Vec<u8>>,
@@ -109,13 +112,14 @@ impl RigFile {
         let document = Document::parse(as_gltf, &mut reading)?;
         let rig = gltf::read_rig(&document, &mut reading)?;
         let Reading { mut warnings, side_files, .. } = reading;
-        warnings.extend(weight_findings(&rig).into_iter().map(|finding| finding.message));
+        warnings.extend(weight_findings(&rig).into_iter().map(|finding| finding.message.into()));
         let mut file = Self {
             rig: Arc::new(rig),
             path: path.to_owned(),
             is_sample: false,
             settings: settings.clone(),
             warnings,
+            worded_warnings: Vec::new(),
             document,
             bytes,
             sources: side_files,
@@ -125,6 +129,7 @@ impl RigFile {
             file.add_clips(clip_file).map_err(|error| error.in_file(clip_file))?;
         }
         Arc::make_mut(&mut file.rig).metres_per_unit = settings.size.metres_per_unit(&file.rig)?;
+        file.worded_warnings = worded(&file.warnings);
         Ok(file)
     }
 
@@ -141,12 +146,15 @@ impl RigFile {
             ));
         }
         if !moved.unmatched.is_empty() {
-            self.warnings.push(format!(
-                "{}: {} did not match the rig: {}",
-                files::file_name(path),
-                counted(moved.unmatched.len(), "bone"),
-                listed(&moved.unmatched)
-            ));
+            self.warnings.push(
+                format!(
+                    "{}: {} did not match the rig: {}",
+                    files::file_name(path),
+                    counted(moved.unmatched.len(), "bone"),
+                    listed(&moved.unmatched)
+                )
+                .into(),
+            );
         }
         // A lone take is nearly always called "Take 001" or "mixamo.com"; its file has the real name.
         let (stem, is_lone) = (files::file_stem(path), moved.clips.len() == 1);
@@ -162,14 +170,25 @@ impl RigFile {
         &self.rig
     }
 
-    /// Everything that was repaired, approximated or left out on loading.
+    /// Everything that was repaired, approximated or left out on loading, in words.
     pub fn warnings(&self) -> &[String] {
+        &self.worded_warnings
+    }
+
+    /// The same warnings as [`Self::warnings`], each with its kind and data.
+    pub fn typed_warnings(&self) -> &[Warning] {
         &self.warnings
     }
 
     /// This file as a GLB in which each section is a primitive with a skin of its own, and
     /// warnings about anything that could not be carried over. `skin` must be of this rig.
     pub fn sectioned_glb(&self, skin: &SectionedSkin) -> Result<(Vec<u8>, Vec<String>)> {
+        let (glb, warnings) = self.sectioned_glb_with_typed_warnings(skin)?;
+        Ok((glb, worded(&warnings)))
+    }
+
+    /// The same as [`Self::sectioned_glb`], with each warning's kind and data.
+    pub fn sectioned_glb_with_typed_warnings(&self, skin: &SectionedSkin) -> Result<(Vec<u8>, Vec<Warning>)> {
         gltf::write_sectioned(&self.document, &self.rig, skin).map_err(|error| error.in_file(&self.path))
     }
 

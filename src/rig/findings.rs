@@ -61,10 +61,10 @@ pub(crate) fn weight_findings(rig: &Rig) -> Vec<Finding> {
 }
 
 /// A remark on the rig's height, if that suggests the wrong units.
-pub(crate) fn units_remark(rig: &Rig) -> Option<String> {
+pub(crate) fn units_warning(rig: &Rig) -> Option<crate::Warning> {
     let metres = rig.height() * rig.metres_per_unit;
     (metres > 0.0 && !PLAUSIBLE_HEIGHT_METRES.contains(&metres))
-        .then(|| format!("the rig is {metres:.3} m tall, which suggests the wrong units; set a scale or a height so that millimetres mean something"))
+        .then(|| crate::warning::RigWarning::ImplausibleHeight { metres }.into())
 }
 
 pub(crate) fn findings(rig: &Rig) -> Vec<Finding> {
@@ -118,9 +118,9 @@ pub(crate) fn findings(rig: &Rig) -> Vec<Finding> {
         "with mirrored scale",
     );
 
-    found.extend(units_remark(rig).map(|message| Finding {
+    found.extend(units_warning(rig).map(|warning| Finding {
         kind: FindingKind::Units,
-        message,
+        message: warning.to_string(),
         nodes: Vec::new(),
         mesh: None,
         vertices: Vec::new(),

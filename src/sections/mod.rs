@@ -25,9 +25,7 @@
 
 mod assign;
 mod bone_sets;
-#[cfg(feature = "gui")]
 pub(crate) mod colouring;
-#[cfg(feature = "gui")]
 pub(crate) mod comparison;
 pub(crate) mod influence_cost;
 mod lower_bound;

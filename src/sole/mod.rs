@@ -26,27 +26,22 @@ assert!(lowest.expect("the foot has points").y.abs() < 0.001);
 "#
 )]
 
-mod bind;
-mod data;
-mod path;
-mod place;
+mod runtime;
 
-pub use bind::{BindProblem, BoundSole};
-pub use data::{BlendedPoint, BonePoint, ClipContacts, Foot, FootError, Interval, Side, Sole, SoleBone, WeightedPoint};
-pub use place::{Ground, Leg, LegSolve};
+pub use runtime::bind::{BindProblem, BoundSole};
+pub use runtime::data::{
+    BlendedPoint, BonePoint, ClipContacts, Foot, FootError, Interval, Side, Sole, SoleBone, WeightedPoint,
+};
+pub use runtime::place::{Ground, Leg, LegSolve};
 
 #[cfg(feature = "tools")]
 pub(crate) mod bake;
 #[cfg(feature = "tools")]
 pub(crate) mod feet;
-#[cfg(feature = "gui")]
-pub(crate) mod inspect;
 #[cfg(feature = "tools")]
 mod settings;
-#[cfg(feature = "gui")]
-pub(crate) mod slope;
-#[cfg(feature = "gui")]
-pub(crate) mod stance;
+#[cfg(feature = "tools")]
+pub(crate) mod study;
 
 #[cfg(feature = "tools")]
 pub use bake::{Baker, extreme_points, measure};

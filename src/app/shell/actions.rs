@@ -9,10 +9,10 @@ use super::{Framing, OpenRig, Window};
 use crate::app::commands::{Command, TABS};
 use crate::app::context::{Context, Export, Purpose, Request};
 use crate::app::document::Document;
-use crate::app::files::{self, Opened};
 use crate::app::jobs::Task;
-use crate::app::picture::to_image;
-use crate::app::theme;
+use crate::app::shell::opening::{self, Opened};
+use crate::app::shell::picture::to_image;
+use crate::app::ui::theme;
 use crate::app::views::Views;
 use crate::formats::LoadSettings;
 use crate::formats::files::{file_name, file_stem};
@@ -46,18 +46,18 @@ impl Window {
                 };
                 self.chooser.ask(ctx, purpose, folder.join(name));
             }
-            Request::UsePath(Purpose::Open, path) => self.open_file(Some(files::settled(&path))),
+            Request::UsePath(Purpose::Open, path) => self.open_file(Some(opening::settled(&path))),
             Request::UsePath(Purpose::OpenSole, path) => {
                 self.opening = Some(Opening {
-                    task: self.workers.start("Opening the sole", move |_| files::open_sole(&path)),
+                    task: self.workers.start("Opening the sole", move |_| opening::open_sole(&path)),
                     is_reload: false,
                 })
             }
             Request::UsePath(Purpose::AddClips, path) => self.reopen(|load| {
-                load.clip_files.extend(Some(files::settled(&path)).filter(|path| !load.clip_files.contains(path)))
+                load.clip_files.extend(Some(opening::settled(&path)).filter(|path| !load.clip_files.contains(path)))
             }),
             Request::UsePath(Purpose::SimulatedMesh, path) => {
-                self.open.views.cloth.choices.meshes.sim = Some(files::settled(&path).to_string_lossy().into_owned())
+                self.open.views.cloth.choices.meshes.sim = Some(opening::settled(&path).to_string_lossy().into_owned())
             }
             Request::UsePath(Purpose::Save(export, file), path) => {
                 self.saving.push(self.workers.start("Saving", move |_| {
@@ -139,7 +139,7 @@ impl Window {
 
     fn open_with(&mut self, path: Option<PathBuf>, load: LoadSettings) {
         self.opening = Some(Opening {
-            task: self.workers.start("Opening", move |_| files::open_any(path.as_deref(), &load)),
+            task: self.workers.start("Opening", move |_| opening::open_any(path.as_deref(), &load)),
             is_reload: false,
         });
     }
@@ -152,7 +152,7 @@ impl Window {
         self.opening = Some(Opening {
             task: self
                 .workers
-                .start("Reloading", move |_| Ok(Opened::Rig(files::open_rig(path.as_deref(), &load)?, None))),
+                .start("Reloading", move |_| Ok(Opened::Rig(opening::open_rig(path.as_deref(), &load)?, None))),
             is_reload: true,
         });
     }
@@ -180,9 +180,11 @@ impl Window {
         self.saving.retain(|task| {
             let Some(result) = task.poll(&mut self.workers) else { return true };
             (self.status.alert, self.status.news) = match result {
-                Ok((news, warnings)) => {
-                    ((!warnings.is_empty()).then(|| format!("{news}, but {}.", warnings.join("; "))), news)
-                }
+                Ok((news, warnings)) => (
+                    (!warnings.is_empty())
+                        .then(|| format!("{news}, but {}.", crate::warning::worded(&warnings).join("; "))),
+                    news,
+                ),
                 Err(error) => (Some(error.to_string()), String::new()),
             };
             false

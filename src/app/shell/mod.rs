@@ -1,29 +1,46 @@
 //! The shell: the open rig, and the layout that the views fill.
 
 mod actions;
+mod dialogs;
+mod help;
+mod icon;
+pub(super) mod launch;
+mod menus;
+mod opening;
+mod outliner;
+mod picture;
+pub(super) mod script;
+mod size_dialog;
+mod status;
+mod store;
+#[cfg(test)]
+mod tests;
+mod watcher;
 
 use std::sync::Arc;
 
 use egui::{Frame, Margin, Panel, Ui};
 
 use self::actions::Opening;
+use super::commands;
 use super::context::{Context, Purpose, Request};
-use super::dialogs::PathChooser;
 use super::document::Document;
-use super::help::help_window;
 use super::jobs::{Task, Workers};
-use super::outliner::Outliner;
-use super::picture::Photographer;
 use super::selection::Selection;
-use super::size_dialog::size_dialog;
-use super::status::Status;
-use super::store::Store;
+use super::shell::dialogs::PathChooser;
+use super::shell::help::help_window;
+use super::shell::outliner::Outliner;
+use super::shell::picture::Photographer;
+use super::shell::size_dialog::size_dialog;
+use super::shell::status::Status;
+use super::shell::store::Store;
+use super::shell::watcher::Watcher;
 use super::timeline::{Motion, Timeline};
+use super::ui::theme;
+use super::ui::widgets;
 use super::viewport::Viewport;
 use super::viewport::camera::{Camera, Subject};
 use super::views::{Views, whole_rig};
-use super::watcher::Watcher;
-use super::{commands, menus, theme, widgets};
 use crate::formats::Size;
 use crate::text::printable;
 
@@ -74,7 +91,7 @@ pub(super) struct Window {
     /// Set until the first rig has been read.
     awaited_name: Option<String>,
     /// Each gives the news that it has saved, and any warnings.
-    saving: Vec<Task<(String, Vec<String>)>>,
+    saving: Vec<Task<(String, Vec<crate::Warning>)>>,
     saving_settings: Option<Task<()>>,
     framing: Option<Framing>,
     edited_size: Option<Size>,

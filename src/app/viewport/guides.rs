@@ -3,9 +3,9 @@
 use glam::{Quat, Vec3};
 
 use super::camera::Camera;
-use super::scene::{Key, Mark, Scene, Shape};
-use crate::app::charts::round_step;
 use crate::app::context::Context;
+use crate::app::scene::{Key, Mark, Scene, Shape};
+use crate::app::ui::charts::round_step;
 use crate::sole::Ground;
 
 /// Squares of a round size in metres, fading out round what the camera looks at.

@@ -3,8 +3,8 @@
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Sense, Stroke, Ui, vec2};
 use glam::Vec3;
 
-use super::scene::{Key, Shape};
-use crate::app::theme::{self, heat};
+use crate::app::scene::{Key, Shape};
+use crate::app::ui::theme::{self, heat};
 use crate::text::printable;
 
 fn draw_sample(painter: &Painter, rect: Rect, key: &Key) {

@@ -6,7 +6,6 @@ mod guides;
 pub(super) mod legend;
 mod pick;
 pub(super) mod renderer;
-pub(super) mod scene;
 
 use egui::{Rect, Sense, Ui};
 
@@ -14,11 +13,11 @@ use self::camera::Camera;
 pub(super) use self::pick::Pick;
 use self::pick::{pick_bone, pick_surface};
 use self::renderer::Picture;
-use self::scene::{Draw, Finish, Key, Scene};
 use super::commands::Command;
 use super::context::Context;
 use super::selection::Item;
-use super::widgets::named;
+use super::ui::widgets::named;
+use crate::app::scene::{Draw, Finish, Key, Scene};
 
 pub(super) struct Viewport {
     pub shows_skeleton: bool,

@@ -4,8 +4,8 @@ use egui::Rect;
 use glam::Vec3;
 
 use super::camera::Camera;
-use super::scene::Scene;
 use crate::app::context::Context;
+use crate::app::scene::Scene;
 use crate::geometry::nearest::ray_meets_triangle;
 
 /// What a click met.

@@ -16,7 +16,7 @@ use three_d::{
 
 use super::camera::Camera;
 use super::gpu_cache::{GpuCache, list_reader_glsl, list_texture, upload_image, upload_influences};
-use super::scene::{Draw, Finish, Mark};
+use crate::app::scene::{Draw, Finish, Mark};
 use crate::geometry::topology::unique_edges;
 use crate::rig::Influences;
 

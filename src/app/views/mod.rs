@@ -13,12 +13,12 @@ use serde::{Deserialize, Serialize};
 
 use super::commands::Command;
 use super::context::{Context, Export};
+use super::scene::Scene;
 use super::selection::Item;
 use super::timeline::Motion;
+use super::ui::widgets;
 use super::viewport::Pick;
 use super::viewport::camera::Subject;
-use super::viewport::scene::Scene;
-use super::widgets;
 use crate::geometry::Bounds;
 use crate::rig::{Pose, drawn_bounds};
 use crate::text::printable;

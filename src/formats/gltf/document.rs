@@ -38,7 +38,7 @@ impl Document {
         JSON_BYTES.check(json.len())?;
         let text = decode_text(&json);
         if matches!(text, Cow::Owned(_)) {
-            reading.warn("the JSON is not UTF-8, as glTF requires; names may be misread".into());
+            reading.warn("the JSON is not UTF-8, as glTF requires; names may be misread".to_owned());
         }
         let text = text.trim_end_matches(['\0', '\x1a']);
         let root = parse_root(text)?;

@@ -57,7 +57,7 @@ pub(in crate::formats) fn write_sectioned(
     document: &Document,
     rig: &Rig,
     skin: &SectionedSkin,
-) -> Result<(Vec<u8>, Vec<String>)> {
+) -> Result<(Vec<u8>, Vec<crate::Warning>)> {
     let source: Value = serde_json::from_slice(&document.json)
         .map_err(|error| Error::broken(format!("the JSON cannot be read: {error}")))?;
     let are_objects = |items: &Value| list(items).iter().all(Value::is_object);
@@ -95,7 +95,7 @@ pub(in crate::formats) fn write_sectioned(
         writer.warnings.push(format!("the data of the extension {name} is not carried into the export"));
     }
     root["skins"] = writer.skins.into();
-    Ok((writer.builder.into_glb(root)?, writer.warnings))
+    Ok((writer.builder.into_glb(root)?, writer.warnings.into_iter().map(Into::into).collect()))
 }
 
 impl Writer<'_> {

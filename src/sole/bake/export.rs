@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::FootBake;
 use super::study::{FootStudy, Frame};
 use crate::rig::Rig;
-use crate::sole::path::path_of;
+use crate::sole::runtime::path::path_of;
 use crate::sole::{BlendedPoint, BonePoint, ClipContacts, Foot, Interval, SoleBone, WeightedPoint};
 
 /// A foot is in contact when it is within this share of the rig's height of where it stands at rest, or lower.

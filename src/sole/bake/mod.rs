@@ -22,7 +22,7 @@ pub use self::rigid::extreme_points;
 use self::study::FootStudy;
 use super::feet::choose_feet;
 use super::{FootError, Method, Sole, SoleSettings, Subject};
-use crate::rig::findings::units_remark;
+use crate::rig::findings::units_warning;
 use crate::rig::{Clip, Pose, Rig};
 use crate::text::{counted, listed};
 use crate::{Error, Progress, Result};
@@ -89,8 +89,8 @@ impl Baker {
             ));
         }
         let chosen = choose_feet(rig, subject)?;
-        warnings.extend(chosen.warnings);
-        warnings.extend(units_remark(rig));
+        warnings.extend(crate::warning::worded(&chosen.warnings));
+        warnings.extend(units_warning(rig).map(|warning| warning.to_string()));
         let meshes: Vec<FootMesh> =
             chosen.feet.par_iter().map(|foot| FootMesh::gather(rig, foot.node, subject)).collect();
         if let Some(empty) = meshes.iter().find(|mesh| mesh.vertex_count() == 0) {

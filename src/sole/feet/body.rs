@@ -7,7 +7,6 @@ use super::by_name::side_in_name;
 use crate::geometry::Bounds;
 use crate::rig::{Pose, Rig};
 use crate::sole::{Side, Subject};
-use crate::text::listed;
 
 pub(super) struct Body<'a> {
     pub rig: &'a Rig,
@@ -116,7 +115,7 @@ impl<'a> Body<'a> {
 
     /// Says so when bones outside every foot reach as low as this one and touch it: a heel weighted
     /// to the shin, or a toe that is not the foot's child. No sole covers their vertices.
-    pub fn stray_sole_warning(&self, foot: &FootRoot, feet: &[FootRoot]) -> Option<String> {
+    pub fn stray_sole_warning(&self, foot: &FootRoot, feet: &[FootRoot]) -> Option<crate::Warning> {
         let (skeleton, sole) = (&self.rig.skeleton, self.all[foot.node]);
         let margin = 0.05 * sole.size().max_element();
         let is_stray = |&node: &usize| {
@@ -128,6 +127,7 @@ impl<'a> Body<'a> {
                 && !feet.iter().any(|foot| skeleton.contains(foot.node, node))
         };
         let strays: Vec<String> = (0..self.own.len()).filter(is_stray).map(|node| skeleton.label(node)).collect();
-        (!strays.is_empty()).then(|| format!("foot \"{}\": vertices of {} reach as low as the foot but are not in it, so its sole and errors leave them out", foot.name, listed(strays)))
+        (!strays.is_empty())
+            .then(|| crate::warning::SoleWarning::LowBonesOutsideFoot { foot: foot.name.clone(), bones: strays }.into())
     }
 }

@@ -28,7 +28,7 @@ pub(crate) struct Feet {
     pub feet: Vec<FootRoot>,
     /// A level world axis.
     pub forward: Vec3,
-    pub warnings: Vec<String>,
+    pub warnings: Vec<crate::Warning>,
 }
 
 /// The feet that are found, changed by those that `subject` names.

@@ -7,9 +7,9 @@ use glam::Vec3;
 use super::ClothView;
 use super::results::Shown;
 use crate::app::context::Context;
-use crate::app::viewport::scene::{Draw, Key, Mark, Scene, Shape, Surface};
-use crate::app::widgets::figure;
-use crate::cloth::simulate::Recording;
+use crate::app::scene::{Draw, Key, Mark, Scene, Shape, Surface};
+use crate::app::ui::widgets::figure;
+use crate::cloth::study::simulate::Recording;
 
 impl ClothView {
     pub(super) fn build_scene(&self, cx: &Context) -> Scene {

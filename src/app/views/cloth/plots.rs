@@ -6,9 +6,9 @@ use egui::Ui;
 
 use super::ClothView;
 use super::results::measure_names;
-use crate::app::charts::{Axis, Chart, Stroke};
 use crate::app::context::Context;
-use crate::app::widgets;
+use crate::app::ui::charts::{Axis, Chart, Stroke};
+use crate::app::ui::widgets;
 
 impl ClothView {
     pub(super) fn show_plots(&mut self, ui: &mut Ui, cx: &mut Context) {

@@ -6,10 +6,10 @@ use std::sync::Arc;
 use egui::Color32;
 use glam::Vec3;
 
-use crate::app::theme::heat;
-use crate::cloth::frame::{ClothFrame, Measure, Scales, TrackPoint};
-use crate::cloth::garment::Garment;
-use crate::cloth::simulate::Recording;
+use crate::app::ui::theme::heat;
+use crate::cloth::bake::garment::Garment;
+use crate::cloth::study::frame::{ClothFrame, Measure, Scales, TrackPoint};
+use crate::cloth::study::simulate::Recording;
 use crate::formats::RigFile;
 use crate::formats::cloth::{ClothSettings, meshes_named, open_garment};
 use crate::geometry::Bounds;

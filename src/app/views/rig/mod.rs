@@ -14,10 +14,10 @@ use self::paint::{Painted, Shading};
 use super::{View, export_button};
 use crate::app::context::{Context, Export};
 use crate::app::jobs::Job;
+use crate::app::scene::Scene;
 use crate::app::selection::Item;
 use crate::app::timeline::Motion;
 use crate::app::viewport::Pick;
-use crate::app::viewport::scene::Scene;
 use crate::formats::obj::posed_obj;
 use crate::rig::{Pose, Poser, measured_seconds};
 

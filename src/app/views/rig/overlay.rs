@@ -2,7 +2,7 @@
 
 use super::RigView;
 use crate::app::context::Context;
-use crate::app::viewport::scene::{Key, Mark, Scene, Shape};
+use crate::app::scene::{Key, Mark, Scene, Shape};
 
 impl RigView {
     pub(super) fn build_scene(&self, cx: &Context) -> Scene {

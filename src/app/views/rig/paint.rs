@@ -5,8 +5,8 @@ use std::sync::Arc;
 use egui::Color32;
 
 use crate::app::context::Context;
-use crate::app::theme::{CATEGORIES, heat};
-use crate::app::viewport::scene::Key;
+use crate::app::scene::Key;
+use crate::app::ui::theme::{CATEGORIES, heat};
 use crate::rig::{Mesh, Rig};
 use crate::text::counted;
 

@@ -9,7 +9,7 @@ use crate::app::commands::Command;
 use crate::app::context::Context;
 use crate::app::selection::Item;
 use crate::app::timeline::Motion;
-use crate::app::widgets::{self, Headline, facts, sentence};
+use crate::app::ui::widgets::{self, Headline, facts, sentence};
 use crate::rig::Transform;
 use crate::rig::findings::FindingKind;
 use crate::text::printable;

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use egui::Ui;
 
 use super::RigView;
-use crate::app::charts::{Axis, Chart, Stroke};
 use crate::app::context::Context;
+use crate::app::ui::charts::{Axis, Chart, Stroke};
 
 impl RigView {
     pub(super) fn show_plots(&mut self, ui: &mut Ui, cx: &mut Context) {

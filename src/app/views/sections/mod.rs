@@ -14,8 +14,8 @@ use self::results::{Cost, Split, gather, palette_curve};
 use super::View;
 use crate::app::context::{Context, Export};
 use crate::app::jobs::{Job, Same};
+use crate::app::scene::Scene;
 use crate::app::viewport::Pick;
-use crate::app::viewport::scene::Scene;
 use crate::rig::{Pose, Rig};
 use crate::sections::comparison::Comparison;
 
@@ -110,7 +110,7 @@ impl View for SectionsView {
     fn export(&self, _pose: &Arc<Pose>) -> Option<Export> {
         let split = Arc::clone(self.split.current().filter(|split| split.has_sections())?);
         Some(Export::new("Export the sectioned GLB", "sections.glb", move |file, path| {
-            let (glb, warnings) = file.sectioned_glb(split.skin(file.rig())?)?;
+            let (glb, warnings) = file.sectioned_glb_with_typed_warnings(split.skin(file.rig())?)?;
             file.export(path, &glb).map(|()| warnings)
         }))
     }

@@ -9,9 +9,9 @@ use super::SectionsView;
 use super::results::{Sectioned, Split, gather};
 use crate::app::context::Context;
 use crate::app::jobs::Same;
-use crate::app::theme::CATEGORIES;
-use crate::app::viewport::scene::{Draw, Finish, Key, Mark, Scene, Shape};
-use crate::app::widgets::millimetres;
+use crate::app::scene::{Draw, Finish, Key, Mark, Scene, Shape};
+use crate::app::ui::theme::CATEGORIES;
+use crate::app::ui::widgets::millimetres;
 use crate::sections::PaletteTooSmall;
 
 impl SectionsView {

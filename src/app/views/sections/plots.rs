@@ -4,9 +4,9 @@ use egui::Ui;
 
 use super::SectionsView;
 use super::results::Split;
-use crate::app::charts::{Axis, Chart, Stroke};
 use crate::app::context::Context;
-use crate::app::widgets;
+use crate::app::ui::charts::{Axis, Chart, Stroke};
+use crate::app::ui::widgets;
 use crate::sections::comparison::Comparison;
 
 impl SectionsView {

@@ -7,8 +7,8 @@ use rayon::prelude::*;
 
 use super::SectionChoices;
 use crate::app::document::Document;
-use crate::app::theme::{CATEGORIES, heat};
-use crate::app::viewport::scene::Surface;
+use crate::app::scene::Surface;
+use crate::app::ui::theme::{CATEGORIES, heat};
 use crate::rig::Rig;
 use crate::sections::colouring::Colouring;
 use crate::sections::comparison::Comparison;

@@ -20,16 +20,16 @@ use super::View;
 use crate::app::commands::Command;
 use crate::app::context::{Context, Export};
 use crate::app::jobs::{Job, Same};
+use crate::app::scene::Scene;
 use crate::app::timeline::Motion;
 use crate::app::viewport::camera;
-use crate::app::viewport::scene::Scene;
 use crate::formats::SoleFile;
 use crate::formats::evaluators::save_evaluators;
 use crate::geometry::Bounds;
 use crate::rig::{Pose, Rig};
-use crate::sole::inspect::{Heights, Trial, heights_through, sweep};
-use crate::sole::slope::{Gauge, Placed};
-use crate::sole::stance::Stance;
+use crate::sole::study::inspect::{Heights, Trial, heights_through, sweep};
+use crate::sole::study::slope::{Gauge, Placed};
+use crate::sole::study::stance::Stance;
 use crate::sole::{Method, SoleSettings, Subject};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -5,8 +5,8 @@ use glam::Vec3;
 use super::SoleView;
 use super::results::{Baked, MOST_DRAWN};
 use crate::app::context::Context;
-use crate::app::viewport::scene::{Draw, Key, Mark, Scene, Shape};
-use crate::app::widgets::millimetres;
+use crate::app::scene::{Draw, Key, Mark, Scene, Shape};
+use crate::app::ui::widgets::millimetres;
 
 impl SoleView {
     pub(super) fn build_scene(&self, cx: &Context) -> Scene {

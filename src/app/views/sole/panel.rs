@@ -6,8 +6,8 @@ use super::SoleView;
 use super::command_line::{command_line, sole_arguments};
 use super::results::Baked;
 use crate::app::context::Context;
+use crate::app::ui::widgets::{self, Slider};
 use crate::app::views::{NO_MESH, export_button, worst_frame_button};
-use crate::app::widgets::{self, Slider};
 use crate::sole::{Method, SoleSettings};
 
 impl SoleView {

@@ -5,13 +5,13 @@ use egui_plot::{Line, PlotImage, PlotPoint, Points};
 
 use super::SoleView;
 use super::results::Baked;
-use crate::app::charts::{self, Axis, Chart, Stroke};
 use crate::app::context::{Context, Export};
+use crate::app::ui::charts::{self, Axis, Chart, Stroke};
+use crate::app::ui::widgets::{self, millimetres};
 use crate::app::viewport::legend::heat_bar;
-use crate::app::widgets::{self, millimetres};
 use crate::formats::tables::{Cell, csv};
 use crate::rig::FRAMES_PER_SECOND;
-use crate::sole::inspect::{DirectionMap, Heights, Trial};
+use crate::sole::study::inspect::{DirectionMap, Heights, Trial};
 use crate::sole::{Method, SoleSettings};
 
 impl SoleView {

@@ -4,15 +4,15 @@ use std::sync::Arc;
 
 use egui::Color32;
 
-use crate::app::theme::heat;
 use crate::app::timeline::Motion;
+use crate::app::ui::theme::heat;
 use crate::formats::{RigFile, SoleFile};
 use crate::rig::{Pose, Rig};
 use crate::sole::bake::study::FootStudy;
 use crate::sole::bake::{Bake, FootBake};
-use crate::sole::inspect::{DirectionMap, kept_hulls, rigid_misfit};
-use crate::sole::slope::{Gauge, Walker};
-use crate::sole::stance::Stance;
+use crate::sole::study::inspect::{DirectionMap, kept_hulls, rigid_misfit};
+use crate::sole::study::slope::{Gauge, Walker};
+use crate::sole::study::stance::Stance;
 use crate::sole::{Baker, BoundSole, Method, SoleSettings, Subject};
 use crate::{Progress, Result};
 

@@ -5,9 +5,9 @@ use egui::Ui;
 use super::SoleView;
 use crate::app::commands::Command;
 use crate::app::context::Context;
-use crate::app::widgets::{self, Slider, millimetres};
-use crate::sole::slope::Gauge;
-use crate::sole::stance::Stance;
+use crate::app::ui::widgets::{self, Slider, millimetres};
+use crate::sole::study::slope::Gauge;
+use crate::sole::study::stance::Stance;
 use crate::text::counted;
 
 impl SoleView {

@@ -5,7 +5,7 @@ use egui::Ui;
 use super::SoleView;
 use crate::app::context::Context;
 use crate::app::selection::Item;
-use crate::app::widgets::{self, named};
+use crate::app::ui::widgets::{self, named};
 use crate::sole::FootChoice;
 use crate::text::{number_namesakes, printable};
 

@@ -8,7 +8,7 @@ use super::SoleView;
 use super::results::Baked;
 use crate::app::commands::Command;
 use crate::app::context::Context;
-use crate::app::widgets::{self, Headline, figure, millimetres};
+use crate::app::ui::widgets::{self, Headline, figure, millimetres};
 use crate::sole::bake::study::FootStudy;
 use crate::sole::{FootError, Method};
 use crate::text::{grouped, printable};

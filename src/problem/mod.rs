@@ -1,0 +1,135 @@
+//! Every way in which the crate can fail, as data: [`Error::problem`](crate::Error::problem) gives one.
+//!
+//! Each area has an enum, and its file is the only place where its messages are worded.
+
+#[cfg(feature = "tools")]
+mod cloth;
+#[cfg(feature = "tools")]
+mod fbx;
+#[cfg(feature = "tools")]
+mod file;
+#[cfg(feature = "tools")]
+mod gltf;
+#[cfg(feature = "tools")]
+mod obj;
+#[cfg(feature = "tools")]
+mod program;
+#[cfg(feature = "tools")]
+mod rig;
+#[cfg(feature = "tools")]
+mod sections;
+#[cfg(feature = "tools")]
+mod sole;
+mod sole_file;
+
+#[cfg(feature = "tools")]
+pub use cloth::{ClothProblem, MeshRole};
+#[cfg(feature = "tools")]
+pub use fbx::FbxProblem;
+#[cfg(feature = "tools")]
+pub use file::FileProblem;
+#[cfg(feature = "tools")]
+pub use gltf::GltfProblem;
+#[cfg(feature = "tools")]
+pub use obj::ObjProblem;
+#[cfg(feature = "tools")]
+pub use program::ProgramProblem;
+#[cfg(feature = "tools")]
+pub use rig::RigProblem;
+#[cfg(feature = "tools")]
+pub use sections::SectionsProblem;
+#[cfg(feature = "tools")]
+pub use sole::SoleProblem;
+pub use sole_file::SoleFileProblem;
+
+use crate::ErrorKind;
+
+/// What went wrong, by area.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Problem {
+    /// A file, whatever its format.
+    #[cfg(feature = "tools")]
+    File(FileProblem),
+    /// A glTF, GLB or VRM file.
+    #[cfg(feature = "tools")]
+    Gltf(GltfProblem),
+    /// An FBX file.
+    #[cfg(feature = "tools")]
+    Fbx(FbxProblem),
+    /// An OBJ file.
+    #[cfg(feature = "tools")]
+    Obj(ObjProblem),
+    /// A sole file.
+    SoleFile(SoleFileProblem),
+    /// A rig's nodes, bones and clips.
+    #[cfg(feature = "tools")]
+    Rig(RigProblem),
+    /// Baking soles.
+    #[cfg(feature = "tools")]
+    Sole(SoleProblem),
+    /// Splitting a skin.
+    #[cfg(feature = "tools")]
+    Sections(SectionsProblem),
+    /// Binding or simulating cloth.
+    #[cfg(feature = "tools")]
+    Cloth(ClothProblem),
+    /// The window or the command line itself.
+    #[cfg(feature = "tools")]
+    Program(ProgramProblem),
+    /// Transitional.
+    Untyped,
+}
+
+impl Problem {
+    pub(crate) fn wording(&self) -> Wording {
+        match self {
+            #[cfg(feature = "tools")]
+            Self::File(problem) => problem.wording(),
+            #[cfg(feature = "tools")]
+            Self::Gltf(problem) => problem.wording(),
+            #[cfg(feature = "tools")]
+            Self::Fbx(problem) => problem.wording(),
+            #[cfg(feature = "tools")]
+            Self::Obj(problem) => problem.wording(),
+            Self::SoleFile(problem) => problem.wording(),
+            #[cfg(feature = "tools")]
+            Self::Rig(problem) => problem.wording(),
+            #[cfg(feature = "tools")]
+            Self::Sole(problem) => problem.wording(),
+            #[cfg(feature = "tools")]
+            Self::Sections(problem) => problem.wording(),
+            #[cfg(feature = "tools")]
+            Self::Cloth(problem) => problem.wording(),
+            #[cfg(feature = "tools")]
+            Self::Program(problem) => problem.wording(),
+            Self::Untyped => Wording::broken(""),
+        }
+    }
+}
+
+/// A problem in words, with its class.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Wording {
+    pub kind: ErrorKind,
+    /// A clause in lower case, with no full stop.
+    pub cause: String,
+    /// One or more whole sentences.
+    pub remedy: String,
+}
+
+impl Wording {
+    pub fn new(kind: ErrorKind, cause: impl Into<String>, remedy: impl Into<String>) -> Self {
+        Self { kind, cause: cause.into(), remedy: remedy.into() }
+    }
+
+    /// Input that contradicts its own format.
+    pub fn broken(cause: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Broken, cause, "Export or copy the file again.")
+    }
+
+    /// A setting that is out of range, or does not suit the rig.
+    pub fn setting(cause: impl Into<String>, remedy: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Setting, cause, remedy)
+    }
+}

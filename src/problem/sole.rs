@@ -1,0 +1,125 @@
+//! Why soles cannot be baked.
+
+use super::{Problem, Wording};
+use crate::Error;
+use crate::text::listed;
+
+/// A choice of feet, clips or settings that gives no sole.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum SoleProblem {
+    /// A setting is outside its range.
+    #[non_exhaustive]
+    SettingOutOfRange {
+        /// The setting, in words.
+        setting: &'static str,
+        /// The values that it may take, in words.
+        range: &'static str,
+    },
+    /// The foot to remove is not among those found.
+    #[non_exhaustive]
+    NoFootToRemove {
+        /// The foot's name.
+        foot: String,
+        /// The names of the feet that there are.
+        feet: Vec<String>,
+    },
+    /// A foot's name is empty, or is another foot's too.
+    #[non_exhaustive]
+    BadFootName {
+        /// The foot's name.
+        foot: String,
+    },
+    /// No foot was found or chosen.
+    NoFeet,
+    /// The clip patterns choose no clip at all.
+    #[non_exhaustive]
+    NoClipMatches {
+        /// The patterns that were given.
+        patterns: Vec<String>,
+        /// The names of the rig's clips.
+        clips: Vec<String>,
+    },
+    /// No drawn vertex belongs to a chosen foot.
+    #[non_exhaustive]
+    FootHasNoVertices {
+        /// The foot's root bone.
+        root: String,
+    },
+    /// Every vertex of every foot was dropped.
+    AllUnderMinWeight,
+    /// The point budget cannot give each bone a point.
+    #[non_exhaustive]
+    BudgetUnderBoneCount {
+        /// The most points allowed.
+        budget: usize,
+        /// How many of the foot's bones carry points.
+        bone_count: usize,
+    },
+    /// A clip moves a foot to infinity, or to a place that is not a number.
+    #[non_exhaustive]
+    ClipNotFinite {
+        /// The clip's name.
+        clip: String,
+        /// The time of the frame.
+        seconds: f32,
+    },
+    /// The baked foot holds numbers that no sole file may hold.
+    #[non_exhaustive]
+    FootNotMeasurable {
+        /// The foot's name.
+        foot: String,
+        /// What is wrong with them, in words.
+        fault: String,
+    },
+}
+
+impl SoleProblem {
+    pub(super) fn wording(&self) -> Wording {
+        match self {
+            Self::SettingOutOfRange { setting, range } => {
+                Wording::setting(format!("{setting} is out of range"), format!("Give a value {range}."))
+            }
+            Self::NoFootToRemove { foot, feet } => Wording::setting(
+                format!("there is no foot \"{foot}\" to remove"),
+                format!("The feet are: {}.", listed(feet)),
+            ),
+            Self::BadFootName { foot } => Wording::setting(
+                format!("the foot name \"{foot}\" is empty or used twice"),
+                "Give each foot a name of its own.",
+            ),
+            Self::NoFeet => Wording::setting(
+                "no feet were found",
+                "Pick one with --foot NAME=BONE; `rigscope info` lists the bones.",
+            ),
+            Self::NoClipMatches { patterns, clips } => Wording::setting(
+                format!("no clip matches {}", listed(patterns)),
+                format!("The clips are: {}.", listed(clips)),
+            ),
+            Self::FootHasNoVertices { root } => Wording::setting(
+                format!("no drawn vertex is heaviest on \"{root}\" or a node under it"),
+                "Pick the bone that the foot's mesh is weighted to, not an IK target, and keep its mesh in.",
+            ),
+            Self::AllUnderMinWeight => Wording::setting(
+                "there is nothing to measure: every vertex is under the minimum weight",
+                "Lower --min-weight, or use --method fitted.",
+            ),
+            Self::BudgetUnderBoneCount { budget, bone_count } => Wording::setting(
+                format!("a budget of {budget} is less than one point for each of the foot's {bone_count} bones"),
+                "Allow more points.",
+            ),
+            Self::ClipNotFinite { clip, seconds } => {
+                Wording::broken(format!("clip \"{clip}\" puts the foot at a place that is not finite at {seconds} s"))
+            }
+            Self::FootNotMeasurable { foot, fault } => {
+                Wording::broken(format!("foot \"{foot}\" cannot be measured: {fault}"))
+            }
+        }
+    }
+}
+
+impl From<SoleProblem> for Error {
+    fn from(problem: SoleProblem) -> Self {
+        Problem::Sole(problem).into()
+    }
+}

@@ -1,0 +1,1 @@
+//! Cloth studies whose meshes may come from files.

@@ -1,0 +1,4 @@
+//! Work that joins files to the techniques. The window and the command line both go through it.
+
+pub mod cloth;
+pub mod sole;

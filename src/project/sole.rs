@@ -1,0 +1,1 @@
+//! Soles as files: baking a rig's, and checking a stored one.

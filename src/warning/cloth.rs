@@ -1,0 +1,74 @@
+//! Warnings about a garment's meshes and its map.
+
+use std::fmt;
+
+use super::Warning;
+use crate::text::counted;
+
+/// A repair to a garment's simulated mesh, or a shortfall of its map.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum ClothWarning {
+    /// The proxy could not be made as small as was asked.
+    #[non_exhaustive]
+    ProxyLargerThanAsked {
+        /// How many vertices it has.
+        vertex_count: usize,
+    },
+    /// Coincident vertices of the simulated mesh were joined.
+    #[non_exhaustive]
+    SimMeshWelded {
+        /// The vertex count as given.
+        before: usize,
+        /// The vertex count once welded.
+        after: usize,
+    },
+    /// Triangles of the simulated mesh were dropped or turned.
+    SimTrianglesRepaired,
+    /// Some render vertices are on no simulated triangle.
+    #[non_exhaustive]
+    Unbound {
+        /// How many vertices.
+        vertex_count: usize,
+    },
+    /// Reading a file that was given as one of the two meshes gave a warning.
+    #[non_exhaustive]
+    InMeshFile {
+        /// The file, as it was named.
+        file: String,
+        /// What reading it gave.
+        warning: Box<Warning>,
+    },
+}
+
+impl fmt::Display for ClothWarning {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::ProxyLargerThanAsked { vertex_count } => write!(
+                out,
+                "the proxy has {}: the mesh's borders and pieces allow no fewer",
+                counted(*vertex_count, "vertex")
+            ),
+            Self::SimMeshWelded { before, after } => {
+                write!(out, "the simulated mesh was welded from {before} to {}", counted(*after, "vertex"))
+            }
+            Self::SimTrianglesRepaired => write!(
+                out,
+                "the simulated mesh had collapsed, doubled or reversed triangles, which were dropped or turned"
+            ),
+            Self::Unbound { vertex_count } => write!(
+                out,
+                "{} could not be bound, and will follow their bones; \
+                 check that the two meshes lie together, in the same units",
+                counted(*vertex_count, "vertex")
+            ),
+            Self::InMeshFile { file, warning } => write!(out, "{file}: {warning}"),
+        }
+    }
+}
+
+impl From<ClothWarning> for Warning {
+    fn from(warning: ClothWarning) -> Self {
+        Self::Cloth(warning)
+    }
+}

@@ -1,0 +1,133 @@
+//! Warnings about feet and their soles.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use super::Warning;
+use crate::text::{counted, listed};
+
+/// Something that limits what a sole's figures cover.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum SoleWarning {
+    /// A pattern of meshes to leave out matches none.
+    #[non_exhaustive]
+    NoMeshMatches {
+        /// The pattern that was given.
+        pattern: String,
+    },
+    /// One of the clip patterns matches none.
+    #[non_exhaustive]
+    NoClipMatches {
+        /// The pattern that was given.
+        pattern: String,
+    },
+    /// Bones outside a foot carry part of what touches the ground.
+    #[non_exhaustive]
+    LowBonesOutsideFoot {
+        /// The foot's name.
+        foot: String,
+        /// Those bones.
+        bones: Vec<String>,
+    },
+    /// Every vertex of a foot was dropped, so it has no sole.
+    #[non_exhaustive]
+    FootLeftOut {
+        /// The foot's name.
+        foot: String,
+        /// The weight that none of them reaches.
+        min_weight: f32,
+    },
+    /// The method did not get a foot within the tolerance.
+    #[non_exhaustive]
+    OverTolerance {
+        /// The foot's name.
+        foot: String,
+        /// The error that it reached.
+        reached_mm: f32,
+        /// The points that it kept.
+        point_count: usize,
+        /// The error that was asked for.
+        tolerance_mm: f32,
+    },
+    /// Morph targets move a foot, and no sole follows them.
+    #[non_exhaustive]
+    MovedByMorphs {
+        /// The foot's name.
+        foot: String,
+    },
+    /// A foot passes the error limit only because no clip moves it.
+    #[non_exhaustive]
+    WithinMaxErrorOnlyAtRest {
+        /// The foot's name.
+        foot: String,
+        /// Its error in the built-in step.
+        built_in_step_mm: f32,
+    },
+    /// Two rigs of a batch share a name, so one's output is numbered.
+    #[non_exhaustive]
+    OutputRenamed {
+        /// The later rig.
+        rig: PathBuf,
+        /// Where its sole goes.
+        output: PathBuf,
+    },
+    /// A stored sole was baked from other bytes than the open rig's.
+    #[non_exhaustive]
+    RigChanged {
+        /// The name of the file that it was baked from.
+        baked_from: String,
+    },
+    /// A stored sole names a bone that the open rig does not have, or has twice.
+    #[non_exhaustive]
+    BoneUnresolved {
+        /// The bone's path and what is wrong, in words.
+        reason: String,
+    },
+}
+
+impl fmt::Display for SoleWarning {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NoMeshMatches { pattern } => write!(out, "no mesh matches \"{pattern}\""),
+            Self::NoClipMatches { pattern } => write!(out, "no clip matches \"{pattern}\""),
+            Self::LowBonesOutsideFoot { foot, bones } => write!(
+                out,
+                "foot \"{foot}\": vertices of {} reach as low as the foot but are not in it, \
+                 so its sole and errors leave them out",
+                listed(bones)
+            ),
+            Self::FootLeftOut { foot, min_weight } => {
+                write!(out, "foot \"{foot}\" is left out: none of its vertices has a weight of {min_weight} or more")
+            }
+            Self::OverTolerance { foot, reached_mm, point_count, tolerance_mm } => write!(
+                out,
+                "foot \"{foot}\" reaches {reached_mm:.3} mm with {}, which is over the tolerance of {tolerance_mm} mm",
+                counted(*point_count, "point")
+            ),
+            Self::MovedByMorphs { foot } => write!(
+                out,
+                "foot \"{foot}\" is moved by morph targets, which no sole follows; its skinned error includes them"
+            ),
+            Self::WithinMaxErrorOnlyAtRest { foot, built_in_step_mm } => write!(
+                out,
+                "foot \"{foot}\" is within --max-error only because no clip moves it: \
+                 it is {built_in_step_mm:.3} mm off in the built-in step. Add clips with --clips"
+            ),
+            Self::OutputRenamed { rig, output } => {
+                write!(out, "{} shares its name with another rig, so its output is {}", rig.display(), output.display())
+            }
+            Self::RigChanged { baked_from } => write!(
+                out,
+                "the rig has changed since this sole was baked from {baked_from}, so its stated errors may not hold"
+            ),
+            Self::BoneUnresolved { reason } => write!(out, "a bone did not resolve: {reason}"),
+        }
+    }
+}
+
+impl From<SoleWarning> for Warning {
+    fn from(warning: SoleWarning) -> Self {
+        Self::Sole(warning)
+    }
+}
