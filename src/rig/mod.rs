@@ -3,6 +3,7 @@
 mod clip;
 pub(crate) mod findings;
 mod influences;
+pub(crate) mod inspect;
 mod material;
 mod merge;
 mod mesh;

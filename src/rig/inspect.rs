@@ -1,0 +1,1 @@
+//! What the Rig view shows of a rig's bones and weights.
