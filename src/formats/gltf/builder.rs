@@ -2,17 +2,23 @@
 
 use glam::Mat4;
 use gltf::json::accessor::{ComponentType, Type};
+use gltf::json::buffer::{ARRAY_BUFFER, ELEMENT_ARRAY_BUFFER};
 use serde_json::{Map, Value, json};
 
 use super::container::join_glb;
 use super::elements::{Elements, Layout};
+use super::schema::INFLUENCES_PER_SET;
 use crate::Result;
-use crate::rig::{Clip, Influence, Interpolation, Property};
+use crate::rig::{Channel, Clip, Influence, Interpolation, Property};
+
+/// glTF starts each buffer view, and each element of a vertex attribute, at a multiple of this.
+const ALIGNMENT_BYTES: usize = 4;
 
 /// What an accessor is for, which decides its alignment and whether it states its bounds.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(in crate::formats) enum Usage {
     Positions,
+    /// Any vertex attribute but the positions.
     Attribute,
     Indices,
     KeyTimes,
@@ -25,6 +31,7 @@ impl Usage {
     }
 }
 
+/// A GLB's one buffer, with its views and accessors. A method that adds one item returns its index.
 #[derive(Default)]
 pub(in crate::formats) struct Builder {
     binary: Vec<u8>,
@@ -33,55 +40,66 @@ pub(in crate::formats) struct Builder {
 }
 
 impl Builder {
-    /// Adds a buffer view and returns its index.
-    pub fn view(&mut self, bytes: &[u8]) -> usize {
-        self.binary.resize(self.binary.len().next_multiple_of(4), 0);
-        self.views.push(json!({ "buffer": 0, "byteOffset": self.binary.len(), "byteLength": bytes.len() }));
+    /// Adds a buffer view.
+    pub fn add_view(&mut self, bytes: &[u8]) -> usize {
+        let offset = self.binary.len().next_multiple_of(ALIGNMENT_BYTES);
+        self.binary.resize(offset, 0);
         self.binary.extend(bytes);
+
+        self.views.push(json!({ "buffer": 0, "byteOffset": offset, "byteLength": bytes.len() }));
         self.views.len() - 1
     }
 
-    /// Adds an accessor and returns its index, as do the methods below.
-    pub(super) fn elements(&mut self, elements: &Elements, usage: Usage) -> usize {
-        let layout = elements.layout;
+    /// Adds an accessor with a view of its own.
+    pub(super) fn add_elements(&mut self, elements: &Elements, usage: Usage) -> usize {
         let is_vertex_data = matches!(usage, Usage::Positions | Usage::Attribute);
-        let stride = if is_vertex_data { layout.bytes().next_multiple_of(4) } else { layout.bytes() };
+        let element_bytes = elements.layout.bytes();
+        let stride = if is_vertex_data { element_bytes.next_multiple_of(ALIGNMENT_BYTES) } else { element_bytes };
+
         let mut bytes = vec![0; elements.count * stride];
-        bytes
-            .chunks_mut(stride)
-            .zip(elements.iter())
-            .for_each(|(slot, element)| slot[..element.len()].copy_from_slice(element));
-        let view = self.view(&bytes);
+        for (slot, element) in bytes.chunks_mut(stride).zip(elements.iter()) {
+            slot[..element_bytes].copy_from_slice(element);
+        }
+
+        let view = self.add_view(&bytes);
         if is_vertex_data {
             self.views[view]["byteStride"] = stride.into();
-            self.views[view]["target"] = gltf::json::buffer::ARRAY_BUFFER.into();
+            self.views[view]["target"] = ARRAY_BUFFER.into();
         } else if usage == Usage::Indices {
-            self.views[view]["target"] = gltf::json::buffer::ELEMENT_ARRAY_BUFFER.into();
+            self.views[view]["target"] = ELEMENT_ARRAY_BUFFER.into();
         }
-        self.accessor(elements, usage, json!({ "bufferView": view }))
+        self.add_accessor(json!({ "bufferView": view }), elements, usage)
     }
 
-    /// A morph target's offsets, stored sparsely where most are zero.
-    pub(super) fn offsets(&mut self, elements: &Elements, usage: Usage) -> usize {
-        let mut rows: Vec<u32> = elements
-            .iter()
-            .zip(0..)
-            .filter(|(element, _)| element.iter().any(|&byte| byte != 0))
-            .map(|(_, row)| row)
-            .collect();
-        if rows.len() * 2 > elements.count {
-            return self.elements(elements, usage);
+    /// Adds an accessor for a morph target's offsets. It is sparse where at least half of them are zero.
+    pub(super) fn add_morph_elements(&mut self, offsets: &Elements, usage: Usage) -> usize {
+        let mut nonzero_indices = Vec::new();
+        for (index, offset) in offsets.iter().enumerate() {
+            if offset.iter().any(|&byte| byte != 0) {
+                nonzero_indices.push(index as u32);
+            }
         }
-        if rows.is_empty() {
-            rows.push(0);
+        if nonzero_indices.len() * 2 > offsets.count {
+            return self.add_elements(offsets, usage);
         }
-        let indices = self.view(&rows.iter().flat_map(|row| row.to_le_bytes()).collect::<Vec<_>>());
-        let values = self.view(&elements.select(&rows).iter().flatten().copied().collect::<Vec<_>>());
-        let sparse = json!({ "count": rows.len(), "indices": { "bufferView": indices, "componentType": ComponentType::U32.as_gl_enum() }, "values": { "bufferView": values } });
-        self.accessor(elements, usage, json!({ "sparse": sparse }))
+        // glTF forbids a sparse accessor that lists nothing.
+        if nonzero_indices.is_empty() {
+            nonzero_indices.push(0);
+        }
+
+        let index_bytes: Vec<u8> = nonzero_indices.iter().flat_map(|index| index.to_le_bytes()).collect();
+        let index_view = self.add_view(&index_bytes);
+        let value_view = self.add_view(&offsets.select(&nonzero_indices).packed_bytes());
+        let sparse = json!({
+            "count": nonzero_indices.len(),
+            "indices": { "bufferView": index_view, "componentType": ComponentType::U32.as_gl_enum() },
+            "values": { "bufferView": value_view },
+        });
+        self.add_accessor(json!({ "sparse": sparse }), offsets, usage)
     }
 
-    fn accessor(&mut self, elements: &Elements, usage: Usage, mut accessor: Value) -> usize {
+    /// Adds `accessor`, which says only where the elements are, with their type, count and bounds filled in.
+    fn add_accessor(&mut self, mut accessor: Value, elements: &Elements, usage: Usage) -> usize {
         let layout = elements.layout;
         accessor["componentType"] = layout.component.as_gl_enum().into();
         accessor["count"] = elements.count.into();
@@ -90,113 +108,200 @@ impl Builder {
             accessor["normalized"] = true.into();
         }
         if matches!(usage, Usage::Positions | Usage::KeyTimes) {
-            let values = elements.stored_floats();
-            let bound = |pick: fn(f32, f32) -> f32| -> Value {
-                let per_axis = (0..layout.width())
-                    .map(|axis| values.iter().copied().skip(axis).step_by(layout.width()).reduce(pick).unwrap_or(0.0));
-                per_axis
-                    .map(
-                        |bound| if layout.component == ComponentType::F32 { json!(bound) } else { json!(bound as i64) },
-                    )
-                    .collect()
-            };
-            (accessor["min"], accessor["max"]) = (bound(f32::min), bound(f32::max));
+            let components = elements.stored_floats();
+            accessor["min"] = bound_per_axis(&components, layout, f32::min);
+            accessor["max"] = bound_per_axis(&components, layout, f32::max);
         }
+
         self.accessors.push(accessor);
         self.accessors.len() - 1
     }
 
-    fn float_elements(values: &[f32], width: usize) -> Elements {
-        let shape = [Type::Scalar, Type::Vec2, Type::Vec3, Type::Vec4].get(width - 1).copied().unwrap_or(Type::Mat4);
-        Elements::packed(
-            Layout::plain(ComponentType::F32, shape),
-            values.iter().flat_map(|value| value.to_le_bytes()).collect(),
-        )
-    }
-
-    pub fn vectors<const WIDTH: usize>(
+    /// Adds an accessor of floats, `WIDTH` to an element.
+    pub fn add_vectors<const WIDTH: usize>(
         &mut self,
         vectors: impl IntoIterator<Item = [f32; WIDTH]>,
         usage: Usage,
     ) -> usize {
-        self.elements(&Self::float_elements(&vectors.into_iter().flatten().collect::<Vec<_>>(), WIDTH), usage)
+        let components: Vec<f32> = vectors.into_iter().flatten().collect();
+        self.add_elements(&float_elements(&components, WIDTH), usage)
     }
 
-    pub fn morph_offsets(&mut self, offsets: &[[f32; 3]], usage: Usage) -> usize {
-        self.offsets(&Self::float_elements(offsets.as_flattened(), 3), usage)
+    /// Adds an accessor for a morph target's offsets, one for every vertex.
+    pub fn add_morph_offsets(&mut self, offsets: &[[f32; 3]], usage: Usage) -> usize {
+        self.add_morph_elements(&float_elements(offsets.as_flattened(), 3), usage)
     }
 
-    pub fn matrices(&mut self, matrices: impl IntoIterator<Item = Mat4>) -> usize {
-        self.vectors(matrices.into_iter().map(|matrix| matrix.to_cols_array()), Usage::Other)
+    /// Adds an accessor of matrices.
+    pub fn add_matrices(&mut self, matrices: impl IntoIterator<Item = Mat4>) -> usize {
+        self.add_vectors(matrices.into_iter().map(|matrix| matrix.to_cols_array()), Usage::Other)
     }
 
-    pub fn indices(&mut self, indices: &[u32]) -> usize {
+    /// Adds an accessor of vertex indices, in 16 bits if they fit.
+    pub fn add_indices(&mut self, indices: &[u32]) -> usize {
         // The largest value of a type is reserved for primitive restart.
-        let (component, bytes) = if indices.iter().all(|&index| index < u32::from(u16::MAX)) {
-            (ComponentType::U16, indices.iter().flat_map(|&index| (index as u16).to_le_bytes()).collect())
+        let fit_16_bits = indices.iter().all(|&index| index < u32::from(u16::MAX));
+        let elements = if fit_16_bits {
+            let bytes = indices.iter().flat_map(|&index| (index as u16).to_le_bytes()).collect();
+            Elements::packed(Layout::plain(ComponentType::U16, Type::Scalar), bytes)
         } else {
-            (ComponentType::U32, indices.iter().flat_map(|index| index.to_le_bytes()).collect())
+            let bytes = indices.iter().flat_map(|index| index.to_le_bytes()).collect();
+            Elements::packed(Layout::plain(ComponentType::U32, Type::Scalar), bytes)
         };
-        self.elements(&Elements::packed(Layout::plain(component, Type::Scalar), bytes), Usage::Indices)
+        self.add_elements(&elements, Usage::Indices)
     }
 
-    /// Adds as many `JOINTS_n` and `WEIGHTS_n` attributes as the vertices need.
-    pub fn influences(&mut self, vertices: &[&[Influence]], attributes: &mut Map<String, Value>) {
-        for set in 0..vertices.iter().map(|own| own.len().div_ceil(4)).max().unwrap_or(0) {
-            let slots = || {
-                vertices.iter().map(|own| [0, 1, 2, 3].map(|slot| own.get(4 * set + slot).copied().unwrap_or_default()))
-            };
-            let joints = slots().flatten().flat_map(|influence| (influence.joint as u16).to_le_bytes()).collect();
-            let joints = self
-                .elements(&Elements::packed(Layout::plain(ComponentType::U16, Type::Vec4), joints), Usage::Attribute);
-            attributes.insert(format!("JOINTS_{set}"), joints.into());
-            attributes.insert(
-                format!("WEIGHTS_{set}"),
-                self.vectors(slots().map(|four| four.map(|influence| influence.weight)), Usage::Attribute).into(),
-            );
+    /// Adds as many `JOINTS_n` and `WEIGHTS_n` accessors as the vertices need, and names them in `attributes`.
+    pub fn add_influences(&mut self, influences_by_vertex: &[&[Influence]], attributes: &mut Map<String, Value>) {
+        let most_per_vertex = influences_by_vertex.iter().map(|influences| influences.len()).max().unwrap_or(0);
+        for set in 0..most_per_vertex.div_ceil(INFLUENCES_PER_SET) {
+            let mut joint_bytes = Vec::with_capacity(influences_by_vertex.len() * size_of::<[u16; 4]>());
+            let mut weights = Vec::with_capacity(influences_by_vertex.len() * INFLUENCES_PER_SET);
+            for influences in influences_by_vertex {
+                for slot in 0..INFLUENCES_PER_SET {
+                    // A slot that the vertex does not need has joint 0 and no weight.
+                    let influence = influences.get(set * INFLUENCES_PER_SET + slot).copied().unwrap_or_default();
+                    joint_bytes.extend((influence.joint as u16).to_le_bytes());
+                    weights.push(influence.weight);
+                }
+            }
+
+            let joints = Elements::packed(Layout::plain(ComponentType::U16, Type::Vec4), joint_bytes);
+            let joint_accessor = self.add_elements(&joints, Usage::Attribute);
+            let weight_accessor = self.add_elements(&float_elements(&weights, INFLUENCES_PER_SET), Usage::Attribute);
+            attributes.insert(format!("JOINTS_{set}"), joint_accessor.into());
+            attributes.insert(format!("WEIGHTS_{set}"), weight_accessor.into());
         }
     }
 
-    /// Adds a clip's keys and returns its animation.
-    pub fn animation(&mut self, clip: &Clip) -> Value {
-        let (mut channels, mut samplers) = (Vec::new(), Vec::new());
+    /// Adds the accessors of a clip's keys, and returns the JSON of its animation.
+    pub fn add_animation(&mut self, clip: &Clip) -> Value {
+        let mut channels = Vec::new();
+        let mut samplers = Vec::new();
         for channel in &clip.channels {
-            let (path, width) = match channel.property {
-                Property::Translation => ("translation", 3),
-                Property::Rotation => ("rotation", 4),
-                Property::Scale => ("scale", 3),
-                Property::MorphWeights => ("weights", 1),
-            };
-            let interpolation = match channel.interpolation {
-                Interpolation::Step => "STEP",
-                Interpolation::Linear => "LINEAR",
-                Interpolation::CubicSpline => "CUBICSPLINE",
-            };
-            // Times must rise strictly, and two keys of a step can round to one.
-            let rising = channel.seconds.iter().scan(f32::NEG_INFINITY, |last, &seconds| {
-                *last = seconds.max(last.next_up());
-                Some([*last])
-            });
-            let (input, output) = (
-                self.vectors(rising, Usage::KeyTimes),
-                self.elements(&Self::float_elements(&channel.values, width), Usage::Other),
-            );
-            channels.push(json!({ "sampler": samplers.len(), "target": { "node": channel.node, "path": path } }));
-            samplers.push(json!({ "input": input, "output": output, "interpolation": interpolation }));
+            let target = json!({ "node": channel.node, "path": target_path(channel.property) });
+            channels.push(json!({ "sampler": samplers.len(), "target": target }));
+            samplers.push(self.add_sampler(channel));
         }
         json!({ "name": clip.name, "channels": channels, "samplers": samplers })
     }
 
-    /// Completes `root` and packs it. Its empty lists are removed, since glTF forbids them.
+    /// Adds the accessors of a channel's keys, and returns the JSON of its sampler.
+    fn add_sampler(&mut self, channel: &Channel) -> Value {
+        let value_width = match channel.property {
+            Property::Translation | Property::Scale => 3,
+            Property::Rotation => 4,
+            Property::MorphWeights => 1,
+        };
+        let interpolation = match channel.interpolation {
+            Interpolation::Step => "STEP",
+            Interpolation::Linear => "LINEAR",
+            Interpolation::CubicSpline => "CUBICSPLINE",
+        };
+
+        let key_seconds = strictly_rising(&channel.seconds);
+        let input = self.add_elements(&float_elements(&key_seconds, 1), Usage::KeyTimes);
+        let output = self.add_elements(&float_elements(&channel.values, value_width), Usage::Other);
+        json!({ "input": input, "output": output, "interpolation": interpolation })
+    }
+
+    /// Completes `root` with the buffer, its views and the accessors, and packs it all as a GLB.
     pub fn into_glb(self, mut root: Value) -> Result<Vec<u8>> {
         root["buffers"] = if self.binary.is_empty() { json!([]) } else { json!([{ "byteLength": self.binary.len() }]) };
-        (root["bufferViews"], root["accessors"]) = (self.views.into(), self.accessors.into());
+        root["bufferViews"] = self.views.into();
+        root["accessors"] = self.accessors.into();
         if root["asset"].is_null() {
             root["asset"] = json!({ "version": "2.0", "generator": "rigscope" });
         }
-        if let Some(root) = root.as_object_mut() {
-            root.retain(|_, value| !value.is_null() && value.as_array().is_none_or(|list| !list.is_empty()));
+
+        // glTF forbids nulls and empty lists.
+        if let Some(members) = root.as_object_mut() {
+            members.retain(|_, value| !value.is_null() && !value.as_array().is_some_and(Vec::is_empty));
         }
         join_glb(root.to_string().as_bytes(), &self.binary)
     }
+}
+
+impl Builder {
+    #[deprecated(note = "use add_view")]
+    pub fn view(&mut self, bytes: &[u8]) -> usize {
+        self.add_view(bytes)
+    }
+
+    #[deprecated(note = "use add_vectors")]
+    pub fn vectors<const N: usize>(&mut self, vectors: impl IntoIterator<Item = [f32; N]>, usage: Usage) -> usize {
+        self.add_vectors(vectors, usage)
+    }
+
+    #[deprecated(note = "use add_morph_offsets")]
+    pub fn morph_offsets(&mut self, offsets: &[[f32; 3]], usage: Usage) -> usize {
+        self.add_morph_offsets(offsets, usage)
+    }
+
+    #[deprecated(note = "use add_matrices")]
+    pub fn matrices(&mut self, matrices: impl IntoIterator<Item = Mat4>) -> usize {
+        self.add_matrices(matrices)
+    }
+
+    #[deprecated(note = "use add_indices")]
+    pub fn indices(&mut self, indices: &[u32]) -> usize {
+        self.add_indices(indices)
+    }
+
+    #[deprecated(note = "use add_influences")]
+    pub fn influences(&mut self, vertices: &[&[Influence]], attributes: &mut Map<String, Value>) {
+        self.add_influences(vertices, attributes);
+    }
+
+    #[deprecated(note = "use add_animation")]
+    pub fn animation(&mut self, clip: &Clip) -> Value {
+        self.add_animation(clip)
+    }
+}
+
+/// Floats as scalars, vectors or matrices, `width` to an element.
+fn float_elements(components: &[f32], width: usize) -> Elements {
+    let shape = match width {
+        1 => Type::Scalar,
+        2 => Type::Vec2,
+        3 => Type::Vec3,
+        4 => Type::Vec4,
+        _ => Type::Mat4,
+    };
+    debug_assert_eq!(shape.multiplicity(), width);
+
+    let bytes = components.iter().flat_map(|component| component.to_le_bytes()).collect();
+    Elements::packed(Layout::plain(ComponentType::F32, shape), bytes)
+}
+
+/// An accessor's `min` or `max`: for each axis, the component that `pick` prefers, in the stored type.
+fn bound_per_axis(components: &[f32], layout: Layout, pick: fn(f32, f32) -> f32) -> Value {
+    let mut bounds = Vec::new();
+    for axis in 0..layout.width() {
+        let along_axis = components.iter().copied().skip(axis).step_by(layout.width());
+        let bound = along_axis.reduce(pick).unwrap_or(0.0);
+        bounds.push(if layout.component == ComponentType::F32 { json!(bound) } else { json!(bound as i64) });
+    }
+    bounds.into()
+}
+
+/// The name by which a glTF channel targets the property.
+fn target_path(property: Property) -> &'static str {
+    match property {
+        Property::Translation => "translation",
+        Property::Rotation => "rotation",
+        Property::Scale => "scale",
+        Property::MorphWeights => "weights",
+    }
+}
+
+/// The key times, each nudged past the one before. glTF needs that, and two keys of a step can round to one time.
+fn strictly_rising(key_seconds: &[f32]) -> Vec<f32> {
+    let mut rising = Vec::with_capacity(key_seconds.len());
+    let mut latest = f32::NEG_INFINITY;
+    for &seconds in key_seconds {
+        latest = seconds.max(latest.next_up());
+        rising.push(latest);
+    }
+    rising
 }

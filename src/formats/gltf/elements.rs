@@ -77,6 +77,11 @@ impl Elements {
         self.bytes.chunks(self.stride).map(move |element| &element[..size])
     }
 
+    /// The elements end to end, with no gaps.
+    pub fn packed_bytes(&self) -> Vec<u8> {
+        self.iter().flatten().copied().collect()
+    }
+
     /// The elements at these indices, which must be in range.
     pub fn select(&self, indices: &[u32]) -> Self {
         let (all, size): (&[u8], usize) = (&self.bytes, self.layout.bytes());

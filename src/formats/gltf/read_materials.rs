@@ -28,7 +28,7 @@ pub(super) fn read_images(document: &Document, reading: &mut Reading) -> Vec<Ima
         });
         let bytes = bytes.and_then(|bytes| budget.spend(bytes.len()).map(|()| bytes));
         if let Err(error) = bytes.clone().and_then(|bytes| check_header(&bytes)) {
-            reading.warn(format!("texture \"{name}\" is not shown: {}", error.cause()));
+            reading.warn(crate::warning::GltfWarning::TextureNotShown { name: name.clone(), error });
         }
         Image { name, encoded: bytes.unwrap_or_default() }
     };

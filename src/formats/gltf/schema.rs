@@ -9,6 +9,9 @@ use serde_json::Value;
 
 use crate::{Error, Result};
 
+/// Each pair of `JOINTS_n` and `WEIGHTS_n` attributes holds this many influences of a vertex.
+pub(super) const INFLUENCES_PER_SET: usize = 4;
+
 #[derive(Default, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 pub(super) struct Root {

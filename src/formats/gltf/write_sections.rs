@@ -103,7 +103,7 @@ impl Writer<'_> {
     fn copy_accessor(&mut self, reference: &mut Value, usage: Usage) -> Result<()> {
         let Some(old) = index(reference) else { return Ok(()) };
         if !self.copied_accessors.contains_key(&(old, usage)) {
-            let new = self.builder.elements(&self.accessors.elements(old)?, usage);
+            let new = self.builder.add_elements(&self.accessors.elements(old)?, usage);
             self.copied_accessors.insert((old, usage), new);
         }
         *reference = self.copied_accessors[&(old, usage)].into();
@@ -141,7 +141,7 @@ impl Writer<'_> {
             self.copy_accessor(&mut sampler["output"], Usage::Other)?;
         }
         let added_clips = rig.clips.iter().skip(animations.len()).filter(|clip| !clip.channels.is_empty());
-        animations.extend(added_clips.map(|clip| self.builder.animation(clip)));
+        animations.extend(added_clips.map(|clip| self.builder.add_animation(clip)));
         root["animations"] = animations.into();
         Ok(())
     }
@@ -155,7 +155,7 @@ impl Writer<'_> {
             remove(entry, "bufferView");
             if let Some((bytes, media_type)) = embedded {
                 remove(entry, "uri");
-                (entry["bufferView"], entry["mimeType"]) = (self.builder.view(&bytes).into(), media_type.into());
+                (entry["bufferView"], entry["mimeType"]) = (self.builder.add_view(&bytes).into(), media_type.into());
             } else {
                 if entry["uri"].is_null() {
                     entry["uri"] =
@@ -255,7 +255,7 @@ impl Writer<'_> {
                 let mut skin = self.source["skins"][old_skin].clone();
                 skin["joints"] = section.bones().iter().map(|bone| bone.node).collect();
                 skin["inverseBindMatrices"] =
-                    self.builder.matrices(section.bones().iter().map(|bone| bone.bone_from_mesh)).into();
+                    self.builder.add_matrices(section.bones().iter().map(|bone| bone.bone_from_mesh)).into();
                 pieces.push((primitive, Some(self.skins.len())));
                 self.skins.push(skin);
             }
@@ -281,13 +281,14 @@ impl Writer<'_> {
     fn bare_section(&mut self, source: &Value, part: &SectionedMesh, section: &Section) -> Value {
         let mut primitive = without_compression(source);
         let mut attributes = Map::new();
-        self.builder.influences(
+        self.builder.add_influences(
             &section.vertices().map(|vertex| part.influences.of(vertex)).collect::<Vec<_>>(),
             &mut attributes,
         );
         let indices: Vec<u32> =
             part.indices()[section.indices()].iter().map(|&vertex| vertex - section.vertices().start as u32).collect();
-        (primitive["attributes"], primitive["indices"]) = (attributes.into(), self.builder.indices(&indices).into());
+        (primitive["attributes"], primitive["indices"]) =
+            (attributes.into(), self.builder.add_indices(&indices).into());
         remove(&mut primitive, "mode");
         primitive
     }
@@ -307,7 +308,7 @@ impl Writer<'_> {
             // Each is dropped before the next is read, so none counts against the total.
             let whole = Accessors::new(self.accessors.document).elements(index(accessor).unwrap_or_default())?;
             let add: fn(&mut Builder, &Elements, Usage) -> usize =
-                if pointer == "/attributes" { Builder::elements } else { Builder::offsets };
+                if pointer == "/attributes" { Builder::add_elements } else { Builder::add_morph_elements };
             for (primitive, section) in sections.iter_mut().zip(part.sections()) {
                 let new = add(
                     &mut self.builder,
