@@ -9,7 +9,7 @@ use std::collections::BinaryHeap;
 use glam::DVec3;
 
 use super::foot_mesh::Kept;
-use super::rigid::{BonePoints, Measured};
+use super::rigid::{BonePoints, RigidPoints};
 use crate::geometry::hull_distance::{Witness, distance_to_hull};
 use crate::{Error, Progress, Result};
 
@@ -146,18 +146,23 @@ fn add_farthest(bones: &mut [Selection], tolerance: f64, budget: usize, progress
 }
 
 /// `tolerance` is in world units. A budget that is too small for it is spent on the least error.
-pub(super) fn reduce(measured: &Measured, tolerance: f32, budget: Option<usize>, progress: &Progress) -> Result<Kept> {
+pub(super) fn reduce(
+    rigid_points: &RigidPoints,
+    tolerance: f32,
+    budget: Option<usize>,
+    progress: &Progress,
+) -> Result<Kept> {
     let budget = budget.unwrap_or(usize::MAX);
-    if budget < measured.bones.len() {
+    if budget < rigid_points.bones.len() {
         return Err(Error::setting(
             format!(
                 "a budget of {budget} is less than one point for each of the foot's {} bones",
-                measured.bones.len()
+                rigid_points.bones.len()
             ),
             "Allow more points.",
         ));
     }
-    let fresh = || measured.bones.iter().map(Selection::new).collect::<Vec<_>>();
+    let fresh = || rigid_points.bones.iter().map(Selection::new).collect::<Vec<_>>();
     // Pruning seldom removes half, so a run that passes twice the budget is given up.
     let within = |tolerance: f64| -> Result<Option<Vec<Selection>>> {
         let mut bones = fresh();
@@ -165,7 +170,7 @@ pub(super) fn reduce(measured: &Measured, tolerance: f32, budget: Option<usize>,
             return Ok(None);
         }
         for (index, bone) in bones.iter_mut().enumerate() {
-            progress.report(index, measured.bones.len())?;
+            progress.report(index, rigid_points.bones.len())?;
             bone.prune(tolerance, progress)?;
             bone.swap(tolerance, progress)?;
             bone.prune(tolerance, progress)?;
@@ -191,8 +196,8 @@ pub(super) fn reduce(measured: &Measured, tolerance: f32, budget: Option<usize>,
             best
         }
     };
-    let vertices = measured.bones.iter().zip(&bones).flat_map(|(bone, selection)| {
+    let vertices = rigid_points.bones.iter().zip(&bones).flat_map(|(bone, selection)| {
         selection.kept.iter().map(|&index| bone.vertices[bone.hull_vertices()[index as usize] as usize])
     });
-    Ok(Kept::new(vertices.collect(), false))
+    Ok(Kept::rigid(vertices.collect()))
 }

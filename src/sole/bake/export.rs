@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::FootBake;
-use super::study::{FootStudy, Frame};
+use super::tracked_foot::{Frame, TrackedFoot};
 use crate::rig::Rig;
 use crate::sole::runtime::path::path_of;
 use crate::sole::{BlendedPoint, BonePoint, ClipContacts, Foot, Interval, SoleBone, WeightedPoint};
@@ -11,7 +11,7 @@ use crate::sole::{BlendedPoint, BonePoint, ClipContacts, Foot, Interval, SoleBon
 /// A foot is in contact when it is within this share of the rig's height of where it stands at rest, or lower.
 const CONTACT_SHARE: f32 = 0.01;
 
-pub(super) fn foot(rig: &Rig, study: &FootStudy, bake: &FootBake) -> Foot {
+pub(super) fn foot(rig: &Rig, study: &TrackedFoot, bake: &FootBake) -> Foot {
     let (mesh, kept) = (&study.mesh, &bake.kept);
     let stored_terms = |vertex: u32| &mesh.terms(vertex)[..if kept.blended { mesh.terms(vertex).len() } else { 1 }];
     let landmarks = study.heel_and_toe.map(|vertex| *mesh.dominant(vertex));
@@ -47,7 +47,7 @@ pub(super) fn foot(rig: &Rig, study: &FootStudy, bake: &FootBake) -> Foot {
             .map(|term| WeightedPoint { bone: stored_index(term.bone), weight: term.weight, point: term.point })
             .collect(),
     });
-    let at_rest = kept.vertices.iter().map(|&vertex| mesh.baked_position(vertex, kept.blended, &study.rest.pose));
+    let at_rest = kept.vertices.iter().map(|&vertex| mesh.kept_position(kept, vertex, &study.rest.pose));
     let [heel, toe] = landmarks.map(|term| Some(BonePoint { bone: stored_index(term.bone), point: term.point }));
     let contact_y = study.rest.drawn_y + CONTACT_SHARE * rig.height();
     let contacts = study.tracks.iter().map(|(clip, frames)| ClipContacts {

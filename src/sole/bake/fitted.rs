@@ -9,7 +9,7 @@ use super::Baker;
 use super::cover::Cover;
 use super::foot_mesh::Kept;
 use super::sampler::{Sampler, Trial};
-use super::study::FootStudy;
+use super::tracked_foot::TrackedFoot;
 use super::vertex_tree::VertexTree;
 use crate::sole::SoleSettings;
 use crate::{Progress, Result};
@@ -107,7 +107,7 @@ impl Fit<'_> {
             }
         }
         self.try_level_frames();
-        Ok(Kept::new(self.cover.chosen().to_vec(), true))
+        Ok(Kept::blended(self.cover.chosen().to_vec()))
     }
 }
 
@@ -154,13 +154,13 @@ fn topped_up(
             miss.gap > tolerance && miss.lowest_vertex != added
         });
     }
-    Ok(Kept::new(vertices, true))
+    Ok(Kept::blended(vertices))
 }
 
 /// The kept vertices, and their worst error in world units on poses that did not choose them.
 pub(super) fn fit(
     baker: &Baker,
-    foot: &FootStudy,
+    foot: &TrackedFoot,
     settings: &SoleSettings,
     progress: &Progress,
 ) -> Result<(Kept, f32)> {

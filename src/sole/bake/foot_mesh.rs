@@ -79,11 +79,21 @@ pub(crate) struct Kept {
 }
 
 impl Kept {
-    pub fn new(mut vertices: Vec<u32>, blended: bool) -> Self {
-        vertices.sort_unstable();
-        vertices.dedup();
-        Self { vertices, blended }
+    /// Rigid points: each follows its dominant bone alone.
+    pub fn rigid(vertices: Vec<u32>) -> Self {
+        Self { vertices: ascending_and_distinct(vertices), blended: false }
     }
+
+    /// Blended points: each keeps all its influences.
+    pub fn blended(vertices: Vec<u32>) -> Self {
+        Self { vertices: ascending_and_distinct(vertices), blended: true }
+    }
+}
+
+fn ascending_and_distinct(mut vertices: Vec<u32>) -> Vec<u32> {
+    vertices.sort_unstable();
+    vertices.dedup();
+    vertices
 }
 
 /// The least of the heights. Unlike `f32::min`, a height that is not a number spoils the result.
@@ -229,19 +239,31 @@ impl FootMesh {
         }
     }
 
-    /// Where a sole puts the vertex: with all its weights or on its heaviest bone, and never morphed.
-    pub fn baked_position(&self, vertex: u32, blended: bool, pose: &FootPose) -> Vec3 {
-        let terms = self.terms(vertex);
-        if blended {
-            terms.iter().map(|term| pose.world_from_bone[term.bone as usize] * term.weighted()).sum::<Vec4>().truncate()
-        } else {
-            pose.world_from_bone[terms[0].bone as usize].transform_point3(terms[0].point)
-        }
+    /// The vertex as a rigid point: on its dominant bone alone, and never morphed.
+    pub fn rigid_position(&self, vertex: u32, pose: &FootPose) -> Vec3 {
+        let dominant = self.dominant(vertex);
+        pose.world_from_bone[dominant.bone as usize].transform_point3(dominant.point)
+    }
+
+    /// The vertex as a blended point: with all its influences, and never morphed.
+    pub fn blended_position(&self, vertex: u32, pose: &FootPose) -> Vec3 {
+        let in_world = |term: &Term| pose.world_from_bone[term.bone as usize] * term.weighted();
+        self.terms(vertex).iter().map(in_world).sum::<Vec4>().truncate()
+    }
+
+    /// Where a sole of `kept`'s kind, rigid or blended, puts the vertex.
+    pub fn kept_position(&self, kept: &Kept, vertex: u32, pose: &FootPose) -> Vec3 {
+        if kept.blended { self.blended_position(vertex, pose) } else { self.rigid_position(vertex, pose) }
+    }
+
+    /// Where a sole puts each of the kept vertices, in their order.
+    pub fn kept_positions(&self, kept: &Kept, pose: &FootPose) -> Vec<Vec3> {
+        kept.vertices.iter().map(|&vertex| self.kept_position(kept, vertex, pose)).collect()
     }
 
     /// Every vertex as it is drawn.
     pub fn drawn_positions(&self, pose: &FootPose) -> Vec<Vec3> {
-        let mut positions: Vec<Vec3> = self.vertices().map(|vertex| self.baked_position(vertex, true, pose)).collect();
+        let mut positions: Vec<Vec3> = self.vertices().map(|vertex| self.blended_position(vertex, pose)).collect();
         for (morph, &change) in self.morphs.iter().zip(&pose.morph_changes).filter(|&(_, &change)| change != 0.0) {
             for &(vertex, bone, offset) in &morph.offsets {
                 positions[vertex as usize] += pose.world_from_bone[bone as usize].transform_vector3(offset) * change;

@@ -95,13 +95,13 @@ impl BonePoints {
 }
 
 /// The vertices of a foot that are heavy enough on one bone to be stored rigidly.
-pub(crate) struct Measured {
+pub(crate) struct RigidPoints {
     pub bones: Vec<BonePoints>,
     /// The error against the drawn foot with every one of these points kept.
     pub weights_error_mm: f32,
 }
 
-impl Measured {
+impl RigidPoints {
     pub(super) fn new(mesh: &FootMesh, rest: &FootPose, min_dominant_weight: f32) -> Self {
         let mut by_bone = BTreeMap::<usize, Vec<u32>>::new();
         for vertex in mesh.vertices().filter(|&vertex| mesh.dominant(vertex).weight >= min_dominant_weight - WEIGHT_TIE)
@@ -129,12 +129,11 @@ impl Measured {
     }
 
     pub fn extremes(&self, directions: usize) -> Kept {
-        Kept::new(
+        Kept::rigid(
             self.bones
                 .iter()
                 .flat_map(|bone| extremes_in(&bone.tree, directions).into_iter().map(|index| bone.vertices[index]))
                 .collect(),
-            false,
         )
     }
 

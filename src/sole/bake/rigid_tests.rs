@@ -23,8 +23,8 @@ fn point_sets() -> impl Strategy<Value = Vec<Vec3>> {
     })
 }
 
-fn one_bone(points: &[Vec3], scale: Vec3) -> Measured {
-    Measured {
+fn one_bone(points: &[Vec3], scale: Vec3) -> RigidPoints {
+    RigidPoints {
         bones: vec![BonePoints::new(0, (0..points.len() as u32).collect(), points.to_vec(), Mat4::from_scale(scale))],
         weights_error_mm: 0.0,
     }
@@ -63,27 +63,27 @@ proptest! {
     #[test]
     fn no_direction_exceeds_the_stated_error(points in point_sets(), directions in 6..80_usize, stretch in 0.5..3.0_f32) {
         let scale = Vec3::new(stretch, 1.0, -1.0);
-        let measured = one_bone(&points, scale);
-        let kept = measured.extremes(directions);
-        let (stated, seen) = (f64::from(measured.reduction_error(&kept)), worst_sampled_error(&points, &kept, scale));
+        let rigid_points = one_bone(&points, scale);
+        let kept = rigid_points.extremes(directions);
+        let (stated, seen) = (f64::from(rigid_points.reduction_error(&kept)), worst_sampled_error(&points, &kept, scale));
         prop_assert!(seen <= stated + 1e-8, "stated {stated}, seen {seen}");
         prop_assert!(seen >= 0.5 * stated - 1e-3, "stated {stated} is far over the {seen} seen");
     }
 
     #[test]
     fn certified_points_hold_their_tolerance_and_their_budget(points in point_sets(), tolerance in 0.0005..0.03_f32, budget in 1..12_usize) {
-        let measured = one_bone(&points, Vec3::ONE);
-        let reduce = |budget| super::super::certified::reduce(&measured, tolerance, budget, &Progress::default()).unwrap();
+        let rigid_points = one_bone(&points, Vec3::ONE);
+        let reduce = |budget| super::super::certified::reduce(&rigid_points, tolerance, budget, &Progress::default()).unwrap();
         prop_assert!(worst_sampled_error(&points, &reduce(None), Vec3::ONE) <= f64::from(tolerance));
         let capped = reduce(Some(budget));
         prop_assert!(capped.vertices.len() <= budget);
-        prop_assert!(worst_sampled_error(&points, &capped, Vec3::ONE) <= f64::from(measured.reduction_error(&capped)) + 1e-8);
+        prop_assert!(worst_sampled_error(&points, &capped, Vec3::ONE) <= f64::from(rigid_points.reduction_error(&capped)) + 1e-8);
     }
 }
 
 #[test]
 fn the_error_of_a_cut_corner_is_its_height_over_the_cut() {
     let points = [Vec3::X, Vec3::Y, Vec3::Z, Vec3::ZERO];
-    let error = one_bone(&points, Vec3::splat(2.0)).reduction_error(&Kept::new(vec![0, 1, 2], false));
+    let error = one_bone(&points, Vec3::splat(2.0)).reduction_error(&Kept::rigid(vec![0, 1, 2]));
     assert!((error - 2.0 / 3_f32.sqrt()).abs() < 1e-6);
 }

@@ -7,7 +7,7 @@ use glam::{Mat4, Quat, Vec3, Vec4};
 
 use super::Baker;
 use super::foot_mesh::FootPose;
-use super::study::FootStudy;
+use super::tracked_foot::TrackedFoot;
 use crate::rig::{Clip, Poser};
 use crate::sole::SoleSettings;
 
@@ -26,7 +26,7 @@ impl Trial {
 
 /// Draws poses and trials for one foot.
 pub(super) struct Sampler<'a> {
-    pub foot: &'a FootStudy,
+    pub foot: &'a TrackedFoot,
     poser: Poser<'a>,
     clips: Vec<&'a Clip>,
     /// The running total of the clips' lengths.
@@ -41,10 +41,10 @@ pub(super) struct Sampler<'a> {
 }
 
 impl<'a> Sampler<'a> {
-    pub fn new(baker: &'a Baker, foot: &'a FootStudy, settings: &SoleSettings, seed: u64) -> Self {
+    pub fn new(baker: &'a Baker, foot: &'a TrackedFoot, settings: &SoleSettings, seed: u64) -> Self {
         let skeleton = &baker.rig.skeleton;
         let clips: Vec<&Clip> =
-            baker.clips.iter().map(|&clip| &baker.rig.clips[clip]).chain([&*baker.heel_to_toe]).collect();
+            baker.clips.iter().map(|&clip| &baker.rig.clips[clip]).chain([&*baker.built_in_step]).collect();
         let clip_ends = clips.iter().scan(0.0, |total, clip| {
             *total += clip.end_seconds() - clip.start_seconds();
             Some(*total)

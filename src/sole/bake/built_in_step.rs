@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec3};
 
-use super::study::FootStudy;
+use super::tracked_foot::TrackedFoot;
 use crate::rig::{Channel, Clip, FRAMES_PER_SECOND, Property, Rig};
 
 /// The frame, the ankle's angle and the toes' angle, in degrees with the toes down as positive:
@@ -11,7 +11,7 @@ const STAGES: [(usize, f32, f32); 6] =
     [(0, -25.0, 0.0), (8, 0.0, 0.0), (14, 0.0, 0.0), (26, 45.0, -45.0), (32, 60.0, -15.0), (45, -25.0, 0.0)];
 
 /// Rolls every foot from heel to toe, and lifts the rig so that it stays on the ground.
-pub(super) fn clip(rig: &Rig, feet: &[FootStudy], forward: Vec3) -> Clip {
+pub(super) fn clip(rig: &Rig, feet: &[TrackedFoot], forward: Vec3) -> Clip {
     let (skeleton, rest) = (&rig.skeleton, rig.rest_pose());
     let mut angles = vec![(STAGES[0].1, STAGES[0].2)];
     for pair in STAGES.windows(2) {

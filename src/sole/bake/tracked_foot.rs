@@ -6,7 +6,7 @@ use glam::Vec3;
 use rayon::prelude::*;
 
 use super::foot_mesh::{FootMesh, FootPose, Kept};
-use super::rigid::Measured;
+use super::rigid::RigidPoints;
 use crate::rig::{Clip, Poser, Rig};
 use crate::sole::FootError;
 use crate::sole::feet::FootRoot;
@@ -17,19 +17,22 @@ use crate::{Error, Progress, Result};
 const NEAR_GROUND_SHARE: f32 = 0.02;
 
 /// The drawn foot at one moment.
+#[derive(Clone)]
 pub(crate) struct Frame {
     pub seconds: f32,
     pub pose: FootPose,
     pub drawn_y: f32,
 }
 
-pub(crate) struct FootStudy {
+pub(crate) struct TrackedFoot {
     pub root: FootRoot,
     pub mesh: FootMesh,
     pub rest: Frame,
     /// The frames of each chosen clip, by clip index.
     pub tracks: Vec<(usize, Vec<Frame>)>,
     /// The frames of the built-in motion, where no chosen clip moves the foot.
+    pub built_in_step: Vec<Frame>,
+    #[deprecated(note = "use built_in_step")]
     pub heel_to_toe: Vec<Frame>,
     /// The bones that bend the front of the foot.
     pub toes: Vec<usize>,
@@ -38,7 +41,7 @@ pub(crate) struct FootStudy {
     pub near_ground_y: f32,
     mm_per_unit: f32,
     /// The rigid points at the last minimum weight asked for.
-    measured: Mutex<Option<(f32, Arc<Measured>)>>,
+    rigid_points: Mutex<Option<(f32, Arc<RigidPoints>)>>,
 }
 
 /// Many files carry a take that only holds a pose, or moves other bones. It measures no more than one frame would.
@@ -52,7 +55,7 @@ fn holds_still(frames: &[Frame]) -> bool {
     })
 }
 
-impl FootStudy {
+impl TrackedFoot {
     /// `mesh` must have vertices.
     pub(super) fn new(rig: &Rig, root: FootRoot, mesh: FootMesh, forward: Vec3) -> Self {
         let (skeleton, rest_pose) = (&rig.skeleton, rig.rest_pose());
@@ -82,17 +85,24 @@ impl FootStudy {
             mesh,
             rest,
             tracks: Vec::new(),
+            built_in_step: Vec::new(),
             heel_to_toe: Vec::new(),
             toes,
             heel_and_toe,
             near_ground_y,
             mm_per_unit: rig.mm_per_unit(),
-            measured: Mutex::default(),
+            rigid_points: Mutex::default(),
         }
     }
 
     /// Evaluates the drawn foot in every frame of the chosen clips.
-    pub(super) fn follow(&mut self, rig: &Rig, clips: &[usize], heel_to_toe: &Clip, progress: &Progress) -> Result<()> {
+    pub(super) fn follow(
+        &mut self,
+        rig: &Rig,
+        clips: &[usize],
+        built_in_step: &Clip,
+        progress: &Progress,
+    ) -> Result<()> {
         let poser = Poser::of_nodes(&rig.skeleton, self.mesh.nodes());
         let track = |clip: &Clip| -> Result<Vec<Frame>> {
             let frame = |poser: &mut Poser, seconds: f32| {
@@ -117,14 +127,15 @@ impl FootStudy {
         let tracks: Vec<(usize, Vec<Frame>)> =
             clips.par_iter().map(|&clip| Ok((clip, track(&rig.clips[clip])?))).collect::<Result<_>>()?;
         let built_in =
-            if tracks.iter().all(|(_, frames)| holds_still(frames)) { track(heel_to_toe)? } else { Vec::new() };
-        (self.tracks, self.heel_to_toe) = (tracks, built_in);
+            if tracks.iter().all(|(_, frames)| holds_still(frames)) { track(built_in_step)? } else { Vec::new() };
+        self.heel_to_toe = built_in.clone();
+        (self.tracks, self.built_in_step) = (tracks, built_in);
         Ok(())
     }
 
     /// The rest pose, the chosen clips and, where none moves the foot, the built-in motion.
     pub fn frames(&self) -> impl Iterator<Item = &Frame> {
-        [&self.rest].into_iter().chain(self.tracks.iter().flat_map(|(_, frames)| frames)).chain(&self.heel_to_toe)
+        [&self.rest].into_iter().chain(self.tracks.iter().flat_map(|(_, frames)| frames)).chain(&self.built_in_step)
     }
 
     /// The root's height above the drawn sole at rest.
@@ -132,18 +143,18 @@ impl FootStudy {
         self.rest.pose.world_from_bone[0].w_axis.y - self.rest.drawn_y
     }
 
-    pub fn measured(&self, min_dominant_weight: f32) -> Arc<Measured> {
-        let mut last = self.measured.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some((_, measured)) = last.as_ref().filter(|(weight, _)| *weight == min_dominant_weight) {
-            return Arc::clone(measured);
+    pub fn rigid_points(&self, min_dominant_weight: f32) -> Arc<RigidPoints> {
+        let mut last = self.rigid_points.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, rigid_points)) = last.as_ref().filter(|(weight, _)| *weight == min_dominant_weight) {
+            return Arc::clone(rigid_points);
         }
-        let mut measured = Measured::new(&self.mesh, &self.rest.pose, min_dominant_weight);
-        measured.weights_error_mm = self.mm_per_unit
+        let mut rigid_points = RigidPoints::new(&self.mesh, &self.rest.pose, min_dominant_weight);
+        rigid_points.weights_error_mm = self.mm_per_unit
             * self
                 .frames()
-                .map(|frame| (measured.height(&frame.pose, Vec3::Y) - frame.drawn_y).abs())
+                .map(|frame| (rigid_points.height(&frame.pose, Vec3::Y) - frame.drawn_y).abs())
                 .fold(0.0, f32::max);
-        Arc::clone(&last.insert((min_dominant_weight, Arc::new(measured))).1)
+        Arc::clone(&last.insert((min_dominant_weight, Arc::new(rigid_points))).1)
     }
 
     /// How far the kept points are from the drawn foot in one frame, on level ground.
@@ -167,7 +178,7 @@ impl FootStudy {
             }
         }
         error.worst_clip = error.worst_clip_index.map(|clip| rig.clips[clip].name.clone());
-        error.heel_to_toe_mm = self.heel_to_toe.iter().map(|frame| self.error_mm(kept, frame)).reduce(f32::max);
+        error.heel_to_toe_mm = self.built_in_step.iter().map(|frame| self.error_mm(kept, frame)).reduce(f32::max);
         error
     }
 }

@@ -1,0 +1,277 @@
+//! The baker: prepares a rig's feet once, then bakes their soles with any settings.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+use rayon::prelude::*;
+
+use super::foot_mesh::{FootMesh, Kept};
+use super::rigid::RigidPoints;
+use super::tracked_foot::TrackedFoot;
+use super::{built_in_step, certified, export, fitted};
+use crate::problem::SoleProblem;
+use crate::rig::findings::units_warning;
+use crate::rig::{Clip, Pose, Rig};
+use crate::sole::feet::{FootRoot, choose_feet};
+use crate::sole::{FootError, Method, Sole, SoleSettings, Subject};
+use crate::warning::{SoleWarning, worded};
+use crate::{Progress, Result, Warning};
+
+/// Bakes the soles of every foot that is found, over all meshes and clips. Gives `None` when there
+/// is nothing to measure, so that a caller keeps what it had.
+pub fn measure(rig: &Arc<Rig>, settings: &SoleSettings) -> Result<Option<Sole>> {
+    let progress = Progress::default();
+    let baker = Baker::new(rig, &Subject::default(), &progress)?;
+    baker.bake(settings, &progress)
+}
+
+/// A rig's feet, gathered and followed through their clips once, so that each bake is quick.
+pub struct Baker {
+    pub(crate) rig: Arc<Rig>,
+    pub(crate) feet: Vec<TrackedFoot>,
+    /// The level axis that the rig faces along.
+    pub(crate) forward: Vec3,
+    /// The indices of the chosen clips.
+    pub(crate) clips: Vec<usize>,
+    /// A clip that rolls every foot from heel to toe.
+    pub(crate) built_in_step: Arc<Clip>,
+    #[deprecated(note = "use built_in_step")]
+    pub(crate) heel_to_toe: Arc<Clip>,
+    warnings: Vec<Warning>,
+    /// The same in words.
+    worded_warnings: Vec<String>,
+}
+
+/// One foot's kept points and errors.
+pub(crate) struct FootBake {
+    pub kept: Kept,
+    /// Every vertex that reaches the minimum weight, whether kept or reduced away.
+    pub rigid_points: Arc<RigidPoints>,
+    #[deprecated(note = "use rigid_points")]
+    pub measured: Arc<RigidPoints>,
+    pub error: FootError,
+}
+
+/// A sole, with the bake of each foot that it was made from.
+pub(crate) struct SoleBake {
+    /// Without the feet that kept nothing.
+    pub sole: Sole,
+    /// One for each of the baker's feet; `None` where a foot kept nothing.
+    pub feet: Vec<Option<FootBake>>,
+    pub warnings: Vec<Warning>,
+    /// The error that the worst foot would still have with every rigid point kept. It is present only
+    /// when the weights cause most of the error, which only `fitted` can remove.
+    pub weights_error_mm: Option<f32>,
+}
+
+impl Baker {
+    /// Finds the feet and evaluates every vertex of each in every frame.
+    pub fn new(rig: &Arc<Rig>, subject: &Subject, progress: &Progress) -> Result<Self> {
+        let clips = choose_clips(rig, subject)?;
+        let chosen = choose_feet(rig, subject)?;
+        let forward = chosen.forward;
+
+        let mut warnings = unmatched_pattern_warnings(rig, subject);
+        warnings.extend(chosen.warnings);
+        warnings.extend(units_warning(rig));
+
+        let mut feet = gather_feet(rig, subject, chosen.feet, forward)?;
+        let built_in_step = Arc::new(built_in_step::clip(rig, &feet, forward));
+        let foot_count = feet.len();
+        for (index, foot) in feet.iter_mut().enumerate() {
+            progress.report(index, foot_count)?;
+            foot.follow(rig, &clips, &built_in_step, progress)?;
+        }
+
+        let worded_warnings = worded(&warnings);
+        Ok(Self {
+            rig: Arc::clone(rig),
+            feet,
+            forward,
+            clips,
+            heel_to_toe: Arc::clone(&built_in_step),
+            built_in_step,
+            warnings,
+            worded_warnings,
+        })
+    }
+
+    /// What a person should know about the choice of feet, meshes and clips, in words.
+    pub fn warnings(&self) -> &[String] {
+        &self.worded_warnings
+    }
+
+    /// The same warnings as [`Self::warnings`], each with its kind and data.
+    pub fn typed_warnings(&self) -> &[Warning] {
+        &self.warnings
+    }
+
+    /// Whether no chosen clip moves any foot, so that all are measured on the built-in step.
+    pub(crate) fn feet_hold_still(&self) -> bool {
+        self.feet.iter().all(|foot| !foot.built_in_step.is_empty())
+    }
+
+    /// Full-vertex evaluation: the height along `up` of the lowest drawn vertex of the foot with
+    /// this name, skinned with all its weights.
+    pub fn drawn_height(&self, foot_name: &str, pose: &Pose, up: Vec3) -> Option<f32> {
+        let foot = self.feet.iter().find(|foot| foot.root.name == foot_name)?;
+        let foot_pose = foot.mesh.pose(pose);
+        Some(foot.mesh.drawn_height(&foot_pose, up))
+    }
+
+    /// Chooses the points and measures their errors. Gives `None` when there is nothing to measure.
+    pub fn bake(&self, settings: &SoleSettings, progress: &Progress) -> Result<Option<Sole>> {
+        let sole = self.bake_feet(settings, progress)?.sole;
+        if sole.feet.is_empty() { Ok(None) } else { Ok(Some(sole)) }
+    }
+
+    /// Bakes every foot, and gives what [`Self::bake`] leaves out beside the sole.
+    pub(crate) fn bake_feet(&self, settings: &SoleSettings, progress: &Progress) -> Result<SoleBake> {
+        settings.check()?;
+        let bakes: Vec<Option<FootBake>> =
+            self.feet.par_iter().map(|foot| self.bake_foot(foot, settings, progress)).collect::<Result<_>>()?;
+
+        let mut sole = Sole { feet: Vec::new() };
+        let mut warnings = Vec::new();
+        for (foot, bake) in self.feet.iter().zip(&bakes) {
+            let Some(bake) = bake else {
+                let min_weight = settings.min_dominant_weight;
+                warnings.push(SoleWarning::FootLeftOut { foot: foot.root.name.clone(), min_weight }.into());
+                continue;
+            };
+            let stored = export::foot(&self.rig, foot, bake);
+            if let Some(fault) = stored.fault() {
+                return Err(SoleProblem::FootNotMeasurable { foot: stored.name, fault }.into());
+            }
+            warnings.extend(tolerance_warning(foot, bake, settings));
+            if foot.mesh.is_morphed() {
+                warnings.push(SoleWarning::MovedByMorphs { foot: foot.root.name.clone() }.into());
+            }
+            sole.feet.push(stored);
+        }
+
+        let weights_error_mm = match settings.method {
+            Method::Directions | Method::Certified => dominating_weights_error_mm(&bakes),
+            Method::Fitted => None,
+        };
+        Ok(SoleBake { sole, feet: bakes, warnings, weights_error_mm })
+    }
+
+    /// Chooses one foot's points and measures their errors. Gives `None` when every vertex is dropped.
+    pub(crate) fn bake_foot(
+        &self,
+        foot: &TrackedFoot,
+        settings: &SoleSettings,
+        progress: &Progress,
+    ) -> Result<Option<FootBake>> {
+        let mm_per_unit = self.rig.mm_per_unit();
+        let rigid_points = foot.rigid_points(settings.min_dominant_weight);
+
+        let mut held_out_mm = None;
+        let kept = match settings.method {
+            Method::Directions => rigid_points.extremes(settings.directions),
+            Method::Certified => {
+                let tolerance = settings.tolerance_mm / mm_per_unit;
+                certified::reduce(&rigid_points, tolerance, settings.max_points, progress)?
+            }
+            Method::Fitted => {
+                let (kept, held_out_error) = fitted::fit(self, foot, settings, progress)?;
+                held_out_mm = Some(held_out_error * mm_per_unit);
+                kept
+            }
+        };
+        if kept.vertices.is_empty() {
+            return Ok(None);
+        }
+
+        let mut error = foot.skinned_error(&self.rig, &kept);
+        error.held_out_mm = held_out_mm;
+        if !kept.blended {
+            error.reduction_mm = Some(rigid_points.reduction_error(&kept) * mm_per_unit);
+        }
+        Ok(Some(FootBake { kept, measured: Arc::clone(&rigid_points), rigid_points, error }))
+    }
+}
+
+impl FootError {
+    /// The error against the drawn foot in motion: in the built-in step, where no clip moves the foot.
+    pub(crate) fn moving_mm(&self) -> f32 {
+        self.skinned_mm.max(self.heel_to_toe_mm.unwrap_or(0.0))
+    }
+
+    /// Whether [`Self::moving_mm`] comes from the built-in step.
+    pub(crate) fn is_worst_in_built_in_step(&self) -> bool {
+        self.heel_to_toe_mm.is_some_and(|step_mm| step_mm >= self.skinned_mm)
+    }
+}
+
+/// The indices of the subject's clips. Asking for no clips is allowed; asking for some and getting none is not.
+fn choose_clips(rig: &Rig, subject: &Subject) -> Result<Vec<usize>> {
+    let chosen: Vec<usize> = subject.chosen_clips(rig).collect();
+    let patterns = subject.only_clips.as_deref().unwrap_or_default();
+    if chosen.is_empty() && !patterns.is_empty() {
+        let clips = rig.clips.iter().map(|clip| clip.name.clone()).collect();
+        return Err(SoleProblem::NoClipMatches { patterns: patterns.to_vec(), clips }.into());
+    }
+    Ok(chosen)
+}
+
+/// A warning for each of the subject's mesh and clip patterns that matches nothing.
+fn unmatched_pattern_warnings(rig: &Rig, subject: &Subject) -> Vec<Warning> {
+    let mut warnings = Vec::new();
+    for pattern in &subject.excluded_meshes {
+        if !rig.meshes.iter().any(|mesh| mesh.matches(pattern)) {
+            warnings.push(SoleWarning::NoMeshMatches { pattern: pattern.clone() }.into());
+        }
+    }
+    for pattern in subject.only_clips.as_deref().unwrap_or_default() {
+        if !(0..rig.clips.len()).any(|clip| Subject::names_clip(pattern, rig, clip)) {
+            warnings.push(SoleWarning::NoClipMatches { pattern: pattern.clone() }.into());
+        }
+    }
+    warnings
+}
+
+/// Gathers the vertices under each root and measures them at rest. A foot with no vertices is an error.
+fn gather_feet(rig: &Rig, subject: &Subject, roots: Vec<FootRoot>, forward: Vec3) -> Result<Vec<TrackedFoot>> {
+    let meshes: Vec<FootMesh> = roots.par_iter().map(|root| FootMesh::gather(rig, root.node, subject)).collect();
+
+    let mut feet = Vec::new();
+    for (root, mesh) in roots.into_iter().zip(meshes) {
+        if mesh.vertex_count() == 0 {
+            return Err(SoleProblem::FootHasNoVertices { root: rig.skeleton.label(mesh.root) }.into());
+        }
+        feet.push(TrackedFoot::new(rig, root, mesh, forward));
+    }
+    Ok(feet)
+}
+
+/// A warning if the method has a tolerance and this foot is over it.
+fn tolerance_warning(foot: &TrackedFoot, bake: &FootBake, settings: &SoleSettings) -> Option<Warning> {
+    let reached_mm = match settings.method {
+        Method::Directions => return None,
+        Method::Certified => bake.error.reduction_mm?,
+        Method::Fitted => bake.error.held_out_mm?.max(bake.error.skinned_mm),
+    };
+    if reached_mm > settings.tolerance_mm {
+        let warning = SoleWarning::OverTolerance {
+            foot: foot.root.name.clone(),
+            reached_mm,
+            point_count: bake.kept.vertices.len(),
+            tolerance_mm: settings.tolerance_mm,
+        };
+        return Some(warning.into());
+    }
+    None
+}
+
+/// The worst foot's error with every rigid point kept, if that is noticeable and over half of its whole error.
+fn dominating_weights_error_mm(bakes: &[Option<FootBake>]) -> Option<f32> {
+    /// Below this the error is too small to be worth another method.
+    const NOTICEABLE_MM: f32 = 1.0;
+
+    let worst = bakes.iter().flatten().max_by(|a, b| a.error.moving_mm().total_cmp(&b.error.moving_mm()))?;
+    let weights_error_mm = worst.rigid_points.weights_error_mm;
+    let threshold_mm = NOTICEABLE_MM.max(worst.error.moving_mm() / 2.0);
+    (weights_error_mm > threshold_mm).then_some(weights_error_mm)
+}
