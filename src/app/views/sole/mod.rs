@@ -61,6 +61,7 @@ type TrackInputs = (Same<Baked>, usize, Motion, Stance);
 #[derive(Default)]
 pub(in crate::app) struct SoleView {
     pub choices: SoleChoices,
+    #[deprecated(note = "use SoleView::open_sole_file")]
     pub opened_file: Option<Arc<NamedSole>>,
     looks: Looks,
     prepared: Job<(Same<Rig>, Subject), Prepared>,
@@ -88,6 +89,11 @@ impl SoleView {
 
             ..Self::default()
         }
+    }
+
+    /// Shows a stored sole beside the baked one, until it is closed.
+    pub fn open_sole_file(&mut self, name: String, file: SoleFile) {
+        self.opened_file = Some(Arc::new((name, file)));
     }
 
     /// The newest bake that has feet.
