@@ -3,11 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use egui::Ui;
+
 use super::commands::Command;
 use super::document::Document;
 use super::jobs::Workers;
 use super::selection::Selection;
 use super::timeline::Timeline;
+use super::ui::charts::{Chart, ChartPoint};
 use super::ui::theme::Colours;
 use crate::formats::RigFile;
 use crate::rig::{Pose, Rig};
@@ -18,6 +21,7 @@ type Write = Box<dyn FnOnce(&RigFile, &Path) -> Result<Vec<Warning>> + Send>;
 
 /// Something to save once a path has been chosen. The work is done off the UI thread.
 pub(super) struct Export {
+    /// The title of the file dialog.
     pub title: &'static str,
     /// What follows the rig's name in the suggested file name.
     pub suffix: String,
@@ -34,16 +38,20 @@ impl Export {
     }
 
     /// One file, with nothing to warn of.
-    pub fn of(
+    pub fn one_file(
         title: &'static str,
         suffix: &str,
-        bytes: impl FnOnce(&RigFile) -> Result<Vec<u8>> + Send + 'static,
+        make_bytes: impl FnOnce(&RigFile) -> Result<Vec<u8>> + Send + 'static,
     ) -> Self {
-        Self::new(title, suffix, move |file, path| file.export(path, &bytes(file)?).map(|()| Vec::new()))
+        Self::new(title, suffix, move |file, path| {
+            let bytes = make_bytes(file)?;
+            file.export(path, &bytes)?;
+            Ok(Vec::new())
+        })
     }
 
     pub fn plot_data(csv: Vec<u8>) -> Self {
-        Self::of("Save the plot's data", "plot.csv", |_| Ok(csv))
+        Self::one_file("Save the plot's data", "plot.csv", |_| Ok(csv))
     }
 }
 
@@ -58,12 +66,16 @@ pub(super) enum Purpose {
     Save(Export, Arc<RigFile>),
 }
 
+/// Something for the shell to do once the frame has been laid out.
 pub(super) enum Request {
+    /// Ask the user for a path.
     ChoosePath(Purpose),
+    /// Open or save a path that has been chosen.
     UsePath(Purpose, PathBuf),
     Command(Command),
 }
 
+/// The open rig and the shell's state, lent to a view for one frame.
 pub(super) struct Context<'a> {
     pub document: &'a Arc<Document>,
     pub rig: &'a Arc<Rig>,
@@ -77,11 +89,93 @@ pub(super) struct Context<'a> {
 }
 
 impl Context<'_> {
+    /// Asks the user where to save `export`, and then saves it.
     pub fn export(&mut self, export: Export) {
-        self.requests.push(Request::ChoosePath(Purpose::Save(export, Arc::clone(&self.document.file))));
+        let purpose = Purpose::Save(export, Arc::clone(&self.document.file));
+        self.requests.push(Request::ChoosePath(purpose));
     }
 
     pub fn command(&mut self, command: Command) {
         self.requests.push(Request::Command(command));
+    }
+
+    /// Shows a chart, and exports its data if asked to. Returns the values under a click or a drag.
+    pub fn show_chart(&mut self, ui: &mut Ui, chart: Chart) -> Option<ChartPoint> {
+        let response = chart.draw(ui);
+        if let Some(csv) = response.csv_to_save {
+            self.export(Export::plot_data(csv));
+        }
+        response.pressed
+    }
+
+    /// Shows a chart whose x axis is the timeline's. It marks the current time, and a click seeks.
+    pub fn show_chart_on_timeline(&mut self, ui: &mut Ui, chart: Chart) {
+        if !chart.has_data() {
+            self.show_chart(ui, chart);
+            return;
+        }
+
+        let chart = chart.with_cursor(Some(self.timeline.seconds));
+        if let Some(pressed) = self.show_chart(ui, chart) {
+            self.timeline.seek(pressed.x);
+        }
+    }
+}
+
+// Old names, to be deleted once nothing uses them.
+#[allow(dead_code)]
+mod deprecated {
+    use egui::Color32;
+
+    use super::*;
+    use crate::app::ui::charts::Stroke;
+
+    impl Export {
+        #[deprecated(note = "use Export::one_file")]
+        pub fn of(
+            title: &'static str,
+            suffix: &str,
+            bytes: impl FnOnce(&RigFile) -> Result<Vec<u8>> + Send + 'static,
+        ) -> Self {
+            Self::one_file(title, suffix, bytes)
+        }
+    }
+
+    impl Chart {
+        #[deprecated(note = "use with_series, whose points are ChartPoint::new(x, y)")]
+        pub fn series(
+            self,
+            name: &str,
+            colour: Color32,
+            stroke: Stroke,
+            points: impl IntoIterator<Item = (f32, f32)>,
+        ) -> Self {
+            self.with_series(name, colour, stroke, points.into_iter().map(|(x, y)| ChartPoint::new(x, y)))
+        }
+
+        #[deprecated(note = "use with_cursor")]
+        pub fn cursor(self, x: Option<f32>) -> Self {
+            self.with_cursor(x)
+        }
+
+        #[deprecated(note = "use with_current_point")]
+        pub fn current(self, point: Option<(f32, f32)>) -> Self {
+            self.with_current_point(point.map(|(x, y)| ChartPoint::new(x, y)))
+        }
+
+        #[deprecated(note = "use with_shading, whose spans are from..=to in f32")]
+        pub fn shaded(self, name: &'static str, colour: Color32, spans: Vec<[f64; 2]>) -> Self {
+            self.with_shading(name, colour, spans.into_iter().map(|[from, to]| from as f32..=to as f32).collect())
+        }
+
+        #[deprecated(note = "use cx.show_chart_on_timeline(ui, chart)")]
+        pub(in crate::app) fn show_on_timeline(self, ui: &mut Ui, cx: &mut Context) {
+            cx.show_chart_on_timeline(ui, self);
+        }
+
+        #[deprecated(note = "use cx.show_chart(ui, chart), which gives a ChartPoint")]
+        pub(in crate::app) fn show(self, ui: &mut Ui, cx: &mut Context) -> Option<[f32; 2]> {
+            cx.show_chart(ui, self).map(|point| [point.x, point.y])
+        }
     }
 }

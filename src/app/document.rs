@@ -92,7 +92,7 @@ impl Document {
     }
 
     /// A mesh in one colour, skinned on the GPU. Its positions are uploaded again only while a clip morphs it.
-    pub fn plain(&self, index: usize, pose: &Pose, colour: Color32) -> Draw {
+    pub fn draw_in_colour(&self, index: usize, pose: &Pose, colour: Color32) -> Draw {
         let (mesh, mut surface) = (&self.file.rig().meshes[index], self.surfaces[index].clone());
         if let std::borrow::Cow::Owned(morphed) = mesh.morphed_positions(pose) {
             surface.positions = Arc::new(morphed);
@@ -106,7 +106,7 @@ impl Document {
     }
 
     /// A mesh with its base colour, vertex colours and texture.
-    pub fn dressed(&self, index: usize, pose: &Pose) -> Draw {
+    pub fn draw_with_material(&self, index: usize, pose: &Pose) -> Draw {
         let rig = self.file.rig();
         let colour = from_linear(
             rig.meshes[index].material.map_or(glam::Vec4::splat(0.55), |material| rig.materials[material].base_colour),
@@ -114,7 +114,21 @@ impl Document {
         Draw {
             vertex_colours: self.vertex_colours[index].clone(),
             texture: self.textures[index].clone(),
-            ..self.plain(index, pose, colour)
+            ..self.draw_in_colour(index, pose, colour)
         }
+    }
+}
+
+// Old names, to be deleted once nothing uses them.
+#[allow(dead_code)]
+impl Document {
+    #[deprecated(note = "use draw_in_colour")]
+    pub fn plain(&self, index: usize, pose: &Pose, colour: Color32) -> Draw {
+        self.draw_in_colour(index, pose, colour)
+    }
+
+    #[deprecated(note = "use draw_with_material")]
+    pub fn dressed(&self, index: usize, pose: &Pose) -> Draw {
+        self.draw_with_material(index, pose)
     }
 }

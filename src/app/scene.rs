@@ -178,14 +178,78 @@ impl Mark {
     }
 }
 
+/// What a line of the legend shows beside its text.
+#[derive(Clone)]
+pub(crate) enum Sample {
+    None,
+    Point(Shape, Color32),
+    Line(Color32),
+    Fill(Color32),
+    /// The heat ramp from zero, under the text.
+    HeatRamp {
+        /// The value and unit at its top.
+        top_label: String,
+    },
+}
+
 /// One line of the legend.
-pub(crate) enum Key {
-    Point(Shape, Color32, String),
-    Line(Color32, String),
-    Fill(Color32, String),
-    /// The heat ramp from zero: its title, and the value and unit at its top.
-    Heat(String, String),
-    Text(String),
+#[derive(Clone)]
+pub(crate) struct LegendEntry {
+    pub sample: Sample,
+    pub text: String,
+}
+
+impl LegendEntry {
+    pub fn point(shape: Shape, colour: Color32, text: impl Into<String>) -> Self {
+        Self { sample: Sample::Point(shape, colour), text: text.into() }
+    }
+
+    pub fn line(colour: Color32, text: impl Into<String>) -> Self {
+        Self { sample: Sample::Line(colour), text: text.into() }
+    }
+
+    pub fn fill(colour: Color32, text: impl Into<String>) -> Self {
+        Self { sample: Sample::Fill(colour), text: text.into() }
+    }
+
+    /// The heat ramp from zero to `top_label`, which is a value and its unit.
+    pub fn heat(title: impl Into<String>, top_label: String) -> Self {
+        Self { sample: Sample::HeatRamp { top_label }, text: title.into() }
+    }
+
+    pub fn text(text: impl Into<String>) -> Self {
+        Self { sample: Sample::None, text: text.into() }
+    }
+}
+
+#[deprecated(note = "use LegendEntry::point, line, fill, heat and text, which take &str or String")]
+pub(crate) type Key = LegendEntry;
+
+// Old names, to be deleted with `Key`.
+#[allow(non_snake_case, dead_code)]
+impl LegendEntry {
+    pub fn Point(shape: Shape, colour: Color32, text: String) -> Self {
+        Self::point(shape, colour, text)
+    }
+    pub fn Line(colour: Color32, text: String) -> Self {
+        Self::line(colour, text)
+    }
+    pub fn Fill(colour: Color32, text: String) -> Self {
+        Self::fill(colour, text)
+    }
+    pub fn Heat(title: String, top_label: String) -> Self {
+        Self::heat(title, top_label)
+    }
+    pub fn Text(text: String) -> Self {
+        Self::text(text)
+    }
+}
+
+/// Text beside a point of the scene.
+pub(crate) struct Label {
+    pub position: Vec3,
+    pub text: String,
+    pub colour: Color32,
 }
 
 pub(crate) struct Scene {
@@ -195,8 +259,10 @@ pub(crate) struct Scene {
     /// Hidden by what is in front of them.
     pub marks: Vec<Mark>,
     pub marks_on_top: Vec<Mark>,
+    #[deprecated(note = "use scene.add_label(position, text, colour)")]
     pub labels: Vec<(Vec3, String, Color32)>,
-    pub legend: Vec<Key>,
+    pub point_labels: Vec<Label>,
+    pub legend: Vec<LegendEntry>,
     /// Drawn even when the skeleton is not.
     pub highlighted_nodes: Vec<usize>,
     /// The grid's plane, where it is not the level floor.
@@ -206,6 +272,11 @@ pub(crate) struct Scene {
 }
 
 impl Scene {
+    pub fn add_label(&mut self, position: Vec3, text: impl Into<String>, colour: Color32) {
+        self.point_labels.push(Label { position, text: text.into(), colour });
+    }
+
+    #[allow(deprecated)]
     pub fn new(pose: &Arc<Pose>) -> Self {
         Self {
             pose: Arc::clone(pose),
@@ -213,6 +284,7 @@ impl Scene {
             marks: Vec::new(),
             marks_on_top: Vec::new(),
             labels: Vec::new(),
+            point_labels: Vec::new(),
             legend: Vec::new(),
             highlighted_nodes: Vec::new(),
             ground: None,

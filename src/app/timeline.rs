@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use egui::Ui;
 
-use super::ui::widgets::{self, named};
+use super::ui::widgets::{self, Choice, with_accessible_name};
 use crate::rig::{Clip, FRAMES_PER_SECOND, Pose, Rig};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,16 +13,20 @@ pub(super) enum Motion {
     Bind,
     Clip(usize),
     /// The Sole view's built-in step.
-    HeelToToe,
+    BuiltInStep,
 }
 
 impl Motion {
+    #[deprecated(note = "use Motion::BuiltInStep")]
+    #[allow(non_upper_case_globals)]
+    pub const HeelToToe: Self = Self::BuiltInStep;
+
     pub fn clip_index(self) -> Option<usize> {
         if let Self::Clip(index) = self { Some(index) } else { None }
     }
 
     pub fn clip<'a>(self, rig: &'a Rig, heel_to_toe: Option<&'a Clip>) -> Option<&'a Clip> {
-        if self == Self::HeelToToe { heel_to_toe } else { rig.clips.get(self.clip_index()?) }
+        if self == Self::BuiltInStep { heel_to_toe } else { rig.clips.get(self.clip_index()?) }
     }
 }
 
@@ -31,13 +35,19 @@ pub(super) struct Timeline {
     pub motion: Motion,
     pub seconds: f32,
     pub is_playing: bool,
+    #[deprecated(note = "use timeline.set_built_in_step(clip)")]
     pub heel_to_toe: Option<Arc<Clip>>,
     speed: f32,
     loops: bool,
     pose: Arc<Pose>,
 }
 
+#[allow(deprecated)]
 impl Timeline {
+    pub fn set_built_in_step(&mut self, clip: Arc<Clip>) {
+        self.heel_to_toe = Some(clip);
+    }
+
     /// Starts paused, on a walk if there is one.
     pub fn new(rig: &Arc<Rig>) -> Self {
         let walk = rig.clips.iter().position(|clip| clip.name.to_lowercase().contains("walk"));
@@ -137,18 +147,18 @@ impl Timeline {
         let label = |motion: Motion| match motion {
             Motion::Rest => "Rest pose".to_owned(),
             Motion::Bind => "Bind pose".to_owned(),
-            Motion::HeelToToe => "Heel to toe (built in)".to_owned(),
+            Motion::BuiltInStep => "Heel to toe (built in)".to_owned(),
             Motion::Clip(index) => self.rig.clips[index].name.clone(),
         };
-        let motions: Vec<(Motion, String)> = [Motion::Rest]
+        let motions: Vec<Choice<Motion>> = [Motion::Rest]
             .into_iter()
             .chain(extra)
             .chain((0..self.rig.clips.len()).map(Motion::Clip))
-            .map(|motion| (motion, label(motion)))
+            .map(|motion| Choice::new(motion, label(motion)))
             .collect();
         ui.horizontal(|ui| {
             let before = self.motion;
-            named(widgets::drop_down(ui, "clip", 190.0, &mut self.motion, &motions), "Clip");
+            with_accessible_name(widgets::drop_down(ui, "clip", 190.0, &mut self.motion, &motions), "Clip");
             let (start, end) = self.span();
             if self.motion != before {
                 self.seconds = start;
@@ -159,8 +169,9 @@ impl Timeline {
 
     fn transport(&mut self, ui: &mut Ui, start: f32, end: f32) {
         const RIGHT_OF_SCRUBBER: f32 = 305.0;
-        let mut sign =
-            |sign: &str, name: &str| named(ui.add_sized([30.0, 20.0], egui::Button::new(sign)), name).clicked();
+        let mut sign = |sign: &str, name: &str| {
+            with_accessible_name(ui.add_sized([30.0, 20.0], egui::Button::new(sign)), name).clicked()
+        };
         if sign("⏮", "Previous frame") {
             self.step(-1.0);
         }
@@ -173,7 +184,7 @@ impl Timeline {
         }
         ui.spacing_mut().slider_width = (ui.available_width() - RIGHT_OF_SCRUBBER).max(60.0);
         let mut seconds = self.seconds;
-        if named(
+        if with_accessible_name(
             ui.add(
                 egui::Slider::new(&mut seconds, start..=end.max(start + 1e-3))
                     .clamping(egui::SliderClamping::Edits)
@@ -191,7 +202,7 @@ impl Timeline {
             [170.0, 20.0],
             egui::Label::new(format!("{:.3} / {end:.3} s, frame {frame}", self.seconds)).truncate(),
         );
-        named(
+        with_accessible_name(
             ui.add_sized(
                 [52.0, 20.0],
                 egui::DragValue::new(&mut self.speed).range(0.05..=4.0).speed(0.01).fixed_decimals(2).suffix("×"),

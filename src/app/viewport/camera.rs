@@ -9,9 +9,9 @@ const VERTICAL_FIELD: f32 = 30.0_f32.to_radians();
 
 /// What a view is about, and the side to see it from.
 #[derive(Clone, Copy)]
-pub(in crate::app) struct Subject {
+pub(in crate::app) struct Focus {
     pub bounds: Bounds,
-    /// Level, from the subject toward the camera.
+    /// Level, from the focus toward the camera.
     pub seen_from: Vec3,
 }
 
@@ -26,15 +26,15 @@ pub(in crate::app) struct Camera {
 }
 
 impl Camera {
-    pub fn framing(subject: Subject, aspect: f32) -> Self {
+    pub fn framing(focus: Focus, aspect: f32) -> Self {
         let mut camera = Self {
             target: Vec3::ZERO,
             distance: 1.0,
-            yaw: subject.seen_from.x.atan2(subject.seen_from.z),
+            yaw: focus.seen_from.x.atan2(focus.seen_from.z),
             pitch: -0.2,
             followed: None,
         };
-        camera.fit(subject.bounds, aspect);
+        camera.fit(focus.bounds, aspect);
         camera
     }
 
@@ -99,3 +99,6 @@ impl Camera {
         }
     }
 }
+
+#[deprecated(note = "use Focus")]
+pub(in crate::app) type Subject = Focus;

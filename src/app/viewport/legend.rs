@@ -1,97 +1,107 @@
 //! The legend and the labels over the 3D view.
 
-use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Sense, Stroke, Ui, vec2};
+use egui::{Align2, Color32, FontId, Pos2, Rect, Sense, Stroke, Ui, vec2};
 use glam::Vec3;
 
-use crate::app::scene::{Key, Shape};
-use crate::app::ui::theme::{self, heat};
+use crate::app::scene::{Label, LegendEntry, Sample, Shape};
+use crate::app::ui::{theme, widgets};
 use crate::text::printable;
 
-fn draw_sample(painter: &Painter, rect: Rect, key: &Key) {
-    let centre = rect.center();
-    let shape = match *key {
-        Key::Point(Shape::Ring, colour, _) => egui::Shape::circle_stroke(centre, 4.0, Stroke::new(1.6, colour)),
-        Key::Point(Shape::Cross, colour, _) => egui::Shape::Vec(
-            [vec2(3.0, 3.0), vec2(3.0, -3.0)]
-                .map(|arm| egui::Shape::line_segment([centre - arm, centre + arm], Stroke::new(1.5, colour)))
-                .into(),
-        ),
-        Key::Point(_, colour, _) => egui::Shape::circle_filled(centre, 3.2, colour),
-        Key::Line(colour, _) => {
-            egui::Shape::line_segment([rect.left_center(), rect.right_center()], Stroke::new(2.0, colour))
-        }
-        Key::Fill(colour, _) => egui::Shape::rect_filled(rect.shrink(1.0), 2, colour),
-        Key::Heat(..) | Key::Text(_) => egui::Shape::Noop,
-    };
-    painter.add(shape);
+/// In points.
+const SAMPLE_SIZE: f32 = 12.0;
+/// In points.
+const HEAT_BAR_WIDTH: f32 = 110.0;
+/// Of the boxes behind the legend and the labels, which let a little of the scene through.
+const BACKING_OPACITY: f32 = 0.85;
+/// Each label is tested against all before it, so their number is bounded.
+const MOST_LABELS: usize = 400;
+/// In points, from a label's point to the corner of its text.
+const LABEL_OFFSET: egui::Vec2 = vec2(10.0, 7.0);
+
+#[deprecated(note = "use ui::widgets::heat_bar")]
+pub(in crate::app) fn heat_bar(ui: &mut Ui, width: f32, top_label: &str) {
+    widgets::heat_bar(ui, width, top_label);
 }
 
-/// The heat ramp from zero to `top`.
-pub(in crate::app) fn heat_bar(ui: &mut Ui, width: f32, top: &str) {
-    ui.label(egui::RichText::new("0").small());
-    let (rect, _) = ui.allocate_exact_size(vec2(width, 9.0), Sense::hover());
-    let mut mesh = egui::Mesh::default();
-    for (stop, share) in (0..=10_u32).map(|stop| (stop, stop as f32 / 10.0)) {
-        [0.0, 1.0].into_iter().for_each(|y| mesh.colored_vertex(rect.lerp_inside(vec2(share, y)), heat(share)));
-        (2 * stop..2 * stop + 2)
-            .filter(|_| stop < 10)
-            .for_each(|corner| mesh.add_triangle(corner, corner + 1, corner + 2));
-    }
-    ui.painter().add(mesh);
-    ui.label(egui::RichText::new(top).small());
-}
-
-pub(super) fn show_legend(ui: &mut Ui, viewport: Rect, keys: &[Key]) {
-    if keys.is_empty() {
+/// Shows the legend in the viewport's top left corner.
+pub(super) fn show_legend(ui: &mut Ui, viewport: Rect, entries: &[LegendEntry]) {
+    if entries.is_empty() {
         return;
     }
+
     let mut ui = ui.new_child(egui::UiBuilder::new().max_rect(viewport.shrink(8.0)));
-    egui::Frame::new().fill(ui.visuals().panel_fill.gamma_multiply(0.85)).corner_radius(5).inner_margin(7).show(
-        &mut ui,
-        |ui| {
-            (ui.spacing_mut().item_spacing.y, ui.spacing_mut().interact_size.y) = (1.0, 14.0);
-            for key in keys {
-                let (Key::Point(_, _, text)
-                | Key::Line(_, text)
-                | Key::Fill(_, text)
-                | Key::Heat(text, _)
-                | Key::Text(text)) = key;
-                ui.horizontal(|ui| {
-                    if !matches!(key, Key::Heat(..) | Key::Text(_)) {
-                        let (rect, _) = ui.allocate_exact_size(vec2(12.0, 12.0), Sense::hover());
-                        draw_sample(ui.painter(), rect, key);
-                    }
-                    ui.label(egui::RichText::new(printable(text)).small());
-                });
-                if let Key::Heat(_, top) = key {
-                    ui.horizontal(|ui| heat_bar(ui, 110.0, top));
-                }
-            }
-        },
-    );
+    let backing = ui.visuals().panel_fill.gamma_multiply(BACKING_OPACITY);
+    let frame = egui::Frame::new().fill(backing).corner_radius(5).inner_margin(7);
+    frame.show(&mut ui, |ui| {
+        ui.spacing_mut().item_spacing.y = 1.0;
+        ui.spacing_mut().interact_size.y = 14.0;
+        for entry in entries {
+            show_entry(ui, entry);
+        }
+    });
 }
 
-/// Earlier labels win; one that would overlap another is left out.
-pub(super) fn show_labels(
-    ui: &Ui,
-    viewport: Rect,
-    labels: &[(Vec3, String, Color32)],
-    project: impl Fn(Vec3) -> Option<Pos2>,
-) {
-    const MOST_LABELS: usize = 400;
-    let (painter, backdrop) = (ui.painter_at(viewport), theme::colours(ui.ctx()).backdrop.gamma_multiply(0.85));
-    let mut taken: Vec<Rect> = Vec::new();
-    for (at, text, colour) in labels
-        .iter()
-        .filter_map(|(point, text, colour)| Some((project(*point).filter(|&at| viewport.contains(at))?, text, *colour)))
-        .take(MOST_LABELS)
-    {
-        let galley = painter.layout_no_wrap(printable(text), FontId::proportional(12.0), colour);
-        let rect = Align2::LEFT_TOP.anchor_size(at + vec2(10.0, 7.0), galley.size());
-        if !taken.iter().any(|other| other.intersects(rect)) {
-            painter.rect_filled(rect.expand2(vec2(3.0, 1.0)), 3, backdrop);
-            painter.galley(rect.min, galley, colour);
-            taken.push(rect);
+fn show_entry(ui: &mut Ui, entry: &LegendEntry) {
+    ui.horizontal(|ui| {
+        show_sample(ui, &entry.sample);
+        ui.label(egui::RichText::new(printable(&entry.text)).small());
+    });
+    if let Sample::HeatRamp { top_label } = &entry.sample {
+        ui.horizontal(|ui| widgets::heat_bar(ui, HEAT_BAR_WIDTH, top_label));
+    }
+}
+
+/// Draws a sample of the kinds that stand before their text.
+fn show_sample(ui: &mut Ui, sample: &Sample) {
+    let shape = match *sample {
+        Sample::None | Sample::HeatRamp { .. } => return,
+        Sample::Point(shape, colour) => point_sample(allocate_sample(ui).center(), shape, colour),
+        Sample::Line(colour) => {
+            let rect = allocate_sample(ui);
+            egui::Shape::line_segment([rect.left_center(), rect.right_center()], Stroke::new(2.0, colour))
         }
+        Sample::Fill(colour) => egui::Shape::rect_filled(allocate_sample(ui).shrink(1.0), 2, colour),
+    };
+    ui.painter().add(shape);
+}
+
+fn allocate_sample(ui: &mut Ui) -> Rect {
+    let (rect, _) = ui.allocate_exact_size(egui::Vec2::splat(SAMPLE_SIZE), Sense::hover());
+    rect
+}
+
+fn point_sample(centre: Pos2, shape: Shape, colour: Color32) -> egui::Shape {
+    match shape {
+        Shape::Round | Shape::Wedge => egui::Shape::circle_filled(centre, 3.2, colour),
+        Shape::Ring => egui::Shape::circle_stroke(centre, 4.0, Stroke::new(1.6, colour)),
+        Shape::Cross => {
+            let stroke = Stroke::new(1.5, colour);
+            let diagonal = |arm: egui::Vec2| egui::Shape::line_segment([centre - arm, centre + arm], stroke);
+            egui::Shape::Vec(vec![diagonal(vec2(3.0, 3.0)), diagonal(vec2(3.0, -3.0))])
+        }
+    }
+}
+
+/// Shows each label beside its point, which `project` places on screen.
+/// One that would overlap an earlier one is left out.
+pub(super) fn show_labels(ui: &Ui, viewport: Rect, labels: &[Label], project: impl Fn(Vec3) -> Option<Pos2>) {
+    let painter = ui.painter_at(viewport);
+    let backing = theme::colours(ui.ctx()).backdrop.gamma_multiply(BACKING_OPACITY);
+    let in_sight = labels.iter().filter_map(|label| {
+        let on_screen = project(label.position)?;
+        viewport.contains(on_screen).then_some((label, on_screen))
+    });
+
+    let mut taken: Vec<Rect> = Vec::new();
+    for (label, on_screen) in in_sight.take(MOST_LABELS) {
+        let galley = painter.layout_no_wrap(printable(&label.text), FontId::proportional(12.0), label.colour);
+        let rect = Align2::LEFT_TOP.anchor_size(on_screen + LABEL_OFFSET, galley.size());
+        if taken.iter().any(|other| other.intersects(rect)) {
+            continue;
+        }
+
+        painter.rect_filled(rect.expand2(vec2(3.0, 1.0)), 3, backing);
+        painter.galley(rect.min, galley, label.colour);
+        taken.push(rect);
     }
 }

@@ -19,6 +19,13 @@ use super::selection::Item;
 use super::ui::widgets::named;
 use crate::app::scene::{Draw, Finish, Key, Scene};
 
+/// A click in the 3D view that was not on a bone.
+#[derive(Clone, Copy)]
+pub(super) struct Click {
+    /// `None` is a click on the background.
+    pub surface: Option<Pick>,
+}
+
 pub(super) struct Viewport {
     pub shows_skeleton: bool,
     pub shows_wireframe: bool,
@@ -32,14 +39,23 @@ impl Default for Viewport {
 }
 
 impl Viewport {
-    /// Returns `Some` on a click that picked no bone, with the surface that it met if any.
-    pub fn show(
+    #[deprecated(note = "use show_scene, which gives an Option<Click>")]
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut Context, camera: &mut Camera, scene: Scene) -> Option<Option<Pick>> {
+        self.show_scene(ui, cx, camera, scene).map(|click| click.surface)
+    }
+
+    /// Draws the scene. A click on a bone selects it, and any other click is returned.
+    pub fn show_scene(
         &mut self,
         ui: &mut Ui,
         cx: &mut Context,
         camera: &mut Camera,
         mut scene: Scene,
-    ) -> Option<Option<Pick>> {
+    ) -> Option<Click> {
+        #[allow(deprecated)]
+        for (position, text, colour) in std::mem::take(&mut scene.labels) {
+            scene.add_label(position, text, colour);
+        }
         let (rect, response) =
             ui.allocate_exact_size(ui.available_size().max(egui::Vec2::splat(1.0)), Sense::CLICK | Sense::DRAG);
         ui.ctx().accesskit_node_builder(response.id, |node| node.set_label("3D view"));
@@ -56,7 +72,7 @@ impl Viewport {
                     cx.selection.selected = Some(Item::Bone(bone));
                     None
                 }
-                None => Some(pick_surface(cx, &scene, camera.eye(), camera.ray(rect, at))),
+                None => Some(Click { surface: pick_surface(cx, &scene, camera.eye(), camera.ray(rect, at)) }),
             }
         });
 
@@ -71,13 +87,13 @@ impl Viewport {
                 failure.lines().next().unwrap_or_default()
             ))];
         }
-        let Scene { draws, marks, marks_on_top, labels, legend, .. } = scene;
+        let Scene { draws, marks, marks_on_top, point_labels, legend, .. } = scene;
         ui.painter().rect_filled(rect, 0, cx.colours.backdrop);
         ui.painter_at(rect).add(renderer::paint_callback(
             rect,
             Picture { camera: *camera, draws, marks, marks_on_top, hidden_nodes: cx.selection.hidden_nodes.clone() },
         ));
-        legend::show_labels(ui, rect, &labels, camera.projector(rect));
+        legend::show_labels(ui, rect, &point_labels, camera.projector(rect));
         legend::show_legend(ui, rect, &legend);
         self.toolbar(ui, rect, cx);
         click

@@ -1,0 +1,142 @@
+//! An axis of a plot: its scale, its ticks and their labels.
+//!
+//! A *value* is in the axis's own unit. A *position* is where the plot draws it, which on a
+//! logarithmic axis is the value's logarithm.
+
+use egui_plot::{GridInput, GridMark};
+
+/// A logarithmic axis shows smaller values, zero among them, at this floor.
+const LOG_FLOOR: f64 = 0.001;
+/// A logarithmic axis with room for a tick every this many decades gets ticks at 3, 30, 300 and so on.
+const DECADES_FOR_TICKS_AT_THREES: f64 = 0.55;
+/// Bounds the work on a range that makes no sense.
+const MOST_STEPS: usize = 100;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Scale {
+    Linear,
+    /// Linear, with ticks at whole numbers only.
+    Count,
+    /// Linear, with no tick farther from zero than `most_degrees`.
+    Angle {
+        most_degrees: f64,
+    },
+    Logarithmic,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Axis {
+    /// The quantity and its unit.
+    pub(super) label: &'static str,
+    scale: Scale,
+}
+
+impl Axis {
+    pub const SECONDS: Self = Self::linear("time (s)");
+
+    pub const fn linear(label: &'static str) -> Self {
+        Self { label, scale: Scale::Linear }
+    }
+
+    /// For whole numbers.
+    pub const fn count(label: &'static str) -> Self {
+        Self { label, scale: Scale::Count }
+    }
+
+    /// For angles from minus `most_degrees` to `most_degrees`.
+    pub const fn angle(label: &'static str, most_degrees: f64) -> Self {
+        Self { label, scale: Scale::Angle { most_degrees } }
+    }
+
+    pub const fn log(label: &'static str) -> Self {
+        Self { label, scale: Scale::Logarithmic }
+    }
+
+    pub(super) fn is_log(self) -> bool {
+        self.scale == Scale::Logarithmic
+    }
+
+    pub(super) fn is_count(self) -> bool {
+        self.scale == Scale::Count
+    }
+
+    pub(super) fn position_of(self, value: f64) -> f64 {
+        if self.is_log() { value.max(LOG_FLOOR).log10() } else { value }
+    }
+
+    pub(super) fn value_at(self, position: f64) -> f64 {
+        if self.is_log() { 10_f64.powf(position) } else { position }
+    }
+
+    pub(super) fn tick_label(self, tick: GridMark) -> String {
+        let value = self.value_at(tick.value);
+        if !self.is_log() {
+            let decimals = decimals_to_show(tick.step_size);
+            return format!("{value:.decimals$}");
+        }
+
+        let decimals = decimals_to_show(value);
+        let is_floor = value < 1.5 * LOG_FLOOR;
+        let sign = if is_floor { "≤" } else { "" };
+        format!("{sign}{value:.decimals$}")
+    }
+
+    /// Roughly `wanted_count` ticks at round values, among the positions in sight.
+    pub(super) fn ticks(self, in_sight: &GridInput, wanted_count: f64) -> Vec<GridMark> {
+        let (mut low, mut high) = in_sight.bounds;
+        let width_in_sight = high - low;
+        if let Scale::Angle { most_degrees } = self.scale {
+            low = low.max(-most_degrees);
+            high = high.min(most_degrees);
+        }
+
+        let rough_step = (high - low) / wanted_count;
+        let step = match self.scale {
+            Scale::Linear => round_step(rough_step),
+            Scale::Count => round_step(rough_step).max(1.0),
+            // Half steps have room only while the angles fill most of the plot.
+            Scale::Angle { most_degrees } if width_in_sight < 3.0 * most_degrees => most_degrees / 2.0,
+            Scale::Angle { most_degrees } => most_degrees,
+            Scale::Logarithmic => rough_step.ceil(),
+        };
+
+        let mut positions = multiples_spanning(step, low, high);
+        if self.is_log() {
+            if rough_step < DECADES_FOR_TICKS_AT_THREES {
+                let threes: Vec<f64> = positions.iter().map(|position| position + 3_f64.log10()).collect();
+                positions.extend(threes);
+            }
+            // The floor's own tick stays, however it is rounded.
+            positions.retain(|&position| self.value_at(position) >= 0.9 * LOG_FLOOR);
+        }
+        positions.retain(|position| (low..=high).contains(position));
+
+        positions.into_iter().map(|position| GridMark { value: position, step_size: step }).collect()
+    }
+}
+
+/// The multiples of `step`, from the last that is not over `low` to the first that is not under `high`.
+fn multiples_spanning(step: f64, low: f64, high: f64) -> Vec<f64> {
+    let first = (low / step).floor() as i64;
+    let last = (high / step).ceil() as i64;
+    (first..=last).take(MOST_STEPS).map(|multiple| multiple as f64 * step).collect()
+}
+
+/// How many decimals it takes to reach the first digit of `value`.
+fn decimals_to_show(value: f64) -> usize {
+    /// Keeps a power of ten that was rounded down from gaining a decimal.
+    const ROUNDING_SLACK: f64 = 1e-6;
+    (-value.log10() - ROUNDING_SLACK).ceil().max(0.0) as usize
+}
+
+/// The least 1, 2 or 5 times a power of ten that is not under `rough_step`.
+pub(crate) fn round_step(rough_step: f64) -> f64 {
+    let decade = 10_f64.powf(rough_step.log10().floor());
+    for multiple in [1.0, 2.0, 5.0] {
+        let step = multiple * decade;
+        if step >= rough_step {
+            return step;
+        }
+    }
+    10.0 * decade
+}

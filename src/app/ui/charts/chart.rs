@@ -1,0 +1,198 @@
+//! A chart: series on two axes, under a title and a legend.
+
+use std::ops::RangeInclusive;
+
+use egui::{Color32, Ui};
+use egui_plot::{HoverPosition, Plot, PlotUi, Points, Span, VLine};
+
+use super::axis::Axis;
+use super::frame::{header, name_plot, plot, pressed_point};
+use super::series::{ChartPoint, Series, Stroke};
+use crate::app::ui::theme;
+use crate::app::ui::widgets::{short_number, with_swatch};
+use crate::formats::tables::{Cell, csv};
+
+/// No y axis ends under this value, so that rounding noise is not blown up to fill the plot.
+const LEAST_Y_TOP: f64 = 0.1;
+/// In points.
+const LEGEND_LINE_HEIGHT: f32 = 14.0;
+const SHADING_OPACITY: f32 = 0.13;
+/// Stronger than the shading itself, since a swatch is small.
+const SHADING_SWATCH_OPACITY: f32 = 0.45;
+
+/// Stretches of the x axis that are tinted.
+struct Shading {
+    name: &'static str,
+    colour: Color32,
+    spans: Vec<RangeInclusive<f32>>,
+}
+
+pub(crate) struct Chart {
+    title: String,
+    tooltip: &'static str,
+    x_axis: Axis,
+    y_axis: Axis,
+    series: Vec<Series>,
+    cursor_x: Option<f32>,
+    current_point: Option<ChartPoint>,
+    shading: Option<Shading>,
+}
+
+/// What was done to a chart in this frame.
+pub(crate) struct ChartResponse {
+    /// The values under a click or a drag.
+    pub pressed: Option<ChartPoint>,
+    /// The chart's data, if its CSV button was clicked.
+    pub csv_to_save: Option<Vec<u8>>,
+}
+
+impl Chart {
+    pub fn new(title: impl Into<String>, tooltip: &'static str, x_axis: Axis, y_axis: Axis) -> Self {
+        Self {
+            title: title.into(),
+            tooltip,
+            x_axis,
+            y_axis,
+            series: Vec::new(),
+            cursor_x: None,
+            current_point: None,
+            shading: None,
+        }
+    }
+
+    /// Adds a series. Points that are not finite are left out, and so is a series with no others.
+    pub fn with_series(
+        mut self,
+        name: &str,
+        colour: Color32,
+        stroke: Stroke,
+        points: impl IntoIterator<Item = ChartPoint>,
+    ) -> Self {
+        let points: Vec<ChartPoint> = points.into_iter().filter(ChartPoint::is_finite).collect();
+        if !points.is_empty() {
+            self.series.push(Series { name: name.into(), colour, stroke, points });
+        }
+        self
+    }
+
+    /// Draws an upright line at the current time or setting.
+    pub fn with_cursor(self, cursor_x: Option<f32>) -> Self {
+        Self { cursor_x, ..self }
+    }
+
+    /// Rings the point that the current settings give.
+    pub fn with_current_point(self, current_point: Option<ChartPoint>) -> Self {
+        Self { current_point, ..self }
+    }
+
+    /// Tints these spans of the x axis, which must be linear.
+    pub fn with_shading(self, name: &'static str, colour: Color32, spans: Vec<RangeInclusive<f32>>) -> Self {
+        debug_assert!(!self.x_axis.is_log());
+        Self { shading: Some(Shading { name, colour, spans }), ..self }
+    }
+
+    pub fn has_data(&self) -> bool {
+        !self.series.is_empty()
+    }
+
+    /// Draws the chart over the rest of `ui`.
+    pub fn draw(&self, ui: &mut Ui) -> ChartResponse {
+        let wants_csv = header(ui, &self.title, self.tooltip, self.has_data());
+        self.draw_legend(ui);
+
+        let ink = theme::colours(ui.ctx()).ink;
+        let shown = self.empty_plot(ui).show(ui, |plot| self.draw_data(plot, ink));
+        name_plot(&shown, &self.title);
+
+        let pressed = pressed_point(&shown).map(|position| ChartPoint {
+            x: self.x_axis.value_at(position.x) as f32,
+            y: self.y_axis.value_at(position.y) as f32,
+        });
+        ChartResponse { pressed, csv_to_save: wants_csv.then(|| self.to_csv()) }
+    }
+
+    fn draw_legend(&self, ui: &mut Ui) {
+        ui.spacing_mut().interact_size.y = LEGEND_LINE_HEIGHT;
+        ui.horizontal_wrapped(|ui| {
+            ui.spacing_mut().item_spacing = egui::vec2(8.0, 0.0);
+            ui.set_min_height(LEGEND_LINE_HEIGHT);
+            for series in &self.series {
+                legend_entry(ui, series.name.as_str(), series.colour);
+            }
+            if let Some(shading) = &self.shading {
+                legend_entry(ui, shading.name, shading.colour.gamma_multiply(SHADING_SWATCH_OPACITY));
+            }
+        });
+    }
+
+    /// The axes, wide enough to make sense of data that spans next to nothing.
+    fn empty_plot<'a>(&self, ui: &Ui) -> Plot<'a> {
+        let Self { x_axis, y_axis, .. } = *self;
+        let mut plot = plot(ui, &self.title, x_axis, y_axis)
+            .label_formatter(move |hover| hover_text(hover, x_axis, y_axis))
+            .show_axes(self.has_data())
+            .show_grid(self.has_data());
+
+        let has_only_lone_points = self.series.iter().all(|series| series.points.len() == 1);
+        if has_only_lone_points && !x_axis.is_log() {
+            plot = plot.include_x(0.0).include_x(1.0);
+        }
+
+        let mut points = self.series.iter().flat_map(|series| &series.points);
+        let is_all_noise = points.all(|point| f64::from(point.y) < LEAST_Y_TOP);
+        if is_all_noise || !y_axis.is_log() {
+            let least_top = if y_axis.is_count() { 1.0 } else { LEAST_Y_TOP };
+            plot = plot.include_y(y_axis.position_of(0.0)).include_y(y_axis.position_of(least_top));
+        }
+        plot
+    }
+
+    fn draw_data(&self, plot: &mut PlotUi, ink: Color32) {
+        if let Some(shading) = &self.shading {
+            let fill = shading.colour.gamma_multiply(SHADING_OPACITY);
+            for span in &shading.spans {
+                let positions = f64::from(*span.start())..=f64::from(*span.end());
+                plot.span(Span::new("", positions).fill(fill).border_width(0.0));
+            }
+        }
+
+        for series in &self.series {
+            series.draw(plot, self.x_axis, self.y_axis);
+        }
+
+        if let Some(cursor_x) = self.cursor_x {
+            let position = self.x_axis.position_of(cursor_x.into());
+            plot.vline(VLine::new("", position).color(ink.gamma_multiply(0.7)).width(1.0));
+        }
+        if let Some(point) = self.current_point {
+            let position = point.position(self.x_axis, self.y_axis);
+            plot.points(Points::new("current", vec![position]).color(ink).filled(false).radius(6.0));
+        }
+    }
+
+    /// A row for each point of each series.
+    fn to_csv(&self) -> Vec<u8> {
+        let mut rows = Vec::new();
+        for series in &self.series {
+            for point in &series.points {
+                rows.push(vec![Cell::Text(&series.name), Cell::Number(point.x.into()), Cell::Number(point.y.into())]);
+            }
+        }
+        csv(&["series", self.x_axis.label, self.y_axis.label], rows)
+    }
+}
+
+fn legend_entry(ui: &mut Ui, name: &str, colour: Color32) {
+    let text = with_swatch(ui, egui::TextStyle::Small, colour, name);
+    ui.add(egui::Label::new(text).extend());
+}
+
+/// The series and the values of the point under the pointer.
+fn hover_text(hover: &HoverPosition, x_axis: Axis, y_axis: Axis) -> Option<String> {
+    let HoverPosition::NearDataPoint { plot_name, position, .. } = hover else {
+        return None;
+    };
+    let x = short_number(x_axis.value_at(position.x) as f32);
+    let y = short_number(y_axis.value_at(position.y) as f32);
+    Some(format!("{plot_name}\n{}: {x}\n{}: {y}", x_axis.label, y_axis.label))
+}

@@ -1,0 +1,64 @@
+//! The cards at the top of a panel, which hold its main figures.
+
+use egui::{Align, Color32, Layout, RichText, Ui};
+
+use crate::text::{grouped, noun_for};
+
+/// In points.
+const VALUE_FONT_SIZE: f32 = 17.0;
+
+/// A large figure over its caption.
+pub(crate) struct Card {
+    value: String,
+    caption: String,
+    tooltip: &'static str,
+}
+
+impl Card {
+    pub fn new(value: String, caption: &str, tooltip: &'static str) -> Self {
+        Self { value, caption: caption.into(), tooltip }
+    }
+
+    /// A count, captioned by `noun` in the singular or the plural.
+    pub fn count(count: usize, noun: &str, tooltip: &'static str) -> Self {
+        Self { value: grouped(count), caption: noun_for(count, noun), tooltip }
+    }
+
+    fn show(&self, ui: &mut Ui, value_colour: Color32) {
+        let value = RichText::new(&self.value).size(VALUE_FONT_SIZE).color(value_colour);
+        let caption = RichText::new(&self.caption).small().weak();
+        let frame = egui::Frame::new()
+            .fill(ui.visuals().extreme_bg_color)
+            .corner_radius(5)
+            .inner_margin(egui::Margin::symmetric(7, 5));
+
+        let shown = frame.show(ui, |ui| {
+            ui.set_width(ui.available_width());
+            ui.spacing_mut().item_spacing.y = 0.0;
+            ui.with_layout(Layout::top_down(Align::Min), |ui| {
+                ui.add(egui::Label::new(value).truncate());
+                ui.add(egui::Label::new(caption).truncate());
+            });
+        });
+        shown.response.on_hover_text(self.tooltip);
+    }
+}
+
+/// A row of cards that cannot be out of date.
+pub(crate) fn cards(ui: &mut Ui, cards: &[Card]) {
+    card_row(ui, cards, ui.visuals().strong_text_color());
+}
+
+/// A row of cards that fade while a newer result is awaited.
+pub(crate) fn cards_faded_unless(ui: &mut Ui, is_current: bool, cards: &[Card]) {
+    let value_colour = if is_current { ui.visuals().strong_text_color() } else { ui.visuals().weak_text_color() };
+    card_row(ui, cards, value_colour);
+}
+
+fn card_row(ui: &mut Ui, cards: &[Card], value_colour: Color32) {
+    ui.columns(cards.len(), |columns| {
+        for (column, card) in columns.iter_mut().zip(cards) {
+            card.show(column, value_colour);
+        }
+    });
+}

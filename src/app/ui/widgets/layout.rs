@@ -1,0 +1,84 @@
+//! Placing and fitting a panel's content.
+
+use egui::{Align, Color32, Layout, RichText, Ui, vec2};
+
+/// In points. Every row's label is this wide, so that the controls line up.
+const LABEL_WIDTH: f32 = 96.0;
+/// In points. No glyph is narrower, which bounds how many can fit in a width.
+const LEAST_GLYPH_WIDTH: f32 = 2.0;
+
+/// Fills what is left of a resizable panel. Content that overflows cannot make the panel grow.
+pub(crate) fn fill_panel(ui: &mut Ui, content: impl FnOnce(&mut Ui)) {
+    let rect = ui.available_rect_before_wrap();
+    content(&mut ui.new_child(egui::UiBuilder::new().max_rect(rect)));
+    ui.advance_cursor_after_rect(rect);
+}
+
+/// A label in the left column, then a control. The control is given the label's id, to be named by it.
+pub(crate) fn row<T>(ui: &mut Ui, label: &str, tooltip: &str, control: impl FnOnce(&mut Ui, egui::Id) -> T) -> T {
+    let row = ui.horizontal(|ui| {
+        let label_id = row_label(ui, label, tooltip);
+        control(ui, label_id)
+    });
+    row.inner
+}
+
+fn row_label(ui: &mut Ui, label: &str, tooltip: &str) -> egui::Id {
+    let size = vec2(LABEL_WIDTH, ui.spacing().interact_size.y);
+    let column = ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Center), |ui| {
+        ui.set_min_width(LABEL_WIDTH);
+        ui.add(egui::Label::new(label).truncate()).on_hover_text(tooltip)
+    });
+    column.inner.id
+}
+
+/// Controls that are seldom needed, folded away under a title.
+pub(crate) fn fold(ui: &mut Ui, title: &str, tooltip: &str, content: impl FnOnce(&mut Ui)) {
+    let header = egui::CollapsingHeader::new(RichText::new(title).strong());
+    let shown = header.show_unindented(ui, content);
+    shown.header_response.on_hover_text(tooltip);
+}
+
+/// Clears a floating window's `open` flag if Escape was pressed, and hands the flag on.
+pub(crate) fn closing_on_escape<'a>(ctx: &egui::Context, is_open: &'a mut bool) -> &'a mut bool {
+    if ctx.input(|input| input.key_pressed(egui::Key::Escape)) {
+        *is_open = false;
+    }
+    is_open
+}
+
+/// `text` with its middle cut out until it fits a button, since a rig's names often differ only at the end.
+/// It comes back whole if no cut fits.
+pub(crate) fn shorten_to_fit(ui: &Ui, text: &str, width: f32) -> String {
+    if button_text_width(ui, text) <= width {
+        return text.to_owned();
+    }
+
+    let characters: Vec<char> = text.chars().collect();
+    let too_many = characters.len().min((width / LEAST_GLYPH_WIDTH) as usize);
+    for kept_count in (2..too_many).rev() {
+        let shortened = without_middle(&characters, kept_count);
+        if button_text_width(ui, &shortened) <= width {
+            return shortened;
+        }
+    }
+    text.to_owned()
+}
+
+fn button_text_width(ui: &Ui, text: &str) -> f32 {
+    let font = egui::TextStyle::Button.resolve(ui.style());
+    let galley = ui.painter().layout_no_wrap(text.to_owned(), font, Color32::PLACEHOLDER);
+    galley.size().x
+}
+
+/// The first and last characters, `kept_count` in all, round an ellipsis.
+fn without_middle(characters: &[char], kept_count: usize) -> String {
+    debug_assert!(kept_count < characters.len());
+    let head_end = kept_count / 2;
+    let tail_start = characters.len() - kept_count.div_ceil(2);
+
+    let mut text = String::from_iter(&characters[..head_end]);
+    text.push('…');
+    text.extend(&characters[tail_start..]);
+    text
+}

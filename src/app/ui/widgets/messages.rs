@@ -1,0 +1,49 @@
+//! Headings, notes and warnings.
+
+use egui::{Color32, RichText, Ui};
+
+use crate::text::printable;
+
+/// Faint enough for text of the usual colour to be read over it.
+const CALLOUT_OPACITY: f32 = 0.14;
+
+pub(crate) fn heading(ui: &mut Ui, text: &str) {
+    let text = RichText::new(printable(text)).strong();
+    ui.add_space(4.0);
+    ui.add(egui::Label::new(text).truncate());
+}
+
+/// Small print.
+pub(crate) fn note(ui: &mut Ui, text: &str) {
+    let text = RichText::new(printable(text)).small().weak();
+    ui.add(egui::Label::new(text).wrap());
+}
+
+/// A message in a tinted box.
+pub(crate) fn callout(ui: &mut Ui, colour: Color32, message: &str) {
+    let text = RichText::new(sentence(message)).size(12.0);
+    let frame = egui::Frame::new().fill(colour.gamma_multiply(CALLOUT_OPACITY)).corner_radius(4).inner_margin(6);
+    frame.show(ui, |ui| {
+        ui.set_width(ui.available_width());
+        ui.add(egui::Label::new(text).wrap());
+    });
+}
+
+/// A callout for each warning.
+pub(crate) fn warnings(ui: &mut Ui, warnings: impl IntoIterator<Item = impl ToString>) {
+    for warning in warnings {
+        callout(ui, ui.visuals().warn_fg_color, &warning.to_string());
+    }
+}
+
+/// A message with a capital letter, since messages start in lower case for the command line.
+/// One that starts with a path is left alone.
+pub(crate) fn sentence(message: &str) -> String {
+    let mut text = printable(message);
+    let first_word = text.split(' ').next().unwrap_or_default();
+    let is_plain_word = first_word.chars().all(|character| character.is_ascii_lowercase());
+    if is_plain_word && let Some(first_letter) = text.get_mut(..1) {
+        first_letter.make_ascii_uppercase();
+    }
+    text
+}

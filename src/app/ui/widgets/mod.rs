@@ -1,0 +1,23 @@
+//! The parts that every panel is made of. Each control has a label, a unit and a tooltip.
+
+mod buttons;
+mod cards;
+mod choices;
+mod deprecated;
+mod layout;
+mod messages;
+mod numbers;
+mod slider;
+mod swatches;
+mod table;
+
+pub(crate) use buttons::{Answer, button, dialog_buttons, main_button, toggle, with_accessible_name};
+pub(crate) use cards::{Card, cards, cards_faded_unless};
+pub(crate) use choices::{Choice, Segment, drop_down, drop_down_row, segmented_buttons};
+pub(crate) use deprecated::*;
+pub(crate) use layout::{closing_on_escape, fill_panel, fold, row, shorten_to_fit};
+pub(crate) use messages::{callout, heading, note, sentence, warnings};
+pub(crate) use numbers::{fixed_decimals, millimetres, short_number};
+pub(crate) use slider::Slider;
+pub(crate) use swatches::{heat_bar, with_swatch};
+pub(crate) use table::{name_column_share, table_row, values_row};
