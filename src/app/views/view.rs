@@ -1,0 +1,113 @@
+//! What every view has in common: the trait that the shell drives, and the parts that the panels share.
+
+use std::sync::Arc;
+
+use egui::Ui;
+use glam::Vec3;
+
+use crate::app::commands::Command;
+use crate::app::context::{Context, Export};
+use crate::app::scene::Scene;
+use crate::app::selection::Item;
+use crate::app::timeline::Motion;
+use crate::app::ui::widgets;
+use crate::app::viewport::Pick;
+use crate::app::viewport::camera::Subject;
+use crate::geometry::Bounds;
+use crate::rig::{Mesh, Pose, drawn_bounds};
+use crate::text::printable;
+
+/// What a panel says in place of its controls when the rig has nothing to measure.
+pub(super) const NO_MESH: &str =
+    "This file has no mesh. To see its clips on a character, open that and use File > Add clips from a file.";
+
+/// One tab of the window. The shell calls only the view that is showing.
+pub(in crate::app) trait View {
+    /// Asks for the work that the current settings need. It runs first in each frame.
+    fn update(&mut self, cx: &mut Context);
+
+    /// Draws the cards and controls, to the right of the 3D view.
+    fn panel(&mut self, ui: &mut Ui, cx: &mut Context);
+
+    /// Draws the export buttons, which stay in sight under the panel.
+    fn footer(&mut self, ui: &mut Ui, cx: &mut Context);
+
+    /// Draws the plots, under the timeline.
+    fn plots(&mut self, ui: &mut Ui, cx: &mut Context);
+
+    /// What the 3D view draws in this frame.
+    fn scene(&self, cx: &Context) -> Scene;
+
+    /// What the camera frames, or `None` until that is known.
+    fn subject(&self, cx: &Context) -> Option<Subject> {
+        Some(whole_rig(cx))
+    }
+
+    /// Takes a click in the 3D view; `None` is a click on nothing. By default it selects the bone under the pointer.
+    fn pick(&mut self, pick: Option<Pick>, cx: &mut Context) {
+        let clicked_node = pick.and_then(|pick| pick.node);
+        cx.selection.selected = clicked_node.map(Item::Bone);
+    }
+
+    /// The view's main export, if its result is up to date.
+    fn export(&self, pose: &Arc<Pose>) -> Option<Export>;
+
+    /// Moves the timeline to where the view's error is greatest.
+    fn go_to_worst_frame(&mut self, _cx: &mut Context) {}
+
+    /// A motion that the timeline offers in this view alone.
+    fn own_motion(&self) -> Option<Motion> {
+        None
+    }
+
+    /// Moves the view's main slider to a share of its range, from 0 to 1, as a timed drag does.
+    fn drag_main_slider(&mut self, _share: f32) {}
+
+    /// Puts the view's settings back to their defaults.
+    fn reset(&mut self);
+}
+
+/// The drawn rig in the current pose, from the front and a little to its left. With no mesh showing, it is the bones.
+pub(in crate::app) fn whole_rig(cx: &Context) -> Subject {
+    /// Sideways for each unit forward: a three-quarter view, which shows both the front and the depth.
+    const LEFT_PER_FORWARD: f32 = 0.6;
+
+    let mut bounds = drawn_bounds(shown_meshes(cx), cx.pose);
+    if bounds.is_empty() {
+        let bone_positions = cx.rig.skeleton.bones().map(|bone| cx.pose.position(bone));
+        bounds = Bounds::of(bone_positions);
+    }
+
+    let forward = cx.document.forward;
+    let left = Vec3::Y.cross(forward);
+    Subject { bounds, seen_from: forward + LEFT_PER_FORWARD * left }
+}
+
+fn shown_meshes<'a>(cx: &'a Context) -> impl Iterator<Item = &'a Mesh> {
+    let meshes = &cx.rig.meshes;
+    (0..meshes.len()).filter(|&index| !cx.selection.is_hidden(Item::Mesh(index))).map(|index| &meshes[index])
+}
+
+/// The button that goes to the worst frame. `place` ends its tooltip, after "Go to".
+pub(super) fn worst_frame_button(ui: &mut Ui, cx: &mut Context, place: &str) {
+    let tooltip = format!("Go to {} (J)", printable(place));
+    if widgets::button(ui, "Worst frame", &tooltip) {
+        cx.command(Command::WorstFrame);
+    }
+}
+
+/// The button for the view's main export, filling what is left of the footer.
+pub(super) fn export_button(ui: &mut Ui, cx: &mut Context, is_ready: bool, label: &str, tooltip: &str) {
+    if widgets::main_button(ui, is_ready, label, tooltip) {
+        cx.command(Command::Export);
+    }
+}
+
+/// The button for another export of the view's result. `export` is `None` while that is out of date.
+pub(super) fn side_export_button(ui: &mut Ui, cx: &mut Context, label: &str, export: Option<Export>) {
+    let button = ui.add_enabled(export.is_some(), egui::Button::new(label));
+    let Some(export) = export else { return };
+    if button.on_hover_text(export.title).clicked() {
+        cx.export(export);
+    }
+}
