@@ -1,127 +1,213 @@
-//! The distance from a point to the convex hull of others, by GJK. No hull is built, so flat,
-//! collinear and repeated points need no special case.
+//! The distance from a point to the convex hull of others, by GJK (Gilbert, Johnson and Keerthi).
+//!
+//! The search keeps a simplex of at most four of the points, and repeats two steps:
+//!
+//! 1. Find the place in the simplex that is nearest to the target, and keep only the corners that hold it.
+//! 2. Add the point that lies farthest from there toward the target.
+//!
+//! It ends when no point lies any farther that way. No hull is built, so flat, collinear and repeated
+//! points need no special case.
 
 use glam::DVec3;
 
-use super::nearest::closest_on_triangle;
+use super::nearest::nearest_corner_weights;
 
-/// Up to four of the points, whose hull holds the nearest place found.
+/// GJK on a polytope ends in a handful of steps; this only bounds the loop.
+const MOST_STEPS: usize = 200;
+
+/// A step that could gain less than this share of the distance would gain only rounding.
+const LEAST_GAIN: f64 = 1e-12;
+
+/// A blend of corners has landed on the target when it misses by under 1e-10 of a corner's distance.
+const LANDING_TOLERANCE_SQUARED: f64 = 1e-20;
+
+/// A point, a segment, a triangle or a tetrahedron, as indices into the points. The default is empty.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Witness {
+pub(crate) struct Simplex {
     indices: [u32; 4],
     len: usize,
 }
 
-impl Witness {
+#[deprecated(note = "use Simplex, and Simplex::single in place of collecting one index")]
+pub(crate) type Witness = Simplex;
+
+impl Simplex {
+    /// The simplex of one point.
+    pub fn single(index: u32) -> Self {
+        Self::default().with(index)
+    }
+
     pub fn indices(&self) -> &[u32] {
         &self.indices[..self.len]
     }
 
+    pub fn contains(&self, index: u32) -> bool {
+        self.indices().contains(&index)
+    }
+
     pub fn without(self, index: u32) -> Self {
-        self.indices().iter().copied().filter(|&i| i != index).collect()
+        self.indices().iter().copied().filter(|&corner| corner != index).collect()
+    }
+
+    fn with(mut self, index: u32) -> Self {
+        debug_assert!(self.len < 4, "a simplex has at most four corners");
+        self.indices[self.len] = index;
+        self.len += 1;
+        self
     }
 }
 
-impl FromIterator<u32> for Witness {
+impl FromIterator<u32> for Simplex {
     fn from_iter<I: IntoIterator<Item = u32>>(indices: I) -> Self {
-        let mut witness = Self::default();
-        for index in indices.into_iter().take(4) {
-            witness.indices[witness.len] = index;
-            witness.len += 1;
+        let mut simplex = Self::default();
+        for index in indices {
+            simplex = simplex.with(index);
         }
-        witness
+        simplex
     }
+}
+
+/// The place in a simplex that is nearest to the target.
+#[derive(Clone, Copy)]
+struct NearestPlace {
+    /// From the target to the place.
+    offset: DVec3,
+    /// Only those corners that the place is a blend of.
+    simplex: Simplex,
 }
 
 /// The distance from `target` to the hull of those `points` that `support` can return; `support`
 /// gives the index of the one farthest along a direction.
 ///
-/// The search starts from `witness` and leaves its last simplex there. The result is always the
-/// distance to a real place in the hull, so it never understates. It is exact to rounding when over
-/// `near_enough`; at or under that the search stops early.
+/// The search starts from `simplex`, and leaves there the one that holds the nearest place found. The
+/// result is always the distance to a real place in the hull, so it never understates. It is exact to
+/// rounding when over `near_enough`; at or under that the search stops early.
 pub(crate) fn distance_to_hull(
     target: DVec3,
     points: &[DVec3],
     support: impl Fn(DVec3) -> u32,
-    witness: &mut Witness,
+    simplex: &mut Simplex,
     near_enough: f64,
 ) -> f64 {
-    /// GJK on a polytope ends in a handful of steps; this only bounds the loop.
-    const MOST_STEPS: usize = 200;
-    if witness.len == 0 {
-        *witness = [support(DVec3::Y)].into_iter().collect();
+    if simplex.len == 0 {
+        *simplex = Simplex::single(support(DVec3::Y));
     }
-    let (mut offset, simplex) = nearest_in_simplex(target, points, *witness);
-    *witness = simplex;
+    let mut nearest = nearest_in_simplex(target, points, *simplex);
+
     for _ in 0..MOST_STEPS {
-        let squared = offset.length_squared();
-        if squared <= near_enough * near_enough {
+        let distance_squared = nearest.offset.length_squared();
+        if distance_squared <= near_enough * near_enough {
             break;
         }
-        let next = support(-offset / squared.sqrt());
-        if witness.indices().contains(&next) || squared - offset.dot(points[next as usize] - target) <= 1e-12 * squared
-        {
+
+        let toward_target = -nearest.offset / distance_squared.sqrt();
+        let next = support(toward_target);
+        if nearest.simplex.contains(next) {
             break;
         }
-        let grown = witness.indices().iter().copied().chain([next]).collect();
-        let (nearer, simplex) = nearest_in_simplex(target, points, grown);
-        if nearer.length_squared() >= squared {
+        // How much farther toward the target the new point lies, times the distance.
+        let gain = distance_squared - nearest.offset.dot(points[next as usize] - target);
+        if gain <= LEAST_GAIN * distance_squared {
             break;
         }
-        (offset, *witness) = (nearer, simplex);
+
+        let nearer = nearest_in_simplex(target, points, nearest.simplex.with(next));
+        if nearer.offset.length_squared() >= distance_squared {
+            break;
+        }
+        nearest = nearer;
     }
-    offset.length()
+
+    *simplex = nearest.simplex;
+    nearest.offset.length()
 }
 
-/// The offset from `target` to the nearest place in the simplex, and the corners that hold it.
-fn nearest_in_simplex(target: DVec3, points: &[DVec3], simplex: Witness) -> (DVec3, Witness) {
-    let at = |index: u32| points[index as usize] - target;
-    let on_face = |corners: [u32; 3]| {
-        let [a, b, c] = corners.map(at);
-        let weights = closest_on_triangle(DVec3::ZERO, [a, b, c]);
-        let used = (0..3).filter(|&k| {
-            weights[k] > 0.0 && !corners[..k].iter().zip(weights.to_array()).any(|(&i, w)| i == corners[k] && w > 0.0)
-        });
-        (a * weights.x + b * weights.y + c * weights.z, used.map(|k| corners[k]).collect::<Witness>())
-    };
-    let [i, j, k, l] = simplex.indices;
+fn nearest_in_simplex(target: DVec3, points: &[DVec3], simplex: Simplex) -> NearestPlace {
+    debug_assert!(simplex.len > 0, "an empty simplex has no nearest place");
+    let [a, b, c, _] = simplex.indices;
     match simplex.len {
-        1 => (at(i), simplex),
-        2 => on_face([i, j, j]),
-        3 => on_face([i, j, k]),
-        _ => {
-            let [a, b, c, d] = simplex.indices.map(at);
-            let volumes = [b.dot(c.cross(d)), -a.dot(c.cross(d)), a.dot(b.cross(d)), -a.dot(b.cross(c))];
-            let total: f64 = volumes.iter().sum();
-            // In a flat tetrahedron the signs are noise, so the blend must also land on the target.
-            let blend = (a * volumes[0] + b * volumes[1] + c * volumes[2] + d * volumes[3]) / total;
-            if volumes.iter().all(|volume| volume * total > 0.0) && blend.length_squared() <= 1e-20 * a.length_squared()
-            {
-                return (DVec3::ZERO, simplex);
-            }
-            let nearer = |best: (DVec3, Witness), next: (DVec3, Witness)| {
-                if next.0.length_squared() < best.0.length_squared() { next } else { best }
-            };
-            [[i, j, l], [i, k, l], [j, k, l]].map(on_face).into_iter().fold(on_face([i, j, k]), nearer)
+        1 => NearestPlace { offset: points[a as usize] - target, simplex },
+        // A segment is a triangle with a repeated corner.
+        2 => nearest_in_triangle(target, points, [a, b, b]),
+        3 => nearest_in_triangle(target, points, [a, b, c]),
+        _ => nearest_in_tetrahedron(target, points, simplex),
+    }
+}
+
+fn nearest_in_triangle(target: DVec3, points: &[DVec3], corners: [u32; 3]) -> NearestPlace {
+    let [a, b, c] = corners.map(|corner| points[corner as usize] - target);
+    let weights = nearest_corner_weights(DVec3::ZERO, [a, b, c]);
+
+    let mut simplex = Simplex::default();
+    for (corner, weight) in corners.into_iter().zip(weights.to_array()) {
+        if weight > 0.0 && !simplex.contains(corner) {
+            simplex = simplex.with(corner);
         }
     }
+    NearestPlace { offset: a * weights.x + b * weights.y + c * weights.z, simplex }
+}
+
+fn nearest_in_tetrahedron(target: DVec3, points: &[DVec3], simplex: Simplex) -> NearestPlace {
+    let from_target = simplex.indices.map(|corner| points[corner as usize] - target);
+    if encloses_origin(from_target) {
+        return NearestPlace { offset: DVec3::ZERO, simplex };
+    }
+
+    let [a, b, c, d] = simplex.indices;
+    let mut nearest = nearest_in_triangle(target, points, [a, b, c]);
+    for face in [[a, b, d], [a, c, d], [b, c, d]] {
+        let on_face = nearest_in_triangle(target, points, face);
+        if on_face.offset.length_squared() < nearest.offset.length_squared() {
+            nearest = on_face;
+        }
+    }
+    nearest
+}
+
+/// Whether the origin lies inside a tetrahedron.
+fn encloses_origin([a, b, c, d]: [DVec3; 4]) -> bool {
+    // Each corner's weight is the signed volume between the origin and the face opposite.
+    let volumes = [b.dot(c.cross(d)), -a.dot(c.cross(d)), a.dot(b.cross(d)), -a.dot(b.cross(c))];
+    let total: f64 = volumes.iter().sum();
+    let signs_agree = volumes.iter().all(|volume| volume * total > 0.0);
+
+    // In a flat tetrahedron the signs are noise, so the blend must also land on the origin.
+    let blend = (a * volumes[0] + b * volumes[1] + c * volumes[2] + d * volumes[3]) / total;
+    signs_agree && blend.length_squared() <= LANDING_TOLERANCE_SQUARED * a.length_squared()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    fn unit_cube() -> Vec<DVec3> {
+        let mut corners = Vec::new();
+        for z in [0.0, 1.0] {
+            for y in [0.0, 1.0] {
+                for x in [0.0, 1.0] {
+                    corners.push(DVec3::new(x, y, z));
+                }
+            }
+        }
+        corners
+    }
+
+    fn farthest_along(points: &[DVec3], direction: DVec3) -> u32 {
+        let reach = |index: u32| points[index as usize].dot(direction);
+        (0..points.len() as u32).max_by(|&a, &b| reach(a).total_cmp(&reach(b))).unwrap()
+    }
+
     #[test]
     fn distances_to_a_cube_are_those_of_pythagoras() {
-        let cube: Vec<DVec3> =
-            (0..8).map(|i| DVec3::new((i & 1) as f64, (i >> 1 & 1) as f64, (i >> 2) as f64)).collect();
-        let support = |along: DVec3| {
-            (0..8_u32).max_by(|&a, &b| cube[a as usize].dot(along).total_cmp(&cube[b as usize].dot(along))).unwrap()
-        };
-        for (target, expected) in
-            [([0.3, 0.4, 3.0], 2.0), ([4.0, 5.0, 0.5], 5.0), ([2.0, 3.0, 3.0], 3.0), ([0.3, 0.6, 0.2], 0.0)]
-        {
-            let distance = distance_to_hull(target.into(), &cube, support, &mut Witness::default(), 0.0);
+        let cube = unit_cube();
+        let support = |direction: DVec3| farthest_along(&cube, direction);
+        let over_a_face = DVec3::new(0.3, 0.4, 3.0);
+        let past_an_edge = DVec3::new(4.0, 5.0, 0.5);
+        let past_a_corner = DVec3::new(2.0, 3.0, 3.0);
+        let inside = DVec3::new(0.3, 0.6, 0.2);
+
+        for (target, expected) in [(over_a_face, 2.0), (past_an_edge, 5.0), (past_a_corner, 3.0), (inside, 0.0)] {
+            let distance = distance_to_hull(target, &cube, support, &mut Simplex::default(), 0.0);
             assert!((distance - expected).abs() < 1e-12, "{target:?}: {distance}");
         }
     }

@@ -1,88 +1,177 @@
 //! The nearest triangle to a point, and the first along a ray.
 
 use glam::{DVec3, Vec3};
-use rapier3d::parry::bounding_volume::Aabb;
-use rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy};
-use rapier3d::parry::query::Ray;
+use parry3d::bounding_volume::Aabb;
+use parry3d::partitioning::{Bvh, BvhBuildStrategy, BvhNode};
+use parry3d::query::Ray;
+
+/// The place on a triangle that is nearest to a point.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Projection {
+    /// Each corner's share of the place. They are never negative and sum to 1.
+    pub weights: Vec3,
+    /// From the point to the place.
+    pub distance: f32,
+}
+
+/// Projects a point on a triangle, which may be degenerate.
+pub(crate) fn nearest_on_triangle(point: Vec3, corners: [Vec3; 3]) -> Projection {
+    let precise_corners = corners.map(|corner| corner.as_dvec3());
+    let weights = nearest_corner_weights(point.as_dvec3(), precise_corners).as_vec3();
+    let place = corners[0] * weights.x + corners[1] * weights.y + corners[2] * weights.z;
+    Projection { weights, distance: point.distance(place) }
+}
+
+#[deprecated(note = "use nearest_on_triangle")]
+pub(crate) fn project_on_triangle(point: Vec3, corners: [Vec3; 3]) -> (Vec3, f32) {
+    let projection = nearest_on_triangle(point, corners);
+    (projection.weights, projection.distance)
+}
 
 /// The weights of the corners at the place on a triangle nearest to `point`. They are never
 /// negative and sum to 1, for degenerate triangles too.
-pub(crate) fn closest_on_triangle(point: DVec3, [a, b, c]: [DVec3; 3]) -> DVec3 {
+pub(super) fn nearest_corner_weights(point: DVec3, [a, b, c]: [DVec3; 3]) -> DVec3 {
+    /// A triangle whose edges meet at a sine under 1e-10 has no plane to speak of.
+    const LEAST_SINE_SQUARED: f64 = 1e-20;
+
+    let to_a = a - point;
+    let to_b = b - point;
+    let to_c = c - point;
+
+    // Over the face, a corner's weight is the area between the point and the edge opposite.
     let normal = (b - a).cross(c - a);
-    let [to_a, to_b, to_c] = [a - point, b - point, c - point];
     let areas = DVec3::new(to_b.cross(to_c).dot(normal), to_c.cross(to_a).dot(normal), to_a.cross(to_b).dot(normal));
-    let has_area = normal.length_squared() > 1e-20 * (b - a).length_squared() * (c - a).length_squared();
+    let has_area = normal.length_squared() > LEAST_SINE_SQUARED * (b - a).length_squared() * (c - a).length_squared();
     if has_area && areas.min_element() > 0.0 {
         return areas / areas.element_sum();
     }
-    let on_edge = |from: DVec3, to: DVec3| {
-        let edge = to - from;
-        let along = if edge == DVec3::ZERO { 0.0 } else { (-from.dot(edge) / edge.length_squared()).clamp(0.0, 1.0) };
-        ((from + edge * along).length_squared(), along)
-    };
-    let (ab, bc, ca) = (on_edge(to_a, to_b), on_edge(to_b, to_c), on_edge(to_c, to_a));
-    if ab.0 <= bc.0 && ab.0 <= ca.0 {
-        DVec3::new(1.0 - ab.1, ab.1, 0.0)
-    } else if bc.0 <= ca.0 {
-        DVec3::new(0.0, 1.0 - bc.1, bc.1)
+
+    // Anywhere else, the nearest place is on an edge.
+    let on_ab = nearest_to_origin(to_a, to_b);
+    let on_bc = nearest_to_origin(to_b, to_c);
+    let on_ca = nearest_to_origin(to_c, to_a);
+    if on_ab.distance_squared <= on_bc.distance_squared && on_ab.distance_squared <= on_ca.distance_squared {
+        DVec3::new(1.0 - on_ab.along, on_ab.along, 0.0)
+    } else if on_bc.distance_squared <= on_ca.distance_squared {
+        DVec3::new(0.0, 1.0 - on_bc.along, on_bc.along)
     } else {
-        DVec3::new(ca.1, 0.0, 1.0 - ca.1)
+        DVec3::new(on_ca.along, 0.0, 1.0 - on_ca.along)
     }
 }
 
-/// The corner weights of the place on a triangle nearest to `point`, and its distance.
-pub(crate) fn project_on_triangle(point: Vec3, corners: [Vec3; 3]) -> (Vec3, f32) {
-    let weights = closest_on_triangle(point.as_dvec3(), corners.map(|corner| corner.as_dvec3())).as_vec3();
-    (weights, point.distance(corners[0] * weights.x + corners[1] * weights.y + corners[2] * weights.z))
+/// The place on an edge that is nearest to the origin.
+struct PlaceOnEdge {
+    /// From 0 at the edge's start to 1 at its end.
+    along: f64,
+    distance_squared: f64,
 }
 
-/// How far along `direction`, in its lengths, a ray meets a triangle from either side.
+fn nearest_to_origin(start: DVec3, end: DVec3) -> PlaceOnEdge {
+    let edge = end - start;
+    let along = if edge == DVec3::ZERO { 0.0 } else { (-start.dot(edge) / edge.length_squared()).clamp(0.0, 1.0) };
+    PlaceOnEdge { along, distance_squared: (start + edge * along).length_squared() }
+}
+
+/// How far along `direction`, in its lengths, a ray meets a triangle from either side (Möller and Trumbore).
 pub(crate) fn ray_meets_triangle(origin: Vec3, direction: Vec3, [a, b, c]: [Vec3; 3]) -> Option<f32> {
-    /// Lets a ray down a shared edge hit one of its triangles.
+    /// In triangle widths. It lets a ray down a shared edge hit one of its triangles.
     const SLACK: f32 = 1e-5;
-    let (ab, ac, from_a) = (b - a, c - a, origin - a);
-    let (p, q) = (direction.cross(ac), from_a.cross(ab));
-    let [u, v, distance] = (Vec3::new(from_a.dot(p), direction.dot(q), ac.dot(q)) / ab.dot(p)).to_array();
-    (u >= -SLACK && v >= -SLACK && u + v <= 1.0 + SLACK && distance > 0.0).then_some(distance)
+
+    // Cramer's rule solves `origin + distance * direction = a + u * ab + v * ac`.
+    let ab = b - a;
+    let ac = c - a;
+    let from_a = origin - a;
+    let p = direction.cross(ac);
+    let q = from_a.cross(ab);
+    let determinant = ab.dot(p);
+    let u = from_a.dot(p) / determinant;
+    let v = direction.dot(q) / determinant;
+    let distance = ac.dot(q) / determinant;
+
+    let is_inside = u >= -SLACK && v >= -SLACK && u + v <= 1.0 + SLACK;
+    if is_inside && distance > 0.0 { Some(distance) } else { None }
+}
+
+/// A triangle that a search found.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct TriangleHit {
+    /// Its number in the mesh.
+    pub triangle: usize,
+    /// From the point that was searched round, or from the ray's origin.
+    pub distance: f32,
 }
 
 /// A spatial index over some of a mesh's triangles.
 pub(crate) struct TriangleIndex {
     tree: Bvh,
-    /// Each leaf's triangle number and corners.
-    leaves: Vec<(usize, [Vec3; 3])>,
+    leaves: Vec<Leaf>,
+}
+
+struct Leaf {
+    /// Its number in the mesh.
+    triangle: usize,
+    corners: [Vec3; 3],
+}
+
+impl Leaf {
+    fn aabb(&self) -> Aabb {
+        let [a, b, c] = self.corners;
+        Aabb::new(a.min(b).min(c), a.max(b).max(c))
+    }
 }
 
 impl TriangleIndex {
+    /// Indexes the triangles whose numbers are `chosen`.
     pub fn new(positions: &[Vec3], triangles: &[[u32; 3]], chosen: impl IntoIterator<Item = usize>) -> Self {
-        let leaves: Vec<_> = chosen.into_iter().map(|t| (t, triangles[t].map(|v| positions[v as usize]))).collect();
-        let boxes: Vec<Aabb> =
-            leaves.iter().map(|(_, [a, b, c])| Aabb::new(a.min(*b).min(*c), a.max(*b).max(*c))).collect();
+        let corners_of = |triangle: usize| triangles[triangle].map(|vertex| positions[vertex as usize]);
+        let leaves: Vec<Leaf> =
+            chosen.into_iter().map(|triangle| Leaf { triangle, corners: corners_of(triangle) }).collect();
+        let boxes: Vec<Aabb> = leaves.iter().map(Leaf::aabb).collect();
         Self { tree: Bvh::from_leaves(BvhBuildStrategy::Binned, &boxes), leaves }
     }
 
-    /// The nearest triangle and its distance, if one is nearer than `within`.
-    pub fn nearest(&self, point: Vec3, within: f32) -> Option<(usize, f32)> {
-        let (leaf, squared) = self.tree.find_best(
-            (within * within).min(f32::MAX),
-            |node, _| point.distance_squared(point.max(node.mins()).min(node.maxs())),
-            |leaf, _| Some(project_on_triangle(point, self.leaves[leaf as usize].1).1.powi(2)),
-        )?;
-        Some((self.leaves[leaf as usize].0, squared.sqrt()))
+    /// The triangle nearest to `point`. None if the index is empty.
+    pub fn nearest_triangle(&self, point: Vec3) -> Option<TriangleHit> {
+        self.nearest_triangle_within(point, f32::MAX)
     }
 
-    /// The first accepted triangle along a unit ray, and its distance, if that is under `within`.
+    /// The triangle nearest to `point`, if one is nearer than `within`.
+    pub fn nearest_triangle_within(&self, point: Vec3, within: f32) -> Option<TriangleHit> {
+        // The search compares squared distances, which saves a square root for each box.
+        let within_squared = (within * within).min(f32::MAX);
+        let to_box = |node: &BvhNode, _best: f32| {
+            let nearest_in_box = point.max(node.mins()).min(node.maxs());
+            point.distance_squared(nearest_in_box)
+        };
+        let to_leaf = |leaf: u32, _best: f32| {
+            let projection = nearest_on_triangle(point, self.leaves[leaf as usize].corners);
+            Some(projection.distance.powi(2))
+        };
+
+        let (leaf, distance_squared) = self.tree.find_best(within_squared, to_box, to_leaf)?;
+        Some(TriangleHit { triangle: self.leaves[leaf as usize].triangle, distance: distance_squared.sqrt() })
+    }
+
+    #[deprecated(note = "use nearest_triangle, or nearest_triangle_within")]
+    pub fn nearest(&self, point: Vec3, within: f32) -> Option<(usize, f32)> {
+        self.nearest_triangle_within(point, within).map(|hit| (hit.triangle, hit.distance))
+    }
+
+    /// The first triangle along a unit ray whose number `accept` allows, if it is nearer than `within`.
     pub fn first_hit(
         &self,
         origin: Vec3,
         direction: Vec3,
         within: f32,
         accept: impl Fn(usize) -> bool,
-    ) -> Option<(usize, f32)> {
-        let (leaf, distance) = self.tree.cast_ray(&Ray::new(origin, direction), within, |leaf, _| {
-            let (triangle, corners) = self.leaves[leaf as usize];
-            ray_meets_triangle(origin, direction, corners).filter(|_| accept(triangle))
-        })?;
-        Some((self.leaves[leaf as usize].0, distance))
+    ) -> Option<TriangleHit> {
+        let to_leaf = |leaf: u32, _best: f32| {
+            let leaf = &self.leaves[leaf as usize];
+            let distance = ray_meets_triangle(origin, direction, leaf.corners)?;
+            if accept(leaf.triangle) { Some(distance) } else { None }
+        };
+
+        let (leaf, distance) = self.tree.cast_ray(&Ray::new(origin, direction), within, to_leaf)?;
+        Some(TriangleHit { triangle: self.leaves[leaf as usize].triangle, distance })
     }
 }

@@ -1,166 +1,223 @@
 //! The extreme point of a set along a direction, without visiting every point.
+//!
+//! The points are put in Morton order and cut into leaves, under a tree of boxes with four children
+//! to a node. A point's **reach** is its dot product with the direction, and a box's is that of its
+//! farthest corner. A search descends into the child that reaches farthest first, skips every box that
+//! falls short of the best point so far, and scans the leaves that remain. Points and boxes are stored
+//! four abreast, so that one SIMD operation serves four.
+//!
+//! A box's reach is summed in the same order as a point's, and rounding is monotonic, so the answer is
+//! exactly that of a plain scan that keeps the first of equals.
 
 use glam::{Vec3, Vec4};
 use rayon::prelude::*;
 
-use super::Bounds;
+use super::bounds::Bounds;
+use super::morton::POINTS_PER_THREAD;
+
+#[deprecated(note = "use geometry::morton_order")]
+pub(crate) fn morton_order(points: &[Vec3]) -> Vec<u32> {
+    super::morton_order(points)
+}
+
+/// The width of a SIMD vector, and so the number of a node's children.
+const LANES: usize = 4;
+
+/// A scan is quicker than the branches that it saves. One `u64` has a bit for each point.
+const POINTS_PER_LEAF: usize = 64;
+const QUADS_PER_LEAF: usize = POINTS_PER_LEAF / LANES;
 
 /// Four points, one to a lane.
 #[derive(Clone, Copy)]
-struct Lanes([Vec4; 3]);
+struct Quad {
+    /// The four `x`, the four `y` and the four `z`.
+    axes: [Vec4; 3],
+}
 
-impl Lanes {
+impl Quad {
     #[inline]
-    fn new(point: impl Fn(usize) -> Vec3) -> Self {
-        let [a, b, c, d] = [point(0), point(1), point(2), point(3)];
-        Self([Vec4::new(a.x, b.x, c.x, d.x), Vec4::new(a.y, b.y, c.y, d.y), Vec4::new(a.z, b.z, c.z, d.z)])
+    fn from_fn(point_in_lane: impl Fn(usize) -> Vec3) -> Self {
+        let [a, b, c, d] = [point_in_lane(0), point_in_lane(1), point_in_lane(2), point_in_lane(3)];
+        Self { axes: [Vec4::new(a.x, b.x, c.x, d.x), Vec4::new(a.y, b.y, c.y, d.y), Vec4::new(a.z, b.z, c.z, d.z)] }
+    }
+
+    #[inline]
+    fn reaches(&self, direction: &Direction) -> Vec4 {
+        let [x, y, z] = self.axes;
+        x * direction.axes[0] + y * direction.axes[1] + z * direction.axes[2]
     }
 }
 
-fn bounds_of(leaf: &[Lanes]) -> Bounds {
-    let mut bounds = Bounds::default();
-    for axis in 0..3 {
-        let (low, high) = leaf.iter().fold((Vec4::INFINITY, Vec4::NEG_INFINITY), |(low, high), lanes| {
-            (low.min(lanes.0[axis]), high.max(lanes.0[axis]))
-        });
-        (bounds.min[axis], bounds.max[axis]) = (low.min_element(), high.max_element());
-    }
-    bounds
+/// The boxes of a node's four children, one to a lane.
+struct Node {
+    /// Indexed by [`Self::LOW`] and [`Self::HIGH`], so that a search picks a side without a branch.
+    sides: [Quad; 2],
 }
 
-/// Four boxes, one to a lane: `[min, max]`.
-type Boxes = [Lanes; 2];
+impl Node {
+    const LOW: usize = 0;
+    const HIGH: usize = 1;
 
-/// A tree of boxes over points in Morton order, four children to a node.
-///
-/// A box's reach is summed in the same order as a point's dot product, and rounding is monotonic,
-/// so the answer is exactly that of a plain scan that keeps the first of equals.
+    /// Spare lanes repeat the last child.
+    fn over(children: &[Bounds]) -> Self {
+        debug_assert!((1..=LANES).contains(&children.len()));
+        let child = |lane: usize| children[lane.min(children.len() - 1)];
+        Self { sides: [Quad::from_fn(|lane| child(lane).min), Quad::from_fn(|lane| child(lane).max)] }
+    }
+
+    #[inline]
+    fn reaches(&self, direction: &Direction) -> Vec4 {
+        let along = |axis: usize| self.sides[direction.far_sides[axis]].axes[axis] * direction.axes[axis];
+        along(0) + along(1) + along(2)
+    }
+}
+
+/// A search's direction, ready for the inner loops.
+struct Direction {
+    /// Each coordinate, in all four lanes.
+    axes: [Vec4; 3],
+    /// For each axis, the side of a box that lies farther along the direction.
+    far_sides: [usize; 3],
+}
+
+impl Direction {
+    #[inline]
+    fn new(direction: Vec3) -> Self {
+        let coordinates = direction.to_array();
+        Self {
+            axes: coordinates.map(Vec4::splat),
+            far_sides: coordinates.map(|along| if along >= 0.0 { Node::HIGH } else { Node::LOW }),
+        }
+    }
+}
+
+/// The best point so far.
+struct Best {
+    reach: f32,
+    /// The caller's index.
+    index: u32,
+}
+
+/// Finds the extreme points of one set along many directions.
 pub(crate) struct SupportTree {
     /// The caller's index of each point, padded to whole leaves with the last.
     order: Vec<u32>,
-    points: Vec<Lanes>,
-    /// `levels[0]` bounds the leaves, and the last level is one node.
-    levels: Vec<Vec<Boxes>>,
-}
-
-/// A scan is quicker than the branches that it saves. One `u64` has a bit for each point.
-const LANES_PER_LEAF: usize = 16;
-const LEAF_POINTS: usize = 4 * LANES_PER_LEAF;
-
-/// Fewer points than this are not worth another thread.
-const PARALLEL_POINTS: usize = 8192;
-
-/// The best answer so far.
-struct Best {
-    reach: f32,
-    index: u32,
+    /// The points, in that order.
+    quads: Vec<Quad>,
+    /// `levels[0]` bounds the leaves, and the last level is one node. An empty set has no levels.
+    levels: Vec<Vec<Node>>,
 }
 
 impl SupportTree {
     pub fn new(points: &[Vec3]) -> Self {
-        let mut order = morton_order(points);
+        let mut order = super::morton_order(points);
         if let Some(&last) = order.last() {
-            order.resize(order.len().next_multiple_of(LEAF_POINTS), last);
+            order.resize(order.len().next_multiple_of(POINTS_PER_LEAF), last);
         }
-        let gather = |four: &[u32]| Lanes::new(|lane| points[four[lane] as usize]);
-        let points: Vec<Lanes> = order.par_chunks(4).with_min_len(PARALLEL_POINTS / 4).map(gather).collect();
-        let mut bounds: Vec<Bounds> = points.chunks(LANES_PER_LEAF).map(bounds_of).collect();
-        let mut levels = Vec::new();
-        while bounds.len() > 1 || (levels.is_empty() && !bounds.is_empty()) {
-            let boxes = bounds.chunks(4).map(|children| {
-                let child = |lane: usize| children[lane.min(children.len() - 1)];
-                [Lanes::new(|lane| child(lane).min), Lanes::new(|lane| child(lane).max)]
-            });
-            levels.push(boxes.collect());
-            bounds =
-                bounds.chunks(4).map(|children| children.iter().fold(Bounds::default(), |a, &b| a.union(b))).collect();
-        }
-        Self { order, points, levels }
+
+        let quads: Vec<Quad> = order
+            .par_chunks(LANES)
+            .with_min_len(POINTS_PER_THREAD / LANES)
+            .map(|indices| Quad::from_fn(|lane| points[indices[lane] as usize]))
+            .collect();
+        let leaf_boxes = quads.chunks(QUADS_PER_LEAF).map(bounds_of_leaf).collect();
+        Self { order, quads, levels: levels_over(leaf_boxes) }
     }
 
     /// The index of the point farthest along `direction`; of equals, the first. Zero for an empty set.
     pub fn extreme(&self, direction: Vec3) -> usize {
         let mut best = Best { reach: f32::NEG_INFINITY, index: 0 };
-        if let Some(top) = self.levels.len().checked_sub(1) {
-            let far_side = direction.to_array().map(|along| usize::from(along >= 0.0));
-            self.descend(top, 0, &direction.to_array().map(Vec4::splat), &far_side, &mut best);
+        if let Some(top_level) = self.levels.len().checked_sub(1) {
+            self.descend(top_level, 0, &Direction::new(direction), &mut best);
         }
         best.index as usize
     }
 
-    fn descend(&self, level: usize, node: usize, direction: &[Vec4; 3], far_side: &[usize; 3], best: &mut Best) {
-        let boxes = &self.levels[level][node];
-        let corner = |axis: usize| boxes[far_side[axis]].0[axis] * direction[axis];
-        let reach = corner(0) + corner(1) + corner(2);
-        let children = if level == 0 { self.order.len() / LEAF_POINTS } else { self.levels[level - 1].len() };
-        let most_promising = reach.cmpeq(Vec4::splat(reach.max_element())).bitmask().trailing_zeros() as usize;
-        let reach = reach.to_array();
-        for turn in 0..4 {
-            let lane = (most_promising ^ turn) & 3;
-            let child = node * 4 + lane;
-            if reach[lane] >= best.reach && child < children {
-                match level {
-                    0 => self.scan_leaf(child, direction, best),
-                    _ => self.descend(level - 1, child, direction, far_side, best),
+    /// Searches those of a node's children whose boxes reach as far as `best`.
+    fn descend(&self, level: usize, node: usize, direction: &Direction, best: &mut Best) {
+        let reaches = self.levels[level][node].reaches(direction);
+        let farthest_lane = lanes_equal_to(reaches, reaches.max_element()).trailing_zeros() as usize;
+        let reaches = reaches.to_array();
+        let count_below = if level == 0 { self.order.len() / POINTS_PER_LEAF } else { self.levels[level - 1].len() };
+
+        for turn in 0..LANES {
+            // This visits each lane once, starting with the farthest.
+            let lane = (farthest_lane ^ turn) % LANES;
+            let child = node * LANES + lane;
+            if reaches[lane] >= best.reach && child < count_below {
+                if level == 0 {
+                    self.scan_leaf(child, direction, best);
+                } else {
+                    self.descend(level - 1, child, direction, best);
                 }
             }
         }
     }
 
-    fn scan_leaf(&self, leaf: usize, direction: &[Vec4; 3], best: &mut Best) {
-        let first = leaf * LANES_PER_LEAF;
-        let lanes = &self.points[first..first + LANES_PER_LEAF];
-        let reach = |Lanes([x, y, z]): &Lanes| *x * direction[0] + *y * direction[1] + *z * direction[2];
-        let farthest = lanes.iter().map(reach).fold(Vec4::NEG_INFINITY, Vec4::max).max_element();
+    /// Finds how far the leaf reaches, and only if that matches or beats `best`, which of its points do so.
+    fn scan_leaf(&self, leaf: usize, direction: &Direction, best: &mut Best) {
+        let first_quad = leaf * QUADS_PER_LEAF;
+        let quads = &self.quads[first_quad..first_quad + QUADS_PER_LEAF];
+
+        let mut farthest_in_lane = Vec4::NEG_INFINITY;
+        for quad in quads {
+            farthest_in_lane = farthest_in_lane.max(quad.reaches(direction));
+        }
+        let farthest = farthest_in_lane.max_element();
         if farthest < best.reach {
             return;
         }
         if farthest > best.reach {
             *best = Best { reach: farthest, index: u32::MAX };
         }
-        let mut equal = (0..LANES_PER_LEAF)
-            .fold(0, |mask, i| mask | u64::from(reach(&lanes[i]).cmpeq(Vec4::splat(farthest)).bitmask()) << (4 * i));
-        while equal != 0 {
-            best.index = best.index.min(self.order[4 * first + equal.trailing_zeros() as usize]);
-            equal &= equal - 1;
+
+        // A bit for each point that reaches that far.
+        let mut tied = 0_u64;
+        for (slot, quad) in quads.iter().enumerate() {
+            let lanes = lanes_equal_to(quad.reaches(direction), farthest);
+            tied |= u64::from(lanes) << (LANES * slot);
+        }
+        while tied != 0 {
+            let point = leaf * POINTS_PER_LEAF + tied.trailing_zeros() as usize;
+            best.index = best.index.min(self.order[point]);
+            // Clears the lowest bit.
+            tied &= tied - 1;
         }
     }
 }
 
-/// The points' indices along a Morton curve, so that neighbours in the list are near in space.
-pub(crate) fn morton_order(points: &[Vec3]) -> Vec<u32> {
-    /// A key has 8 bits from each axis, and is sorted 12 bits at a time.
-    const DIGIT_BITS: u32 = 12;
-    const DIGITS: usize = 1 << DIGIT_BITS;
-    /// Each byte with its bits three places apart.
-    const SPREAD: [u32; 256] = {
-        let (mut table, mut byte) = ([0; 256], 1);
-        while byte < 256 {
-            table[byte] = table[byte / 2] << 3 | byte as u32 & 1;
-            byte += 1;
+/// A bit for each lane that holds `value`.
+#[inline]
+fn lanes_equal_to(lanes: Vec4, value: f32) -> u32 {
+    lanes.cmpeq(Vec4::splat(value)).bitmask()
+}
+
+fn bounds_of_leaf(quads: &[Quad]) -> Bounds {
+    let mut bounds = Bounds::default();
+    for axis in 0..3 {
+        let mut lowest = Vec4::INFINITY;
+        let mut highest = Vec4::NEG_INFINITY;
+        for quad in quads {
+            lowest = lowest.min(quad.axes[axis]);
+            highest = highest.max(quad.axes[axis]);
         }
-        table
-    };
-    let bounds = Bounds::of(points.iter().copied());
-    let cells_per_unit = 255.0 / bounds.size().max_element().max(f32::MIN_POSITIVE);
-    let key = |(index, &point): (usize, &Vec3)| {
-        let spread =
-            |axis: usize| SPREAD[usize::from(((point[axis] - bounds.min[axis]) * cells_per_unit) as u8)] << axis;
-        (spread(0) | spread(1) | spread(2), index as u32)
-    };
-    let mut keyed: Vec<(u32, u32)> = points.par_iter().with_min_len(PARALLEL_POINTS).enumerate().map(key).collect();
-    // A radix sort: a comparison sort would take as long as all the queries that follow.
-    let mut sorted = keyed.clone();
-    for pass in 0..2 {
-        let digit = |key: u32| (key >> (pass * DIGIT_BITS)) as usize % DIGITS;
-        let mut next = [0_u32; DIGITS + 1];
-        keyed.iter().for_each(|&(key, _)| next[digit(key) + 1] += 1);
-        (0..DIGITS).for_each(|cell| next[cell + 1] += next[cell]);
-        for &entry in &keyed {
-            sorted[next[digit(entry.0)] as usize] = entry;
-            next[digit(entry.0)] += 1;
-        }
-        std::mem::swap(&mut keyed, &mut sorted);
+        bounds.min[axis] = lowest.min_element();
+        bounds.max[axis] = highest.max_element();
     }
-    keyed.into_iter().map(|(_, index)| index).collect()
+    bounds
+}
+
+/// Groups the leaves' boxes in fours, and those groups in fours, until one node holds them all.
+fn levels_over(mut boxes: Vec<Bounds>) -> Vec<Vec<Node>> {
+    let union_of = |children: &[Bounds]| children.iter().copied().fold(Bounds::default(), Bounds::union);
+
+    let mut levels = Vec::new();
+    while !boxes.is_empty() {
+        levels.push(boxes.chunks(LANES).map(Node::over).collect());
+        if boxes.len() <= LANES {
+            break;
+        }
+        boxes = boxes.chunks(LANES).map(union_of).collect();
+    }
+    levels
 }

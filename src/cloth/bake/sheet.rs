@@ -117,9 +117,10 @@ pub(crate) fn one_wall(positions: &[Vec3], triangles: Vec<[u32; 3]>) -> Vec<[u32
     let opposite = |triangle: usize| {
         let middle = triangles[triangle].iter().map(|&vertex| positions[vertex as usize]).sum::<Vec3>() / 3.0;
         let reach = THICKEST * bounds[piece_of(triangle)].size().length();
-        let (hit, _) = index.first_hit(middle, -normals[triangle], reach, |other| {
-            other != triangle && piece_of(other) == piece_of(triangle)
-        })?;
+        let crate::geometry::nearest::TriangleHit { triangle: hit, .. } =
+            index.first_hit(middle, -normals[triangle], reach, |other| {
+                other != triangle && piece_of(other) == piece_of(triangle)
+            })?;
         Some(hit).filter(|&hit| normals[hit].dot(normals[triangle]) < -0.6)
     };
     let opposites: Vec<Option<usize>> =

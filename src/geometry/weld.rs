@@ -1,0 +1,126 @@
+//! Joins the vertices that lie at one place, as those along a UV seam or a hard edge do.
+
+use glam::{UVec3, Vec3};
+use rustc_hash::FxHashMap;
+
+use super::bounds::Bounds;
+
+/// Vertices join within this share of the mesh's size, the rounding that seams pick up.
+const TOLERANCE_SHARE: f32 = 1e-6;
+
+/// Cells are this many tolerances wide, so few points have to look in a second one.
+const CELL_TOLERANCES: f32 = 64.0;
+
+/// In cells. Over one keeps every cell's number positive, and the fraction keeps the mesh's lowest
+/// corner, and round distances from it, off the cells' walls.
+const GRID_SHIFT: f32 = 1.37;
+
+/// Coincident vertices joined, in order of first appearance.
+pub(crate) struct Weld {
+    /// The welded vertex of each original one.
+    pub welded_of: Vec<u32>,
+    /// The first original vertex of each welded one.
+    pub first_of: Vec<u32>,
+}
+
+impl Weld {
+    /// Joins vertices within about a millionth of the mesh's size.
+    pub fn new(positions: &[Vec3]) -> Self {
+        let mut grid = Grid::covering(positions);
+        let mut welded_of = Vec::with_capacity(positions.len());
+        let mut first_of = Vec::new();
+
+        for (vertex, &point) in positions.iter().enumerate() {
+            if let Some(welded) = grid.find(point) {
+                welded_of.push(welded);
+            } else {
+                welded_of.push(grid.insert(point));
+                first_of.push(vertex as u32);
+            }
+        }
+        Self { welded_of, first_of }
+    }
+
+    /// The value at each welded vertex, from one value for each original vertex.
+    pub fn pick<T: Copy>(&self, values: &[T]) -> Vec<T> {
+        self.first_of.iter().map(|&vertex| values[vertex as usize]).collect()
+    }
+
+    /// The triangles over welded vertices, without those that collapsed.
+    pub fn triangles(&self, triangles: &[[u32; 3]]) -> Vec<[u32; 3]> {
+        let welded = triangles.iter().map(|corners| corners.map(|vertex| self.welded_of[vertex as usize]));
+        welded.filter(|[a, b, c]| a != b && b != c && c != a).collect()
+    }
+}
+
+/// The welded vertices so far, in a hash grid. Each cell chains its vertices, the latest first.
+struct Grid {
+    origin: Vec3,
+    tolerance: f32,
+    latest_in_cell: FxHashMap<[u32; 3], u32>,
+    vertices: Vec<GridVertex>,
+}
+
+struct GridVertex {
+    position: Vec3,
+    earlier_in_cell: Option<u32>,
+}
+
+impl Grid {
+    /// An empty grid that covers `positions`.
+    fn covering(positions: &[Vec3]) -> Self {
+        let bounds = Bounds::of(positions.iter().copied());
+        Self {
+            origin: bounds.min,
+            tolerance: (bounds.size().max_element() * TOLERANCE_SHARE).max(f32::MIN_POSITIVE),
+            latest_in_cell: FxHashMap::with_capacity_and_hasher(positions.len(), Default::default()),
+            vertices: Vec::new(),
+        }
+    }
+
+    fn cell_of(&self, point: Vec3) -> UVec3 {
+        let cell_width = self.tolerance * CELL_TOLERANCES;
+        ((point - self.origin) / cell_width + GRID_SHIFT).as_uvec3()
+    }
+
+    /// Adds a welded vertex, and returns its number.
+    fn insert(&mut self, position: Vec3) -> u32 {
+        let welded = self.vertices.len() as u32;
+        let cell = self.cell_of(position).to_array();
+        let earlier_in_cell = self.latest_in_cell.insert(cell, welded);
+        self.vertices.push(GridVertex { position, earlier_in_cell });
+        welded
+    }
+
+    /// A welded vertex within the tolerance of `point`.
+    fn find(&self, point: Vec3) -> Option<u32> {
+        let low = self.cell_of(point - self.tolerance);
+        let high = self.cell_of(point + self.tolerance);
+        if low == high {
+            return self.find_in_cell(low.to_array(), point);
+        }
+
+        for z in [low.z, high.z] {
+            for y in [low.y, high.y] {
+                for x in [low.x, high.x] {
+                    if let Some(welded) = self.find_in_cell([x, y, z], point) {
+                        return Some(welded);
+                    }
+                }
+            }
+        }
+        None
+    }
+
+    fn find_in_cell(&self, cell: [u32; 3], point: Vec3) -> Option<u32> {
+        let mut next = self.latest_in_cell.get(&cell).copied();
+        while let Some(welded) = next {
+            let vertex = &self.vertices[welded as usize];
+            if vertex.position.abs_diff_eq(point, self.tolerance) {
+                return Some(welded);
+            }
+            next = vertex.earlier_in_cell;
+        }
+        None
+    }
+}
