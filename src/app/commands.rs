@@ -1,7 +1,10 @@
-//! Everything that a menu item or a key can do.
+//! Everything that a menu item, a tab or a key can do.
 
 use egui::{Key, KeyboardShortcut, Modifiers};
 
+use super::view_kind::ViewKind;
+
+/// Something that the shell does when asked. Its entry in the tables below says what.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Command {
     Open,
@@ -15,7 +18,7 @@ pub(super) enum Command {
     Export,
     SavePicture,
     Quit,
-    ShowView(usize),
+    ShowView(ViewKind),
     FrameSubject,
     FrameRig,
     ToggleSkeleton,
@@ -41,88 +44,116 @@ pub(super) struct Entry {
     pub shortcut: Option<KeyboardShortcut>,
 }
 
-const fn entry(
-    command: Command,
-    label: &'static str,
-    shortcut: Option<KeyboardShortcut>,
-    tooltip: &'static str,
-) -> Entry {
-    Entry { command, label, tooltip, shortcut }
+impl Entry {
+    const fn new(command: Command, label: &'static str, tooltip: &'static str) -> Self {
+        Self { command, label, tooltip, shortcut: None }
+    }
+
+    const fn tab(view: ViewKind, tooltip: &'static str) -> Self {
+        Self::new(Command::ShowView(view), view.label(), tooltip)
+    }
+
+    /// With this key alone as its shortcut.
+    const fn key(self, key: Key) -> Self {
+        Self { shortcut: Some(KeyboardShortcut::new(Modifiers::NONE, key)), ..self }
+    }
+
+    /// With Ctrl and this key as its shortcut, or Cmd on macOS.
+    const fn ctrl_key(self, key: Key) -> Self {
+        Self { shortcut: Some(KeyboardShortcut::new(Modifiers::COMMAND, key)), ..self }
+    }
 }
 
-const fn key(key: Key) -> Option<KeyboardShortcut> {
-    Some(KeyboardShortcut::new(Modifiers::NONE, key))
+/// One menu of the menu bar. A line separates its groups.
+pub(super) struct Menu {
+    pub title: &'static str,
+    pub groups: &'static [&'static [Entry]],
 }
-
-const fn control(key: Key) -> Option<KeyboardShortcut> {
-    Some(KeyboardShortcut::new(Modifiers::COMMAND, key))
-}
-
-/// The File menu, in groups.
-pub(super) const FILE: &[&[Entry]] = &[
-    &[
-        entry(Command::Open, "Open…", control(Key::O), "Open a glTF, GLB, VRM, FBX or OBJ file"),
-        entry(Command::OpenTypedPath, "Open a typed path…", control(Key::L), "Open a file without the system's dialog"),
-        entry(Command::OpenSample, "Open the sample", None, "Open the built-in mannequin"),
-        entry(Command::Reload, "Reload", key(Key::F5), "Read the rig again, as happens when it changes on disk"),
-    ],
-    &[
-        entry(Command::AddClips, "Add clips from a file…", None, "Add another file's clips, matched by bone name"),
-        entry(Command::RemoveClips, "Remove added clips", None, "Keep only the rig's own clips"),
-        entry(Command::SetSize, "Set scale or height…", None, "Correct a rig that is in the wrong units"),
-        entry(Command::OpenSole, "Open a sole file…", None, "Bind an exported sole to this rig and show it"),
-    ],
-    &[
-        entry(Command::Export, "Export…", control(Key::E), "Export this view's result"),
-        entry(Command::SavePicture, "Save the view as PNG…", control(Key::P), "Save a picture of the window"),
-    ],
-    &[entry(Command::Quit, "Quit", control(Key::Q), "Close the window")],
-];
 
 pub(super) const TABS: &[Entry] = &[
-    entry(Command::ShowView(0), "Sole", key(Key::Num1), "Bake a few points that stand in for each foot"),
-    entry(Command::ShowView(1), "Sections", key(Key::Num2), "Split the skin to fit a bone palette"),
-    entry(Command::ShowView(2), "Cloth", key(Key::Num3), "Drive a detailed mesh from a coarse one"),
-    entry(Command::ShowView(3), "Rig", key(Key::Num4), "Inspect materials, weights and bones"),
+    Entry::tab(ViewKind::Sole, "Bake a few points that stand in for each foot").key(Key::Num1),
+    Entry::tab(ViewKind::Sections, "Split the skin to fit a bone palette").key(Key::Num2),
+    Entry::tab(ViewKind::Cloth, "Drive a detailed mesh from a coarse one").key(Key::Num3),
+    Entry::tab(ViewKind::Rig, "Inspect materials, weights and bones").key(Key::Num4),
 ];
 
-/// The View menu, in groups.
-pub(super) const VIEW: &[&[Entry]] = &[
-    &[
-        entry(Command::FrameSubject, "Frame the subject", key(Key::F), "Fit what this view is about"),
-        entry(Command::FrameRig, "Frame the whole rig", key(Key::A), "Fit the whole rig"),
-    ],
-    &[
-        entry(Command::ToggleSkeleton, "Skeleton", key(Key::B), "Draw the bones"),
-        entry(Command::ToggleWireframe, "Wireframe", key(Key::W), "Draw the triangles' edges"),
-        entry(Command::ToggleGrid, "Ground grid", key(Key::G), "Draw the ground"),
-        entry(Command::ToggleTheme, "Light or dark theme", key(Key::T), "Change the theme"),
-    ],
-    &[
-        entry(Command::Hide, "Hide the selection", key(Key::H), "Hide the selected mesh or bone; no figure changes"),
-        entry(Command::Isolate, "Isolate the selection", key(Key::I), "Hide everything else"),
-        entry(Command::ShowAll, "Show all", key(Key::U), "Show every mesh and bone"),
-    ],
-    &[
-        entry(Command::PlayPause, "Play or pause", key(Key::Space), "Play or pause the clip"),
-        entry(Command::StepBack, "Previous frame", key(Key::ArrowLeft), "Step back 1/30 s"),
-        entry(Command::StepForward, "Next frame", key(Key::ArrowRight), "Step forward 1/30 s"),
-        entry(Command::WorstFrame, "Go to the worst frame", key(Key::J), "Show where this view's error is greatest"),
-    ],
-    &[entry(Command::ResetView, "Reset this view to defaults", None, "Put this view's settings back as they began")],
+pub(super) const MENUS: &[Menu] = &[
+    Menu { title: "File", groups: &[OPENING, CHANGING_THE_RIG, SAVING, QUITTING] },
+    Menu { title: "View", groups: &[FRAMING, DISPLAY, HIDING, PLAYBACK, RESETTING] },
+    Menu { title: "Help", groups: &[HELP] },
 ];
 
-pub(super) const HELP: &[&[Entry]] = &[&[entry(Command::Help, "Keys and mouse", key(Key::F1), "List the shortcuts")]];
+const OPENING: &[Entry] = &[
+    Entry::new(Command::Open, "Open…", "Open a glTF, GLB, VRM, FBX or OBJ file").ctrl_key(Key::O),
+    Entry::new(Command::OpenTypedPath, "Open a typed path…", "Open a file without the system's dialog")
+        .ctrl_key(Key::L),
+    Entry::new(Command::OpenSample, "Open the sample", "Open the built-in mannequin"),
+    Entry::new(Command::Reload, "Reload", "Read the rig again, as happens when it changes on disk").key(Key::F5),
+];
 
+const CHANGING_THE_RIG: &[Entry] = &[
+    Entry::new(Command::AddClips, "Add clips from a file…", "Add another file's clips, matched by bone name"),
+    Entry::new(Command::RemoveClips, "Remove added clips", "Keep only the rig's own clips"),
+    Entry::new(Command::SetSize, "Set scale or height…", "Correct a rig that is in the wrong units"),
+    Entry::new(Command::OpenSole, "Open a sole file…", "Bind an exported sole to this rig and show it"),
+];
+
+const SAVING: &[Entry] = &[
+    Entry::new(Command::Export, "Export…", "Export this view's result").ctrl_key(Key::E),
+    Entry::new(Command::SavePicture, "Save the view as PNG…", "Save a picture of the window").ctrl_key(Key::P),
+];
+
+const QUITTING: &[Entry] = &[Entry::new(Command::Quit, "Quit", "Close the window").ctrl_key(Key::Q)];
+
+const FRAMING: &[Entry] = &[
+    Entry::new(Command::FrameSubject, "Frame the subject", "Fit what this view is about").key(Key::F),
+    Entry::new(Command::FrameRig, "Frame the whole rig", "Fit the whole rig").key(Key::A),
+];
+
+const DISPLAY: &[Entry] = &[
+    Entry::new(Command::ToggleSkeleton, "Skeleton", "Draw the bones").key(Key::B),
+    Entry::new(Command::ToggleWireframe, "Wireframe", "Draw the triangles' edges").key(Key::W),
+    Entry::new(Command::ToggleGrid, "Ground grid", "Draw the ground").key(Key::G),
+    Entry::new(Command::ToggleTheme, "Light or dark theme", "Change the theme").key(Key::T),
+];
+
+const HIDING: &[Entry] = &[
+    Entry::new(Command::Hide, "Hide the selection", "Hide the selected mesh or bone; no figure changes").key(Key::H),
+    Entry::new(Command::Isolate, "Isolate the selection", "Hide everything else").key(Key::I),
+    Entry::new(Command::ShowAll, "Show all", "Show every mesh and bone").key(Key::U),
+];
+
+const PLAYBACK: &[Entry] = &[
+    Entry::new(Command::PlayPause, "Play or pause", "Play or pause the clip").key(Key::Space),
+    Entry::new(Command::StepBack, "Previous frame", "Step back 1/30 s").key(Key::ArrowLeft),
+    Entry::new(Command::StepForward, "Next frame", "Step forward 1/30 s").key(Key::ArrowRight),
+    Entry::new(Command::WorstFrame, "Go to the worst frame", "Show where this view's error is greatest").key(Key::J),
+];
+
+const RESETTING: &[Entry] =
+    &[Entry::new(Command::ResetView, "Reset this view to defaults", "Put this view's settings back as they began")];
+
+const HELP: &[Entry] = &[Entry::new(Command::Help, "Keys and mouse", "List the shortcuts").key(Key::F1)];
+
+/// Every entry: the tabs, and then each menu from top to bottom.
 pub(super) fn all() -> impl Iterator<Item = &'static Entry> {
-    TABS.iter().chain([FILE, VIEW, HELP].into_iter().flatten().flat_map(|group| group.iter()))
+    let groups = MENUS.iter().flat_map(|menu| menu.groups);
+    let menu_entries = groups.flat_map(|group| group.iter());
+    TABS.iter().chain(menu_entries)
 }
 
-/// The commands whose keys were pressed. Plain keys are left to a control that has the focus.
-pub(super) fn pressed(ctx: &egui::Context) -> Vec<Command> {
-    let has_focus = ctx.egui_wants_keyboard_input();
-    let is_pressed = |shortcut: KeyboardShortcut| {
-        !(has_focus && shortcut.modifiers.is_none()) && ctx.input_mut(|input| input.consume_shortcut(&shortcut))
-    };
-    all().filter(|entry| entry.shortcut.is_some_and(is_pressed)).map(|entry| entry.command).collect()
+/// Consumes this frame's shortcuts, and returns their commands. Plain keys are left to a control that has the focus.
+pub(super) fn take_pressed(ctx: &egui::Context) -> Vec<Command> {
+    let control_has_focus = ctx.egui_wants_keyboard_input();
+    let mut pressed = Vec::new();
+    for entry in all() {
+        let Some(shortcut) = entry.shortcut else { continue };
+        if control_has_focus && shortcut.modifiers.is_none() {
+            continue;
+        }
+        if ctx.input_mut(|input| input.consume_shortcut(&shortcut)) {
+            pressed.push(entry.command);
+        }
+    }
+    pressed
 }

@@ -15,13 +15,14 @@ mod jobs;
 mod scene;
 mod selection;
 mod timeline;
+mod view_kind;
 
 mod ui;
 
 #[cfg(test)]
 mod motion_tests;
 
-pub(crate) use shell::launch::run;
-pub(crate) use shell::script::{Script, screenshot};
+pub(crate) use shell::{FrameTimes, Script, TimedAction, run, screenshot};
+pub(crate) use view_kind::ViewKind;
 #[cfg(test)]
 pub(crate) use views::sole::command_line::sole_arguments;

@@ -1,59 +1,92 @@
-//! The commands that need a display.
-
-use std::path::Path;
-
-use super::Outcome;
-use super::arguments::{LoadArguments, ScreenshotArguments};
-use crate::Result;
+//! The commands that need a display. A build with no window has them too, and they say so.
 
 #[cfg(feature = "gui")]
-pub(super) fn open(rig: Option<&Path>, load: &LoadArguments) -> Result<Outcome> {
-    crate::app::run(rig, load.settings()).map(|()| Outcome::Done)
-}
+pub(super) use with_window::{open, screenshot};
+#[cfg(not(feature = "gui"))]
+pub(super) use without_window::{open, screenshot};
 
 #[cfg(feature = "gui")]
-pub(super) fn screenshot(arguments: &ScreenshotArguments) -> Result<Outcome> {
+mod with_window {
+    use std::path::Path;
+    use std::sync::Arc;
+
+    use crate::Result;
+    use crate::app::{self, FrameTimes, Script, TimedAction, ViewKind};
+    use crate::cli::Outcome;
+    use crate::cli::arguments::{LoadArguments, ScreenshotArguments};
+    use crate::cli::output::say;
     use crate::formats::RigFile;
-    let file = arguments
-        .rig
-        .as_deref()
-        .map_or_else(|| RigFile::sample(&arguments.load.settings()), |rig| arguments.load.open(rig))?;
-    let script = crate::app::Script {
-        view: arguments.view.clone(),
-        clip: arguments.moment.clip.as_deref().map(|clip| file.rig().find_clip(clip)).transpose()?,
-        seconds: arguments.moment.time,
-        size: [arguments.size[0] as f32, arguments.size[1] as f32],
-        light: arguments.light,
-        cloth_vertex: arguments.vertex,
-        timed_frames: arguments.time_frames.unwrap_or(0),
-        drags: arguments.drag,
-    };
-    let file = std::sync::Arc::new(file);
-    let shot = crate::app::screenshot(&file, &script)?;
-    if let Some(target) = &arguments.output {
-        file.export(target, &crate::formats::image::encode_png(&shot.image)?)?;
+    use crate::formats::image::encode_png;
+    use crate::rig::Rig;
+
+    /// `rigscope [RIG]`: runs the window until it is closed.
+    pub(in crate::cli) fn open(rig: Option<&Path>, load: &LoadArguments) -> Result<Outcome> {
+        app::run(rig, load.settings())?;
+        Ok(Outcome::Done)
     }
-    super::output::say(&format!("{} by {} pixels", shot.image.width(), shot.image.height()));
-    if let Some([frame_ms, ui_ms, worst_ui_ms]) = shot.timings {
-        super::output::say(&format!("frame {frame_ms:.3} ms, of which UI {ui_ms:.3} ms; worst UI {worst_ui_ms:.3} ms"));
+
+    /// `rigscope screenshot`: takes a picture of the window, and prints its size and any frame times.
+    pub(in crate::cli) fn screenshot(arguments: &ScreenshotArguments) -> Result<Outcome> {
+        let file = match &arguments.rig {
+            Some(path) => arguments.load.open(path)?,
+            None => RigFile::sample(&arguments.load.settings())?,
+        };
+        let file = Arc::new(file);
+        let script = script_from(arguments, file.rig())?;
+
+        let screenshot = app::screenshot(&file, &script)?;
+        if let Some(output) = &arguments.output {
+            file.export(output, &encode_png(&screenshot.image)?)?;
+        }
+
+        say(&format!("{} by {} pixels", screenshot.image.width(), screenshot.image.height()));
+        if let Some(FrameTimes { median_frame_ms, median_ui_ms, worst_ui_ms }) = screenshot.frame_times {
+            say(&format!(
+                "frame {median_frame_ms:.3} ms, of which UI {median_ui_ms:.3} ms; worst UI {worst_ui_ms:.3} ms"
+            ));
+        }
+        Ok(Outcome::Done)
     }
-    Ok(Outcome::Done)
+
+    /// Fails if the rig has no such clip.
+    fn script_from(arguments: &ScreenshotArguments, rig: &Rig) -> Result<Script> {
+        let view = ViewKind::from_label(&arguments.view);
+        debug_assert!(view.is_some(), "--view takes only the tabs' labels");
+        let clip = match &arguments.moment.clip {
+            Some(reference) => Some(rig.find_clip(reference)?),
+            None => None,
+        };
+
+        let width = arguments.size[0] as f32;
+        let height = arguments.size[1] as f32;
+
+        Ok(Script {
+            view: view.unwrap_or_default(),
+            clip,
+            seconds: arguments.moment.time,
+            window_size: egui::vec2(width, height),
+            is_light_theme: arguments.light,
+            cloth_vertex: arguments.vertex,
+            frames_to_time: arguments.time_frames.unwrap_or(0),
+            timed_action: if arguments.drag { TimedAction::DragMainSlider } else { TimedAction::Play },
+        })
+    }
 }
 
 #[cfg(not(feature = "gui"))]
-fn no_window() -> Result<Outcome> {
-    Err(crate::Error::setting(
-        "this build has no window",
-        "Build with the `gui` feature, or use the subcommands; `rigscope --help` lists them.",
-    ))
-}
+mod without_window {
+    use std::path::Path;
 
-#[cfg(not(feature = "gui"))]
-pub(super) fn open(_rig: Option<&Path>, _load: &LoadArguments) -> Result<Outcome> {
-    no_window()
-}
+    use crate::Result;
+    use crate::cli::Outcome;
+    use crate::cli::arguments::{LoadArguments, ScreenshotArguments};
+    use crate::problem::ProgramProblem;
 
-#[cfg(not(feature = "gui"))]
-pub(super) fn screenshot(_arguments: &ScreenshotArguments) -> Result<Outcome> {
-    no_window()
+    pub(in crate::cli) fn open(_rig: Option<&Path>, _load: &LoadArguments) -> Result<Outcome> {
+        Err(ProgramProblem::BuiltWithoutWindow.into())
+    }
+
+    pub(in crate::cli) fn screenshot(_arguments: &ScreenshotArguments) -> Result<Outcome> {
+        Err(ProgramProblem::BuiltWithoutWindow.into())
+    }
 }

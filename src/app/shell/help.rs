@@ -5,45 +5,70 @@ use egui::Ui;
 use crate::app::commands;
 use crate::app::ui::widgets::closing_on_escape;
 
-pub(crate) fn help_window(ctx: &egui::Context, is_open: &mut bool) {
-    const MOUSE: [(&str, &str); 7] = [
-        ("Drag", "Orbit"),
-        ("Right, middle or Shift drag", "Pan"),
-        ("Wheel", "Zoom"),
-        ("Click", "Pick a vertex, section or bone"),
-        ("Double click", "Frame the subject"),
-        ("Click a plot", "Seek, or take that setting"),
-        ("Drop a file", "Open it"),
-    ];
-    let table = |ui: &mut Ui, id: &str, rows: &[(String, &str)]| {
-        egui::Grid::new(id).striped(true).spacing([14.0, 2.0]).show(ui, |ui| {
-            for (input, effect) in rows {
-                ui.strong(input);
-                ui.label(*effect);
-                ui.end_row();
-            }
-        });
-    };
+/// One line of a table: a key or a gesture, and what it does.
+struct Row {
+    input: String,
+    effect: &'static str,
+}
+
+pub(super) fn help_window(ctx: &egui::Context, is_open: &mut bool) {
     let window = egui::Window::new("Keys and mouse")
         .open(closing_on_escape(ctx, is_open))
         .collapsible(false)
         .resizable(false)
-        .pivot(egui::Align2::CENTER_CENTER);
-    window.default_pos(ctx.content_rect().center()).show(ctx, |ui| {
-        let keys: Vec<(String, &str)> =
-            commands::all().filter_map(|entry| Some((ctx.format_shortcut(&entry.shortcut?), entry.label))).collect();
-        let (first, second) = keys.split_at(keys.len().div_ceil(2));
-        ui.horizontal_top(|ui| {
-            table(ui, "keys", first);
-            ui.add_space(16.0);
-            table(ui, "more keys", second);
-        });
-        ui.separator();
-        table(ui, "mouse", &MOUSE.map(|(input, effect)| (input.to_owned(), effect)));
-        ui.separator();
-        ui.horizontal(|ui| {
-            ui.weak(concat!("Version ", env!("CARGO_PKG_VERSION"), ". For the commands that need no window:"));
-            ui.monospace("rigscope --help");
-        });
+        .pivot(egui::Align2::CENTER_CENTER)
+        .default_pos(ctx.content_rect().center());
+    window.show(ctx, contents);
+}
+
+fn contents(ui: &mut Ui) {
+    let keys = key_rows(ui.ctx());
+    let (left_column, right_column) = keys.split_at(keys.len().div_ceil(2));
+    ui.horizontal_top(|ui| {
+        table(ui, "keys", left_column);
+        ui.add_space(16.0);
+        table(ui, "more keys", right_column);
+    });
+
+    ui.separator();
+    table(ui, "mouse", &mouse_rows());
+
+    ui.separator();
+    ui.horizontal(|ui| {
+        ui.weak(concat!("Version ", env!("CARGO_PKG_VERSION"), ". For the commands that need no window:"));
+        ui.monospace("rigscope --help");
+    });
+}
+
+/// Every command that has a shortcut.
+fn key_rows(ctx: &egui::Context) -> Vec<Row> {
+    let mut rows = Vec::new();
+    for entry in commands::all() {
+        if let Some(shortcut) = &entry.shortcut {
+            rows.push(Row { input: ctx.format_shortcut(shortcut), effect: entry.label });
+        }
+    }
+    rows
+}
+
+fn mouse_rows() -> Vec<Row> {
+    vec![
+        Row { input: "Drag".into(), effect: "Orbit" },
+        Row { input: "Right, middle or Shift drag".into(), effect: "Pan" },
+        Row { input: "Wheel".into(), effect: "Zoom" },
+        Row { input: "Click".into(), effect: "Pick a vertex, section or bone" },
+        Row { input: "Double click".into(), effect: "Frame the subject" },
+        Row { input: "Click a plot".into(), effect: "Seek, or take that setting" },
+        Row { input: "Drop a file".into(), effect: "Open it" },
+    ]
+}
+
+fn table(ui: &mut Ui, id: &str, rows: &[Row]) {
+    egui::Grid::new(id).striped(true).spacing([14.0, 2.0]).show(ui, |ui| {
+        for row in rows {
+            ui.strong(&row.input);
+            ui.label(row.effect);
+            ui.end_row();
+        }
     });
 }

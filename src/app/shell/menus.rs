@@ -1,65 +1,89 @@
-//! The menu bar with its tabs.
+//! The menu bar, with its tabs.
 
 use std::path::PathBuf;
 
 use egui::{RichText, Ui};
 
-use crate::app::commands::{self, Command, Entry};
+use crate::app::commands::{Command, Entry, MENUS, Menu, TABS};
 use crate::app::context::{Purpose, Request};
+use crate::app::view_kind::ViewKind;
 use crate::formats::files::file_name;
 use crate::text::printable;
 
-fn items(ui: &mut Ui, group: &[Entry], requests: &mut Vec<Request>) {
-    for entry in group {
-        let shortcut = entry.shortcut.map(|shortcut| ui.ctx().format_shortcut(&shortcut)).unwrap_or_default();
-        if ui.add(egui::Button::new(entry.label).shortcut_text(shortcut)).on_hover_text(entry.tooltip).clicked() {
-            requests.push(Request::Command(entry.command));
+// In points.
+const BAR_HEIGHT: f32 = 24.0;
+const TAB_WIDTH: f32 = 86.0;
+
+/// Draws the menus on the left and the tabs in the middle. A click adds to `requests`.
+pub(super) fn menu_bar(ui: &mut Ui, active_view: ViewKind, recent: &[PathBuf], requests: &mut Vec<Request>) {
+    let middle_x = ui.max_rect().center().x;
+    ui.spacing_mut().interact_size.y = BAR_HEIGHT;
+    egui::MenuBar::new().ui(ui, |ui| {
+        ui.spacing_mut().button_padding.x = 7.0;
+        for menu in MENUS {
+            ui.menu_button(menu.title, |ui| menu_contents(ui, menu, recent, requests));
+        }
+        tabs(ui, middle_x, active_view, requests);
+    });
+}
+
+fn menu_contents(ui: &mut Ui, menu: &Menu, recent: &[PathBuf], requests: &mut Vec<Request>) {
+    for (index, &group) in menu.groups.iter().enumerate() {
+        if index > 0 {
+            ui.separator();
+        }
+        for entry in group {
+            menu_item(ui, entry, requests);
+        }
+
+        let is_opening_group = group.iter().any(|entry| entry.command == Command::Open);
+        if is_opening_group {
+            ui.menu_button("Open recent", |ui| recent_files(ui, recent, requests));
         }
     }
 }
 
-fn recent_menu(ui: &mut Ui, recent: &[PathBuf], requests: &mut Vec<Request>) {
-    ui.menu_button("Open recent", |ui| {
-        if recent.is_empty() {
-            ui.weak("No file has been opened yet");
-        }
-        for path in recent {
-            if ui.button(printable(&file_name(path))).on_hover_text(printable(&path.to_string_lossy())).clicked() {
-                requests.push(Request::UsePath(Purpose::Open, path.clone()));
-            }
-        }
-    });
+fn menu_item(ui: &mut Ui, entry: &Entry, requests: &mut Vec<Request>) {
+    let button = egui::Button::new(entry.label).shortcut_text(shortcut_text(ui, entry));
+    if ui.add(button).on_hover_text(entry.tooltip).clicked() {
+        requests.push(Request::Command(entry.command));
+    }
 }
 
-pub(crate) fn bar(ui: &mut Ui, active_view: usize, recent: &[PathBuf], requests: &mut Vec<Request>) {
-    const TAB_WIDTH: f32 = 86.0;
-    let middle = ui.max_rect().center().x;
-    ui.spacing_mut().interact_size.y = 24.0;
-    egui::MenuBar::new().ui(ui, |ui| {
-        ui.spacing_mut().button_padding.x = 7.0;
-        for (title, groups) in [("File", commands::FILE), ("View", commands::VIEW), ("Help", commands::HELP)] {
-            ui.menu_button(title, |ui| {
-                for (index, group) in groups.iter().enumerate() {
-                    if index > 0 {
-                        ui.separator();
-                    }
-                    items(ui, group, requests);
-                    if group[0].command == Command::Open {
-                        recent_menu(ui, recent, requests);
-                    }
-                }
-            });
+fn recent_files(ui: &mut Ui, recent: &[PathBuf], requests: &mut Vec<Request>) {
+    if recent.is_empty() {
+        ui.weak("No file has been opened yet");
+    }
+    for path in recent {
+        let name = printable(&file_name(path));
+        let whole_path = printable(&path.to_string_lossy());
+        if ui.button(name).on_hover_text(whole_path).clicked() {
+            requests.push(Request::UsePath(Purpose::Open, path.clone()));
         }
-        ui.add_space((middle - 2.0 * (TAB_WIDTH + ui.spacing().item_spacing.x) - ui.cursor().left()).max(0.0));
-        for (index, tab) in commands::TABS.iter().enumerate() {
-            let button = egui::Button::new(RichText::new(tab.label).size(14.0)).selected(index == active_view);
-            if ui
-                .add_sized([TAB_WIDTH, 24.0], button)
-                .on_hover_text(format!("{} ({})", tab.tooltip, index + 1))
-                .clicked()
-            {
-                requests.push(Request::Command(tab.command));
-            }
+    }
+}
+
+/// Draws the tabs centred on `middle_x`, or straight after the menus in a narrow window.
+fn tabs(ui: &mut Ui, middle_x: f32, active_view: ViewKind, requests: &mut Vec<Request>) {
+    let tabs_width = TABS.len() as f32 * (TAB_WIDTH + ui.spacing().item_spacing.x);
+    let first_tab_x = middle_x - tabs_width / 2.0;
+    let gap = first_tab_x - ui.cursor().left();
+    ui.add_space(gap.max(0.0));
+
+    for tab in TABS {
+        let is_active = tab.command == Command::ShowView(active_view);
+        let button = egui::Button::new(RichText::new(tab.label).size(14.0)).selected(is_active);
+        let tooltip = format!("{} ({})", tab.tooltip, shortcut_text(ui, tab));
+        if ui.add_sized([TAB_WIDTH, BAR_HEIGHT], button).on_hover_text(tooltip).clicked() {
+            requests.push(Request::Command(tab.command));
         }
-    });
+    }
+}
+
+/// The entry's shortcut as this system writes it, or nothing.
+fn shortcut_text(ui: &Ui, entry: &Entry) -> String {
+    match &entry.shortcut {
+        Some(shortcut) => ui.ctx().format_shortcut(shortcut),
+        None => String::new(),
+    }
 }

@@ -1,51 +1,110 @@
-//! Opening files off the UI thread.
+//! Opening and reloading: starting to read a file, and taking in what was read.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-use crate::Result;
-use crate::app::document::Document;
-use crate::formats::unicode::decode_text;
-use crate::formats::{LoadSettings, RigFile, SoleFile, files};
+use super::open_rig::OpenRig;
+use super::reading::{Opened, read_rig, read_rig_or_sole, read_sole};
+use super::window::Window;
+use crate::app::view_kind::ViewKind;
+use crate::app::views::Views;
+use crate::formats::LoadSettings;
+use crate::formats::files::file_name;
 
-pub(crate) enum Opened {
-    /// With a notice, if its remembered settings could not be used.
-    Rig(Arc<Document>, Option<String>),
-    Sole(String, Box<SoleFile>),
-}
+impl Window {
+    /// Opens the rig that the program was started on; `None` is the sample. The window is blank meanwhile, so the
+    /// rig that it was made with shows only if this one fails.
+    pub fn start_on(&mut self, path: Option<PathBuf>, load: LoadSettings) {
+        let name = match &path {
+            Some(path) => file_name(path),
+            None => "the sample".to_owned(),
+        };
+        self.awaited_rig_name = Some(name);
+        self.open_file_with(path, load);
+    }
 
-/// The one spelling of a path that settings are remembered under.
-pub(crate) fn settled(path: &Path) -> PathBuf {
-    // A link is not followed, since the rig's side files lie beside the link.
-    let folder = path.parent().map(|folder| if folder.as_os_str().is_empty() { Path::new(".") } else { folder });
-    folder
-        .and_then(|folder| Some(dunce::canonicalize(folder).ok()?.join(path.file_name()?)))
-        .unwrap_or_else(|| path.to_owned())
-}
+    /// Opens another rig with what is remembered for it, or a sole file. `None` is the sample.
+    pub fn open_file(&mut self, path: Option<PathBuf>) {
+        let remembered = self.store.recall(path.as_deref());
+        self.open_file_with(path, remembered.load);
+    }
 
-pub(crate) fn open_sole(path: &Path) -> Result<Opened> {
-    let sole = files::read(path).and_then(|bytes| SoleFile::from_json(&bytes)).map_err(|error| error.in_file(path))?;
-    Ok(Opened::Sole(files::file_name(path), Box::new(sole)))
-}
+    fn open_file_with(&mut self, path: Option<PathBuf>, load: LoadSettings) {
+        let task = self.workers.start("Opening", move |_| read_rig_or_sole(path.as_deref(), &load));
+        self.opening = Some(task);
+    }
 
-/// `None` is the sample.
-pub(crate) fn open_rig(path: Option<&Path>, load: &LoadSettings) -> Result<Arc<Document>> {
-    Ok(Arc::new(Document::new(Arc::new(path.map_or_else(|| RigFile::sample(load), |path| RigFile::open(path, load))?))))
-}
+    /// Opens a sole file, to bind to the open rig.
+    pub fn open_sole(&mut self, path: PathBuf) {
+        let task = self.workers.start("Opening the sole", move |_| read_sole(&path));
+        self.opening = Some(task);
+    }
 
-/// Opens a rig with its remembered settings or, if those no longer work, without. A sole file opens as one.
-pub(crate) fn open_any(path: Option<&Path>, remembered: &LoadSettings) -> Result<Opened> {
-    /// Far over any sole, and small enough to read on the off chance.
-    const LARGEST_SOLE_BYTES: usize = 32 << 20;
-    let is_sole = |path: &&Path| {
-        files::read_start(path, LARGEST_SOLE_BYTES).is_ok_and(|bytes| decode_text(&bytes).contains("\"rigscope.sole\""))
-    };
-    open_rig(path, remembered).map(|document| Opened::Rig(document, None)).or_else(|error| match path.filter(is_sole) {
-        Some(sole) => open_sole(sole),
-        None if *remembered == LoadSettings::default() => Err(error),
-        None => Ok(Opened::Rig(
-            open_rig(path, &LoadSettings::default())?,
-            Some(format!("the rig was opened without its added clips and size. {error}")),
-        )),
-    })
+    /// Reads the open rig again.
+    pub fn reload(&mut self) {
+        self.reload_with(|_unchanged| {});
+    }
+
+    /// Reads the open rig again, with a change to how it is loaded.
+    pub fn reload_with(&mut self, change: impl FnOnce(&mut LoadSettings)) {
+        let path = self.open.document.path().map(Path::to_owned);
+        let mut load = self.open.document.file.settings().clone();
+        change(&mut load);
+
+        let task = self.workers.start("Reloading", move |_| {
+            let document = read_rig(path.as_deref(), &load)?;
+            Ok(Opened::SameRig(document))
+        });
+        self.opening = Some(task);
+    }
+
+    /// Reads the open rig again, with this file's clips as well.
+    pub fn add_clip_file(&mut self, path: PathBuf) {
+        self.reload_with(|load| {
+            if !load.clip_files.contains(&path) {
+                load.clip_files.push(path);
+            }
+        });
+    }
+
+    pub fn reload_if_changed_on_disk(&mut self) {
+        if self.opening.is_none() && self.open.watcher.take_change() {
+            self.reload();
+        }
+    }
+
+    /// Shows the file that was being read, or why it failed, once the reading has ended.
+    pub fn collect_opened_file(&mut self, ctx: &egui::Context) {
+        let Some(task) = &self.opening else { return };
+        let Some(result) = task.poll(&mut self.workers) else { return };
+        self.opening = None;
+        self.awaited_rig_name = None;
+
+        match result {
+            Ok(opened) => self.show_opened_file(ctx, opened),
+            Err(error) => self.status.alert = Some(format!("{error} The open rig stays as it was.")),
+        }
+    }
+
+    fn show_opened_file(&mut self, ctx: &egui::Context, opened: Opened) {
+        match opened {
+            Opened::NewRig { document, notice } => {
+                let views = Views::new(self.store.recall(document.path()).choices);
+                self.open = OpenRig::new(ctx, document, views);
+                self.update_title_and_recent_list(ctx);
+                self.status.news.clear();
+                self.status.alert = notice;
+            }
+            Opened::SameRig(document) => {
+                self.open.reload(ctx, document);
+                self.update_title_and_recent_list(ctx);
+                self.status.news = "Reloaded".into();
+                self.status.alert = None;
+            }
+            Opened::Sole { name, file } => {
+                self.open.views.sole.open_sole_file(name, *file);
+                self.active_view = ViewKind::Sole;
+                self.status.alert = None;
+            }
+        }
+    }
 }

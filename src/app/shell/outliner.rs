@@ -5,18 +5,21 @@ use egui::{RichText, Ui};
 use crate::app::commands::Command;
 use crate::app::context::Context;
 use crate::app::selection::Item;
-use crate::app::ui::widgets::{named, shortened};
+use crate::app::ui::widgets::{shorten_to_fit, with_accessible_name};
+use crate::rig::{Rig, Skeleton};
 use crate::text::printable;
 
+/// In points. Every row is this tall, so that only those in sight need be drawn.
 const ROW_HEIGHT: f32 = 18.0;
 
 #[derive(Default)]
-pub(crate) struct Outliner {
+pub(super) struct Outliner {
     search: String,
     /// The selection that the list has been scrolled to.
-    revealed: Option<Item>,
+    scrolled_to: Option<Item>,
 }
 
+#[derive(PartialEq)]
 enum Row {
     Heading(String),
     Item(Item),
@@ -24,88 +27,100 @@ enum Row {
 
 impl Outliner {
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Context) {
-        named(
-            ui.add(
-                egui::TextEdit::singleline(&mut self.search)
-                    .hint_text("Search meshes and bones")
-                    .desired_width(f32::INFINITY),
-            ),
-            "Search meshes and bones",
-        );
-        ui.horizontal(|ui| {
-            let has_selection = cx.selection.selected.is_some();
-            let any_hidden = cx.selection.hidden_meshes.contains(&true) || cx.selection.hidden_nodes.contains(&true);
-            let buttons = [
-                (has_selection, "Isolate", "Hide everything but the selection (I)", Command::Isolate),
-                (any_hidden, "Show all", "Show every mesh and bone (U)", Command::ShowAll),
-            ];
-            for (is_enabled, label, tooltip, command) in buttons {
-                if ui
-                    .add_enabled(is_enabled, egui::Button::new(label))
-                    .on_hover_text(tooltip)
-                    .on_disabled_hover_text(tooltip)
-                    .clicked()
-                {
-                    cx.command(command);
-                }
-            }
-        });
-        let rows = self.rows(cx);
+        self.search_box(ui);
+        ui.horizontal(|ui| visibility_buttons(ui, cx));
+        self.list(ui, cx);
+    }
+
+    fn search_box(&mut self, ui: &mut Ui) {
+        const PROMPT: &str = "Search meshes and bones";
+        let field = egui::TextEdit::singleline(&mut self.search).hint_text(PROMPT).desired_width(f32::INFINITY);
+        with_accessible_name(ui.add(field), PROMPT);
+    }
+
+    fn list(&mut self, ui: &mut Ui, cx: &mut Context) {
+        let rows = self.rows(cx.rig);
         ui.spacing_mut().item_spacing.y = 0.0;
         ui.spacing_mut().interact_size.y = ROW_HEIGHT;
-        let mut list = egui::ScrollArea::vertical().id_salt(cx.document.file.path()).auto_shrink(false);
-        if std::mem::replace(&mut self.revealed, cx.selection.selected) != cx.selection.selected
-            && let Some(index) =
-                rows.iter().position(|row| matches!(row, Row::Item(item) if Some(*item) == self.revealed))
-        {
-            list = list.vertical_scroll_offset((index as f32 * ROW_HEIGHT - ui.available_height() / 2.0).max(0.0));
+
+        let mut scroll_area = egui::ScrollArea::vertical().id_salt(cx.document.file.path()).auto_shrink(false);
+        if let Some(row_index) = self.take_row_to_scroll_to(&rows, cx.selection.selected) {
+            let centring_offset = row_index as f32 * ROW_HEIGHT - ui.available_height() / 2.0;
+            scroll_area = scroll_area.vertical_scroll_offset(centring_offset.max(0.0));
         }
-        list.show_rows(ui, ROW_HEIGHT, rows.len(), |ui, shown| {
-            for row in &rows[shown] {
-                ui.horizontal(|ui| match row {
-                    Row::Heading(text) => drop(ui.label(RichText::new(text).small().weak())),
-                    Row::Item(item) => self.item_row(ui, cx, *item),
-                });
+
+        scroll_area.show_rows(ui, ROW_HEIGHT, rows.len(), |ui, rows_in_sight| {
+            for row in &rows[rows_in_sight] {
+                ui.horizontal(|ui| self.row(ui, cx, row));
             }
         });
     }
 
-    fn rows(&self, cx: &Context) -> Vec<Row> {
+    /// The selection's row, once each time that something outside the list selects it.
+    fn take_row_to_scroll_to(&mut self, rows: &[Row], selected: Option<Item>) -> Option<usize> {
+        if self.scrolled_to == selected {
+            return None;
+        }
+        self.scrolled_to = selected;
+
+        let selected_row = Row::Item(selected?);
+        rows.iter().position(|row| *row == selected_row)
+    }
+
+    /// The meshes and then the bones that match the search, each under a heading.
+    fn rows(&self, rig: &Rig) -> Vec<Row> {
         let search = self.search.trim().to_lowercase();
-        let matches = |&item: &Item| search.is_empty() || label(cx, item).to_lowercase().contains(&search);
-        let groups: [(&str, Vec<Item>); 2] = [
-            ("MESHES", (0..cx.rig.meshes.len()).map(Item::Mesh).filter(matches).collect()),
-            ("BONES", cx.rig.skeleton.bones().map(Item::Bone).filter(matches).collect()),
-        ];
-        groups
-            .into_iter()
-            .flat_map(|(title, items)| {
-                [Row::Heading(format!("{title} ({})", items.len()))].into_iter().chain(items.into_iter().map(Row::Item))
-            })
-            .collect()
+        let matches = |&item: &Item| search.is_empty() || label(rig, item).to_lowercase().contains(&search);
+        let meshes = (0..rig.meshes.len()).map(Item::Mesh).filter(matches).collect();
+        let bones = rig.skeleton.bones().map(Item::Bone).filter(matches).collect();
+
+        let mut rows = Vec::new();
+        push_group(&mut rows, "MESHES", meshes);
+        push_group(&mut rows, "BONES", bones);
+        rows
+    }
+
+    fn row(&mut self, ui: &mut Ui, cx: &mut Context, row: &Row) {
+        match row {
+            Row::Heading(text) => {
+                ui.label(RichText::new(text).small().weak());
+            }
+            Row::Item(item) => self.item_row(ui, cx, *item),
+        }
     }
 
     fn item_row(&mut self, ui: &mut Ui, cx: &mut Context, item: Item) {
-        let (name, mut is_shown) = (label(cx, item), !cx.selection.is_hidden(item));
         ui.spacing_mut().item_spacing.x = 0.0;
         ui.spacing_mut().button_padding = egui::vec2(3.0, 0.0);
-        if named(ui.add(egui::Checkbox::without_text(&mut is_shown)), &format!("Show {name}")).changed() {
-            cx.selection.set_hidden(cx.rig, item, !is_shown);
+
+        let name = label(cx.rig, item);
+        visibility_checkbox(ui, cx, item, &name);
+
+        // A search's results are a flat list.
+        if let Item::Bone(bone) = item
+            && self.search.is_empty()
+        {
+            ui.add_space(indent(&cx.rig.skeleton, bone));
         }
-        if let (Item::Bone(node), true) = (item, self.search.is_empty()) {
-            let skeleton = &cx.rig.skeleton;
-            ui.add_space(
-                5.0 * skeleton.lineage(node).skip(1).take(14).filter(|&above| skeleton.nodes[above].is_bone).count()
-                    as f32,
-            );
-        }
-        let is_selected = cx.selection.selected == Some(item);
-        let shown = shortened(ui, &name, ui.available_width() - 8.0);
-        let response = named(ui.add(egui::Button::selectable(is_selected, shown).truncate()), &name)
-            .on_hover_text("Click to select, double-click to isolate");
+        self.name_button(ui, cx, item, &name);
+    }
+
+    /// A click selects or deselects the item, and a double click selects and isolates it.
+    fn name_button(&mut self, ui: &mut Ui, cx: &mut Context, item: Item, name: &str) {
+        /// In points: the button's padding, and a little to spare.
+        const BUTTON_MARGIN: f32 = 8.0;
+
+        let was_selected = cx.selection.selected == Some(item);
+        let fitting_name = shorten_to_fit(ui, name, ui.available_width() - BUTTON_MARGIN);
+        let button = egui::Button::selectable(was_selected, fitting_name).truncate();
+        let response =
+            with_accessible_name(ui.add(button), name).on_hover_text("Click to select, double-click to isolate");
+
         if response.clicked() {
-            cx.selection.selected = (!is_selected || response.double_clicked()).then_some(item);
-            self.revealed = cx.selection.selected;
+            let deselects = was_selected && !response.double_clicked();
+            cx.selection.selected = if deselects { None } else { Some(item) };
+            // The row is under the pointer, so the list must not move.
+            self.scrolled_to = cx.selection.selected;
         }
         if response.double_clicked() {
             cx.selection.isolate(cx.rig, item);
@@ -113,9 +128,51 @@ impl Outliner {
     }
 }
 
-fn label(cx: &Context, item: Item) -> String {
+fn push_group(rows: &mut Vec<Row>, title: &str, items: Vec<Item>) {
+    rows.push(Row::Heading(format!("{title} ({})", items.len())));
+    rows.extend(items.into_iter().map(Row::Item));
+}
+
+fn visibility_buttons(ui: &mut Ui, cx: &mut Context) {
+    let has_selection = cx.selection.selected.is_some();
+    if button_enabled_if(ui, has_selection, "Isolate", "Hide everything but the selection (I)") {
+        cx.command(Command::Isolate);
+    }
+
+    let is_any_hidden = cx.selection.hidden_meshes.contains(&true) || cx.selection.hidden_nodes.contains(&true);
+    if button_enabled_if(ui, is_any_hidden, "Show all", "Show every mesh and bone (U)") {
+        cx.command(Command::ShowAll);
+    }
+}
+
+/// A button that keeps its tooltip while it is disabled. Returns whether it was clicked.
+fn button_enabled_if(ui: &mut Ui, is_enabled: bool, label: &str, tooltip: &str) -> bool {
+    let response = ui.add_enabled(is_enabled, egui::Button::new(label));
+    response.on_hover_text(tooltip).on_disabled_hover_text(tooltip).clicked()
+}
+
+fn visibility_checkbox(ui: &mut Ui, cx: &mut Context, item: Item, name: &str) {
+    let mut is_shown = !cx.selection.is_hidden(item);
+    let response = ui.add(egui::Checkbox::without_text(&mut is_shown));
+    if with_accessible_name(response, &format!("Show {name}")).changed() {
+        cx.selection.set_hidden(cx.rig, item, !is_shown);
+    }
+}
+
+/// How far a bone's name is set in, in points: a step for each bone above it.
+fn indent(skeleton: &Skeleton, bone: usize) -> f32 {
+    const STEP: f32 = 5.0;
+    /// Any deeper, and a finger's name would have no room.
+    const MAX_ANCESTORS: usize = 14;
+
+    let ancestors = skeleton.lineage(bone).skip(1).take(MAX_ANCESTORS);
+    let bones_above = ancestors.filter(|&node| skeleton.nodes[node].is_bone).count();
+    STEP * bones_above as f32
+}
+
+fn label(rig: &Rig, item: Item) -> String {
     match item {
-        Item::Mesh(mesh) => printable(&cx.rig.meshes[mesh].label),
-        Item::Bone(node) => printable(&cx.rig.skeleton.label(node)),
+        Item::Mesh(mesh) => printable(&rig.meshes[mesh].label),
+        Item::Bone(bone) => printable(&rig.skeleton.label(bone)),
     }
 }

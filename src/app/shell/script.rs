@@ -4,122 +4,180 @@ use std::cell::Cell;
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::Window;
-use super::launch::launch;
-use super::picture::{Photographer, to_image};
+use super::capture::{Capture, to_image};
+use super::frame_times::{FrameTimes, TimedFrame};
+use super::launch::{Mode, launch};
 use super::store::Store;
-use crate::app::commands::TABS;
+use super::window::Window;
+use crate::Result;
 use crate::app::document::Document;
 use crate::app::ui::theme;
+use crate::app::view_kind::ViewKind;
 use crate::formats::RigFile;
-use crate::{Error, ErrorKind, Result};
+use crate::problem::ProgramProblem;
 
+/// The window is ready after this many frames with no work: a result can start more work, and a layout takes a
+/// frame or two to come to rest.
+const IDLE_FRAMES_UNTIL_READY: usize = 4;
+
+/// What the window is to show.
 pub(crate) struct Script {
-    /// A tab's name, in any case.
-    pub view: String,
+    pub view: ViewKind,
+    /// `None` leaves the motion to the window.
     pub clip: Option<usize>,
+    /// `None` leaves the time to the window.
     pub seconds: Option<f32>,
-    pub size: [f32; 2],
-    pub light: bool,
+    /// In points.
+    pub window_size: egui::Vec2,
+    pub is_light_theme: bool,
+    /// The render vertex whose construction the Cloth view shows.
     pub cloth_vertex: Option<usize>,
-    pub timed_frames: usize,
-    /// Whether the timed frames drag the view's main slider, in place of playing.
-    pub drags: bool,
+    /// How many frames to time before the picture is taken; it may be none.
+    pub frames_to_time: usize,
+    pub timed_action: TimedAction,
 }
 
-pub(crate) struct Shot {
+/// What the window does while its frames are timed.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum TimedAction {
+    Play,
+    DragMainSlider,
+}
+
+pub(crate) struct Screenshot {
     pub image: image::RgbaImage,
-    /// In milliseconds: the median frame, the median time in UI code, and the worst such time.
-    pub timings: Option<[f32; 3]>,
+    /// `None` unless frames were timed.
+    pub frame_times: Option<FrameTimes>,
 }
 
-struct Director<'a> {
+/// Uses no saved settings and saves none, so that a picture depends on its arguments alone.
+pub(crate) fn screenshot(file: &Arc<RigFile>, script: &Script) -> Result<Screenshot> {
+    let document = Arc::new(Document::new(Arc::clone(file)));
+    let result = Cell::new(None);
+    launch(script.window_size, Mode::Scripted, |ctx| Box::new(ScriptedWindow::new(ctx, &document, script, &result)))?;
+    result.take().ok_or_else(|| ProgramProblem::WindowClosedEarly.into())
+}
+
+/// The window, run by a script. It waits until it is ready, times its frames if asked to and waits again, takes the
+/// picture, and closes.
+struct ScriptedWindow<'a> {
     window: Window,
     script: &'a Script,
-    quiet_frames: usize,
-    /// When each timed frame began, and its time in UI code.
-    timed: Vec<(Instant, f32)>,
-    photographer: Photographer,
-    shot: &'a Cell<Option<Shot>>,
-    is_taken: bool,
+    /// How many frames in a row have had no work running, and were not timed.
+    idle_frames: usize,
+    timed_frames: Vec<TimedFrame>,
+    capture: Capture,
+    has_requested_picture: bool,
+    /// Where the picture is left, since eframe does not give the app back.
+    result: &'a Cell<Option<Screenshot>>,
 }
 
-impl Director<'_> {
-    fn timings(&self) -> Option<[f32; 3]> {
-        let sorted = |mut values: Vec<f32>| {
-            values.sort_by(f32::total_cmp);
-            values
-        };
-        let frames = sorted(self.timed.windows(2).map(|pair| 1e3 * (pair[1].0 - pair[0].0).as_secs_f32()).collect());
-        let ui = sorted(self.timed.iter().map(|&(_, ms)| ms).collect());
-        Some([*frames.get(frames.len() / 2)?, ui[ui.len() / 2], ui[ui.len() - 1]])
+impl<'a> ScriptedWindow<'a> {
+    fn new(
+        ctx: &egui::Context,
+        document: &Arc<Document>,
+        script: &'a Script,
+        result: &'a Cell<Option<Screenshot>>,
+    ) -> Self {
+        theme::set_light(ctx, script.is_light_theme);
+        let mut window = Window::new(ctx, Arc::clone(document), Store::default());
+        window.active_view = script.view;
+        window.open.views.cloth.picked_vertex = script.cloth_vertex;
+        Self {
+            window,
+            script,
+            idle_frames: 0,
+            timed_frames: Vec::new(),
+            capture: Capture::default(),
+            has_requested_picture: false,
+            result,
+        }
+    }
+
+    /// Whether the coming frame is one to time.
+    fn is_timing(&self) -> bool {
+        let frames_to_time = self.script.frames_to_time;
+        if frames_to_time == 0 {
+            return false;
+        }
+        let has_begun = !self.timed_frames.is_empty();
+        let is_ready = self.idle_frames >= IDLE_FRAMES_UNTIL_READY;
+        // One more frame is recorded than was asked for, since its start is the end of the last.
+        let has_ended = self.timed_frames.len() > frames_to_time;
+        (has_begun || is_ready) && !has_ended
+    }
+
+    /// It is needed in every frame, since a view may move to a motion of its own as it opens.
+    fn keep_to_scripted_clip(&mut self) {
+        let timeline = &mut self.window.open.timeline;
+        if let Some(clip) = self.script.clip
+            && timeline.motion.clip_index() != Some(clip)
+        {
+            timeline.go_to(Some(clip), 0.0);
+        }
+    }
+
+    fn show_timed_frame(&mut self, ui: &mut egui::Ui) {
+        let open = &mut self.window.open;
+        open.timeline.is_playing = self.script.timed_action == TimedAction::Play;
+        if self.script.timed_action == TimedAction::DragMainSlider {
+            let share_done = self.timed_frames.len() as f32 / self.script.frames_to_time as f32;
+            open.views.get_mut(self.window.active_view).drag_main_slider(share_done);
+        }
+
+        let began = Instant::now();
+        self.window.show(ui);
+        self.timed_frames.push(TimedFrame { began, ui_time: began.elapsed() });
+
+        self.idle_frames = 0;
+        ui.ctx().request_repaint();
+    }
+
+    fn show_paused_frame(&mut self, ui: &mut egui::Ui) {
+        let timeline = &mut self.window.open.timeline;
+        timeline.is_playing = false;
+        if let Some(seconds) = self.script.seconds {
+            timeline.seek(seconds);
+        }
+
+        self.window.show(ui);
+
+        if self.window.is_busy() {
+            // The work wakes the window when it ends.
+            self.idle_frames = 0;
+        } else {
+            self.idle_frames += 1;
+            ui.ctx().request_repaint();
+        }
+    }
+
+    fn take_picture_when_ready(&mut self, ctx: &egui::Context) {
+        // This is a frame later than timing would begin, so that timing comes first.
+        if self.idle_frames > IDLE_FRAMES_UNTIL_READY && !self.has_requested_picture {
+            self.has_requested_picture = true;
+            self.capture.request();
+        }
+
+        if let Some(picture) = self.capture.poll(ctx) {
+            let screenshot = Screenshot { image: to_image(&picture), frame_times: FrameTimes::of(&self.timed_frames) };
+            self.result.set(Some(screenshot));
+            ctx.send_viewport_cmd(egui::ViewportCommand::Close);
+        }
     }
 }
 
-impl eframe::App for Director<'_> {
+impl eframe::App for ScriptedWindow<'_> {
     fn ui(&mut self, ui: &mut egui::Ui, _frame: &mut eframe::Frame) {
-        /// A result can start more work, and a layout takes a frame or two to settle.
-        const SETTLED_FRAMES: usize = 4;
-        let Script { clip, timed_frames, drags, seconds, .. } = *self.script;
-        let is_timing = timed_frames > 0
-            && self.timed.len() <= timed_frames
-            && (self.quiet_frames >= SETTLED_FRAMES || !self.timed.is_empty());
-        let open = &mut self.window.open;
-        // In every frame, since a view may move to a motion of its own as it opens.
-        if clip.is_some() && open.timeline.motion.clip_index() != clip {
-            open.timeline.go_to(clip, 0.0);
+        self.keep_to_scripted_clip();
+        if self.is_timing() {
+            self.show_timed_frame(ui);
+        } else {
+            self.show_paused_frame(ui);
         }
-        open.timeline.is_playing = is_timing && !drags;
-        if is_timing && drags {
-            open.views.get(self.window.active_view).drag_main_slider(self.timed.len() as f32 / timed_frames as f32);
-        }
-        seconds.filter(|_| !is_timing).into_iter().for_each(|seconds| open.timeline.seek(seconds));
-        let began = Instant::now();
-        self.window.show(ui);
-        self.timed.extend(is_timing.then(|| (began, 1e3 * began.elapsed().as_secs_f32())));
-        self.quiet_frames = if is_timing || self.window.is_busy() { 0 } else { self.quiet_frames + 1 };
-
-        if self.quiet_frames > SETTLED_FRAMES && !std::mem::replace(&mut self.is_taken, true) {
-            self.photographer.ask();
-        }
-        if let Some(picture) = self.photographer.poll(ui.ctx()) {
-            self.shot.set(Some(Shot { image: to_image(&picture), timings: self.timings() }));
-            ui.ctx().send_viewport_cmd(egui::ViewportCommand::Close);
-        }
-        if is_timing || !self.window.is_busy() {
-            ui.ctx().request_repaint();
-        }
+        self.take_picture_when_ready(ui.ctx());
     }
 
     fn on_exit(&mut self, gl: Option<&eframe::glow::Context>) {
         self.window.on_exit(gl);
     }
-}
-
-/// Uses no saved settings and saves none, so that a picture depends on its arguments alone.
-pub(crate) fn screenshot(file: &Arc<RigFile>, script: &Script) -> Result<Shot> {
-    let (document, shot) = (Arc::new(Document::new(Arc::clone(file))), Cell::new(None));
-    launch(script.size, false, |ctx| {
-        theme::set_light(ctx, script.light);
-        let mut window = Window::new(ctx, Arc::clone(&document), Store::default());
-        window.active_view = TABS.iter().position(|tab| tab.label.eq_ignore_ascii_case(&script.view)).unwrap_or(0);
-
-        window.open.views.cloth.picked_vertex = script.cloth_vertex;
-        Box::new(Director {
-            window,
-            script,
-            quiet_frames: 0,
-            timed: Vec::new(),
-            photographer: Photographer::default(),
-            shot: &shot,
-            is_taken: false,
-        })
-    })?;
-    shot.take().ok_or_else(|| {
-        Error::new(
-            ErrorKind::Cancelled,
-            "the window was closed before its picture was taken",
-            "Leave it open until it closes itself.",
-        )
-    })
 }

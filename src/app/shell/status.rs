@@ -6,115 +6,143 @@ use egui::{RichText, Ui};
 
 use crate::app::commands::Command;
 use crate::app::context::Context;
+use crate::app::document::Document;
+use crate::app::jobs::Activity;
 use crate::app::ui::widgets::{self, sentence};
 use crate::formats::files::file_name;
 use crate::rig::findings::units_warning;
 use crate::text::{counted, printable};
 
-/// Quicker work would only make the bar flicker.
-const SHOWN_AFTER: Duration = Duration::from_millis(200);
+/// Work is shown once it has run this long. Quicker work would only make the bar flicker.
+const PROGRESS_DELAY: Duration = Duration::from_millis(200);
 
+/// The shell's messages.
 #[derive(Default)]
-pub(crate) struct Status {
-    /// Stays until it is dismissed, or the next file opens.
+pub(super) struct Status {
+    /// What went wrong, for the banner. It stays until it is dismissed, or the next file opens.
     pub alert: Option<String>,
-    /// Why the saved settings were not used. It stays until it is dismissed.
+    /// Why the saved settings were not used, for the banner when there is no alert. It stays until it is dismissed.
     pub settings_notice: Option<String>,
-    /// The last thing that went well.
+    /// The last thing that happened, for the status bar.
     pub news: String,
-    lists_warnings: bool,
+    shows_warnings: bool,
 }
 
 impl Status {
+    /// Draws the banner across the top, if there is a message for it.
     pub fn banner(&mut self, ui: &mut Ui) {
-        let shown = if self.alert.is_some() { &mut self.alert } else { &mut self.settings_notice };
-        let Some(alert) = shown.clone() else { return };
-        let frame = egui::Frame::new()
-            .fill(ui.visuals().panel_fill.lerp_to_gamma(ui.visuals().error_fg_color, 0.2))
-            .inner_margin(8);
-        egui::Panel::top("banner").frame(frame).show(ui, |ui| {
-            let message = |ui: &mut Ui| {
-                drop(ui.add(egui::Label::new(RichText::new(sentence(&alert)).strong()).wrap().selectable(true)))
-            };
-            if egui::Sides::new()
-                .shrink_left()
-                .wrap()
-                .show(ui, message, |ui| widgets::button(ui, "Dismiss", "Hide this message"))
-                .1
-            {
-                *shown = None;
-            }
-        });
+        let message = if self.alert.is_some() { &mut self.alert } else { &mut self.settings_notice };
+        let Some(text) = message.as_deref() else { return };
+
+        let reddish_fill = ui.visuals().panel_fill.lerp_to_gamma(ui.visuals().error_fg_color, 0.2);
+        let frame = egui::Frame::new().fill(reddish_fill).inner_margin(8);
+        let panel = egui::Panel::top("banner").frame(frame);
+        let is_dismissed = panel.show(ui, |ui| dismissable_message(ui, text)).inner;
+        if is_dismissed {
+            *message = None;
+        }
     }
 
+    /// Draws the file, its counts and its warnings on the left, and progress or news on the right.
     pub fn bar(&mut self, ui: &mut Ui, cx: &mut Context) {
-        let (document, rig) = (cx.document, cx.rig);
         ui.horizontal(|ui| {
-            let name =
-                file_name(document.file.path()) + if document.file.is_sample() { " (built-in sample)" } else { "" };
-            ui.strong(printable(&name)).on_hover_text(printable(&document.file.path().to_string_lossy()));
-            let counts = [
-                (document.drawn_vertex_count, "vertex"),
-                (rig.triangle_count(), "triangle"),
-                (rig.skeleton.bones().count(), "bone"),
-                (rig.clips.len(), "clip"),
-            ];
-            ui.weak(format!(
-                "{}, {:.2} m tall",
-                counts.map(|(count, noun)| counted(count, noun)).join(", "),
-                rig.height() * rig.metres_per_unit
-            ));
-            let warning_button = |ui: &mut Ui, text: String, tooltip: &str| {
-                ui.small_button(RichText::new(format!("⚠ {text}")).color(ui.visuals().warn_fg_color))
-                    .on_hover_text(tooltip)
-                    .clicked()
-            };
-            if units_warning(rig).is_some()
-                && warning_button(ui, "Set the size…".into(), "This height suggests the wrong units")
-            {
-                cx.command(Command::SetSize);
-            }
-            if !document.warnings.is_empty()
-                && warning_button(
-                    ui,
-                    counted(document.warnings.len(), "warning"),
-                    "List what was repaired or left out on loading",
-                )
-            {
-                self.lists_warnings = !self.lists_warnings;
-            }
-            ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| self.activity(ui, cx));
+            file_label(ui, cx.document);
+            counts_label(ui, cx.document);
+            self.warning_buttons(ui, cx);
+
+            let from_the_right = egui::Layout::right_to_left(egui::Align::Center);
+            ui.with_layout(from_the_right, |ui| self.progress_or_news(ui, &cx.workers.activities));
         });
-        self.lists_warnings &= !document.warnings.is_empty();
-        let window = egui::Window::new("Warnings")
-            .open(widgets::closing_on_escape(ui.ctx(), &mut self.lists_warnings))
-            .collapsible(false)
-            .default_width(520.0)
-            .vscroll(true)
-            .default_height(240.0);
-        window
-            .default_pos(ui.ctx().content_rect().center() - egui::vec2(260.0, 200.0))
-            .show(ui.ctx(), |ui| widgets::warnings(ui, &document.warnings));
+        self.warnings_window(ui.ctx(), cx.document);
     }
 
-    fn activity(&self, ui: &mut Ui, cx: &Context) {
-        if !cx.workers.activities.is_empty() {
-            ui.ctx().request_repaint_after(SHOWN_AFTER);
+    fn warning_buttons(&mut self, ui: &mut Ui, cx: &mut Context) {
+        let has_doubtful_units = units_warning(cx.rig).is_some();
+        if has_doubtful_units && warning_button(ui, "Set the size…", "This height suggests the wrong units") {
+            cx.command(Command::SetSize);
         }
-        match cx.workers.activities.iter().find(|activity| activity.started.elapsed() > SHOWN_AFTER) {
-            Some(activity) => {
-                if ui.small_button("Cancel").on_hover_text("Stop this work").clicked() {
-                    activity.progress.cancel();
-                }
-                widgets::named(
-                    ui.add(
-                        egui::ProgressBar::new(activity.progress.fraction()).desired_width(140.0).desired_height(8.0),
-                    ),
-                    "Progress",
-                );
-                ui.label(activity.label);
+
+        let warnings = &cx.document.warnings;
+        if !warnings.is_empty() {
+            let label = counted(warnings.len(), "warning");
+            if warning_button(ui, &label, "List what was repaired or left out on loading") {
+                self.shows_warnings = !self.shows_warnings;
             }
-            None => drop(ui.add(egui::Label::new(printable(&self.news)).truncate())),
         }
     }
+
+    fn progress_or_news(&self, ui: &mut Ui, activities: &[Activity]) {
+        if !activities.is_empty() {
+            ui.ctx().request_repaint_after(PROGRESS_DELAY);
+        }
+
+        let slow_activity = activities.iter().find(|activity| activity.started.elapsed() > PROGRESS_DELAY);
+        if let Some(activity) = slow_activity {
+            progress(ui, activity);
+        } else {
+            ui.add(egui::Label::new(printable(&self.news)).truncate());
+        }
+    }
+
+    fn warnings_window(&mut self, ctx: &egui::Context, document: &Document) {
+        /// In points.
+        const WIDTH: f32 = 520.0;
+
+        if document.warnings.is_empty() {
+            self.shows_warnings = false;
+        }
+        let top_left = ctx.content_rect().center() - egui::vec2(WIDTH / 2.0, 200.0);
+        let window = egui::Window::new("Warnings")
+            .open(widgets::closing_on_escape(ctx, &mut self.shows_warnings))
+            .collapsible(false)
+            .default_width(WIDTH)
+            .vscroll(true)
+            .default_height(240.0)
+            .default_pos(top_left);
+        window.show(ctx, |ui| widgets::warnings(ui, &document.warnings));
+    }
+}
+
+/// Returns whether the button beside the message was clicked.
+fn dismissable_message(ui: &mut Ui, text: &str) -> bool {
+    let label = egui::Label::new(RichText::new(sentence(text)).strong()).wrap().selectable(true);
+    let sides = egui::Sides::new().shrink_left().wrap();
+    let (_, is_dismissed) =
+        sides.show(ui, |left| left.add(label), |right| widgets::button(right, "Dismiss", "Hide this message"));
+    is_dismissed
+}
+
+fn file_label(ui: &mut Ui, document: &Document) {
+    let path = document.file.path();
+    let mut name = file_name(path);
+    if document.file.is_sample() {
+        name.push_str(" (built-in sample)");
+    }
+    ui.strong(printable(&name)).on_hover_text(printable(&path.to_string_lossy()));
+}
+
+fn counts_label(ui: &mut Ui, document: &Document) {
+    let rig = document.file.rig();
+    let vertices = counted(document.drawn_vertex_count, "vertex");
+    let triangles = counted(rig.triangle_count(), "triangle");
+    let bones = counted(rig.skeleton.bones().count(), "bone");
+    let clips = counted(rig.clips.len(), "clip");
+    let height_metres = rig.height() * rig.metres_per_unit;
+    ui.weak(format!("{vertices}, {triangles}, {bones}, {clips}, {height_metres:.2} m tall"));
+}
+
+/// Returns whether it was clicked.
+fn warning_button(ui: &mut Ui, label: &str, tooltip: &str) -> bool {
+    let text = RichText::new(format!("⚠ {label}")).color(ui.visuals().warn_fg_color);
+    ui.small_button(text).on_hover_text(tooltip).clicked()
+}
+
+/// From the right: a button that cancels the work, its progress, and its name.
+fn progress(ui: &mut Ui, activity: &Activity) {
+    if ui.small_button("Cancel").on_hover_text("Stop this work").clicked() {
+        activity.progress.cancel();
+    }
+    let bar = egui::ProgressBar::new(activity.progress.fraction()).desired_width(140.0).desired_height(8.0);
+    widgets::with_accessible_name(ui.add(bar), "Progress");
+    ui.label(activity.label);
 }

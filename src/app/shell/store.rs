@@ -9,139 +9,263 @@ use crate::app::views::Choices;
 use crate::formats::unicode::decode_text;
 use crate::formats::{LoadSettings, files, pretty_json};
 
+const FORMAT: &str = "rigscope.settings";
 const VERSION: u64 = 1;
-const MOST_RECENT: usize = 10;
 
+/// As many as fit in a menu that is read at a glance.
+const MAX_RECENT_FILES: usize = 10;
+
+/// What is remembered for one rig.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
-pub(crate) struct RigMemory {
+pub(super) struct RigMemory {
     /// Empty for the sample.
     pub path: String,
     pub load: LoadSettings,
     pub choices: Choices,
 }
 
+impl RigMemory {
+    fn is_at_defaults(&self) -> bool {
+        self.load == LoadSettings::default() && self.choices == Choices::default()
+    }
+}
+
+/// Everything that is remembered.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
-pub(crate) struct Memory {
+pub(super) struct Settings {
     /// `None` follows the system.
     pub light_theme: Option<bool>,
+    /// The files opened last, newest first.
     pub recent: Vec<PathBuf>,
     pub rigs: Vec<RigMemory>,
 }
 
+/// The settings file's contents. Serde names this type, and `RigMemory`, in the notice about a damaged file.
 #[derive(Serialize, Deserialize)]
 struct Stored {
     format: String,
     version: u64,
     #[serde(flatten)]
-    memory: Memory,
+    settings: Settings,
 }
 
+/// The settings, and the file that they are kept in. The default store keeps nothing.
 #[derive(Default)]
-pub(crate) struct Store {
+pub(super) struct Store {
+    pub settings: Settings,
     /// `None` when nothing may be written.
     file: Option<PathBuf>,
-    pub memory: Memory,
-    saved: Memory,
+    /// The settings as they were last read or written.
+    last_saved: Settings,
+}
+
+/// A store as it was found at start-up.
+pub(super) struct LoadedStore {
+    pub store: Store,
+    /// Why the saved settings are not used, if they are not.
+    pub notice: Option<String>,
 }
 
 /// The settings file: in `RIGSCOPE_CONFIG_DIR`, or the system's folder for settings.
-pub(crate) fn usual_file() -> Option<PathBuf> {
-    let folder = std::env::var_os("RIGSCOPE_CONFIG_DIR")
-        .map(PathBuf::from)
-        .or_else(|| Some(dirs::config_dir()?.join("rigscope")));
-    Some(folder?.join("settings.json"))
-}
-
-fn key(rig: Option<&Path>) -> String {
-    rig.map(|path| path.to_string_lossy().into_owned()).unwrap_or_default()
+pub(super) fn settings_file() -> Option<PathBuf> {
+    let folder = match std::env::var_os("RIGSCOPE_CONFIG_DIR") {
+        Some(folder) => PathBuf::from(folder),
+        None => dirs::config_dir()?.join("rigscope"),
+    };
+    Some(folder.join("settings.json"))
 }
 
 impl Store {
-    /// Falls back to the defaults, with a notice. A file that cannot be used is never written over.
-    pub fn open(file: Option<PathBuf>) -> (Self, Option<String>) {
-        let Some(path) = file.clone().filter(|path| path.exists()) else {
-            return (Self { file, ..Self::default() }, None);
+    fn new(file: Option<PathBuf>, settings: Settings) -> Self {
+        Self { last_saved: settings.clone(), settings, file }
+    }
+
+    /// Reads `file`, or falls back to the defaults with a notice. A file that cannot be used is never written over.
+    pub fn load(file: Option<PathBuf>) -> LoadedStore {
+        let path = match file {
+            Some(path) if path.exists() => path,
+            _ => return LoadedStore { store: Self::new(file, Settings::default()), notice: None },
         };
         let bytes = files::read(&path).unwrap_or_default();
         let text = decode_text(&bytes);
-        if let Some(later) = serde_json::from_str::<serde_json::Value>(&text)
-            .ok()
-            .and_then(|stored| stored["version"].as_u64())
-            .filter(|&version| version > VERSION)
+
+        if let Some(version) = stated_version(&text)
+            && version > VERSION
         {
-            return (
-                Self::default(),
-                Some(format!(
-                    "{} is version {later}, from a later rigscope. The defaults are used, and nothing will be remembered.",
-                    path.display()
-                )),
+            let notice = format!(
+                "{} is version {version}, from a later rigscope. \
+                 The defaults are used, and nothing will be remembered.",
+                path.display()
             );
+            return LoadedStore { store: Self::default(), notice: Some(notice) };
         }
+
         match serde_json::from_str::<Stored>(&text) {
-            Ok(Stored { memory, .. }) => (Self { file, saved: memory.clone(), memory }, None),
-            Err(error) => {
-                let aside = (1..1000)
-                    .map(|number| path.with_extension(format!("damaged-{number}.json")))
-                    .find(|aside| !aside.exists())
-                    .unwrap_or_default();
-                let is_moved = std::fs::rename(&path, &aside).is_ok();
-                let notice = format!(
-                    "the saved settings are damaged ({error}), so the defaults are used. They are kept as {}.",
-                    if is_moved { &aside } else { &path }.display()
-                );
-                (Self { file: file.filter(|_| is_moved), ..Self::default() }, Some(notice))
-            }
+            Ok(stored) => LoadedStore { store: Self::new(Some(path), stored.settings), notice: None },
+            Err(damage) => set_aside(path, &damage),
         }
     }
 
-    /// `None` is the sample.
+    /// What is remembered for a rig, or the defaults. `None` is the sample.
     pub fn recall(&self, rig: Option<&Path>) -> RigMemory {
-        self.memory.rigs.iter().find(|known| known.path == key(rig)).cloned().unwrap_or_default()
+        let path = stored_path(rig);
+        let known = self.settings.rigs.iter().find(|known| known.path == path);
+        known.cloned().unwrap_or_default()
     }
 
+    /// Replaces what is remembered for a rig. One whose settings were never changed gets no entry.
     pub fn remember(&mut self, rig: Option<&Path>, load: &LoadSettings, choices: Choices) {
-        // JSON cannot hold a path that is not Unicode, and one such path would spoil the whole file.
-        let load = LoadSettings {
-            clip_files: load.clip_files.iter().filter(|path| path.to_str().is_some()).cloned().collect(),
-            ..load.clone()
-        };
-        let memory = RigMemory { path: key(rig), load, choices };
-        match self.memory.rigs.iter_mut().find(|known| known.path == memory.path) {
-            Some(known) => *known = memory,
-            None => self
-                .memory
-                .rigs
-                .extend((memory != RigMemory { path: key(rig), ..RigMemory::default() }).then_some(memory)),
+        let mut load = load.clone();
+        load.clip_files.retain(|path| fits_json(path));
+        let memory = RigMemory { path: stored_path(rig), load, choices };
+
+        let rigs = &mut self.settings.rigs;
+        if let Some(known) = rigs.iter_mut().find(|known| known.path == memory.path) {
+            *known = memory;
+        } else if !memory.is_at_defaults() {
+            rigs.push(memory);
         }
     }
 
-    pub fn note_opened(&mut self, path: &Path) {
-        self.memory.recent.retain(|known| known != path);
-        self.memory.recent.splice(..0, path.to_str().map(PathBuf::from));
-        self.memory.recent.truncate(MOST_RECENT);
+    /// Puts a file first in the recent list.
+    pub fn add_recent(&mut self, path: &Path) {
+        let recent = &mut self.settings.recent;
+        recent.retain(|known| known != path);
+        if fits_json(path) {
+            recent.insert(0, path.to_owned());
+        }
+        recent.truncate(MAX_RECENT_FILES);
     }
 
-    /// The work of saving, if anything has changed. What another window has saved for other rigs is kept.
-    pub fn take_changes(&mut self) -> Option<impl FnOnce() -> Result<()> + Send + use<>> {
-        let file = self.file.clone().filter(|_| self.memory != self.saved)?;
-        let (before, mut memory) = (std::mem::replace(&mut self.saved, self.memory.clone()), self.memory.clone());
-        Some(move || {
-            let on_disk = files::read(&file).ok().and_then(|bytes| serde_json::from_slice::<Stored>(&bytes).ok());
-            for other in on_disk.into_iter().flat_map(|stored| stored.memory.rigs) {
-                match memory.rigs.iter_mut().find(|own| own.path == other.path) {
-                    Some(own) if before.rigs.contains(own) => *own = other,
-                    Some(_) => {}
-                    None => memory.rigs.push(other),
-                }
-            }
+    /// What there is to write, if anything has changed. From here on it counts as saved.
+    pub fn take_changes(&mut self) -> Option<Changes> {
+        if self.settings == self.last_saved {
+            return None;
+        }
+        let file = self.file.clone()?;
+        let before = std::mem::replace(&mut self.last_saved, self.settings.clone());
+        Some(Changes { file, before, after: self.settings.clone() })
+    }
+}
+
+/// Settings that wait to be written.
+pub(super) struct Changes {
+    file: PathBuf,
+    /// This window's settings as they were last read or written.
+    before: Settings,
+    after: Settings,
+}
+
+impl Changes {
+    /// Writes the file. What another window has saved for other rigs is kept.
+    pub fn write(mut self) -> Result<()> {
+        for saved_rig in rigs_on_disk(&self.file) {
+            self.merge(saved_rig);
+        }
+
+        if let Some(folder) = self.file.parent() {
             // If the folder cannot be made, the write says so.
-            let _ = file.parent().map(std::fs::create_dir_all);
-            files::write(
-                &file,
-                pretty_json(&Stored { format: "rigscope.settings".into(), version: VERSION, memory }).as_bytes(),
-            )
-        })
+            let _ = std::fs::create_dir_all(folder);
+        }
+        let stored = Stored { format: FORMAT.into(), version: VERSION, settings: self.after };
+        files::write(&self.file, pretty_json(&stored).as_bytes())
+    }
+
+    /// Takes a rig's entry from the file, unless this window has just changed that rig's settings.
+    fn merge(&mut self, saved_rig: RigMemory) {
+        let Some(own) = self.after.rigs.iter_mut().find(|own| own.path == saved_rig.path) else {
+            self.after.rigs.push(saved_rig);
+            return;
+        };
+        let is_unchanged_here = self.before.rigs.contains(own);
+        if is_unchanged_here {
+            *own = saved_rig;
+        }
+    }
+}
+
+/// The rigs in the settings file; none if it cannot be read.
+fn rigs_on_disk(file: &Path) -> Vec<RigMemory> {
+    let Ok(bytes) = files::read(file) else { return Vec::new() };
+    let Ok(stored) = serde_json::from_slice::<Stored>(&bytes) else { return Vec::new() };
+    stored.settings.rigs
+}
+
+/// The version that a settings file states, whatever else it holds.
+fn stated_version(text: &str) -> Option<u64> {
+    let json: serde_json::Value = serde_json::from_str(text).ok()?;
+    json["version"].as_u64()
+}
+
+/// Renames a damaged file, and starts from the defaults. If it cannot be renamed, nothing will be written.
+fn set_aside(path: PathBuf, damage: &serde_json::Error) -> LoadedStore {
+    /// It only ends the search for a free name.
+    const MAX_DAMAGED_FILES: u32 = 999;
+
+    let mut names = (1..=MAX_DAMAGED_FILES).map(|number| path.with_extension(format!("damaged-{number}.json")));
+    let free_name = names.find(|name| !name.exists()).unwrap_or_default();
+    let is_renamed = std::fs::rename(&path, &free_name).is_ok();
+
+    let kept_as = if is_renamed { &free_name } else { &path };
+    let notice = format!(
+        "the saved settings are damaged ({damage}), so the defaults are used. They are kept as {}.",
+        kept_as.display()
+    );
+    let store = if is_renamed { Store::new(Some(path), Settings::default()) } else { Store::default() };
+    LoadedStore { store, notice: Some(notice) }
+}
+
+/// The text that a rig is remembered under, which is empty for the sample.
+fn stored_path(rig: Option<&Path>) -> String {
+    match rig {
+        Some(path) => path.to_string_lossy().into_owned(),
+        None => String::new(),
+    }
+}
+
+/// JSON cannot hold a path that is not Unicode, and one such path would spoil the whole file.
+fn fits_json(path: &Path) -> bool {
+    path.to_str().is_some()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::formats::Size;
+    use crate::sole::Method;
+
+    #[test]
+    fn version_one_settings_open_whole() {
+        let version_one = include_str!("../../../tests/fixtures/settings-v1.json");
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("settings.json");
+        std::fs::write(&path, version_one).unwrap();
+
+        let LoadedStore { store, notice } = Store::load(Some(path.clone()));
+
+        assert_eq!(notice, None);
+        let hero = store.recall(Some(Path::new("hero.glb")));
+        assert_eq!(hero.load.size, Size::Height(1.75));
+        assert_eq!(hero.choices.sole.settings.method, Method::Fitted);
+        assert_eq!(hero.choices.sections.palette, Some(12));
+
+        let on_disk: serde_json::Value = serde_json::from_slice(&std::fs::read(&path).unwrap()).unwrap();
+        let written_again = serde_json::to_value(&store.settings).unwrap();
+        assert_eq!(written_again["rigs"], on_disk["rigs"]);
+    }
+
+    #[test]
+    fn damaged_settings_are_set_aside() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("settings.json");
+        std::fs::write(&path, "{ \"rigs\": [").unwrap();
+
+        let LoadedStore { store, notice } = Store::load(Some(path.clone()));
+
+        assert!(store.settings.rigs.is_empty());
+        assert!(notice.unwrap().contains("damaged"));
+        assert!(path.with_extension("damaged-1.json").exists());
     }
 }

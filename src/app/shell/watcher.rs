@@ -1,46 +1,72 @@
 //! Notices when the open rig's files change.
 
-use std::path::PathBuf;
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Weak};
 use std::time::{Duration, SystemTime};
 
-/// Looks at some files' sizes and times on a thread of its own, so that an idle window need not wake.
-pub(crate) struct Watcher {
+/// Short enough that a reload feels immediate, and long enough to cost nothing.
+const POLL_INTERVAL: Duration = Duration::from_millis(300);
+
+/// Polls some files' sizes and times on a thread of its own, so that an idle window need not wake.
+pub(super) struct Watcher {
     has_changed: Arc<AtomicBool>,
 }
 
 impl Watcher {
+    /// Starts watching. The thread ends soon after the watcher is dropped.
     pub fn new(ctx: &egui::Context, paths: Vec<PathBuf>) -> Self {
-        const INTERVAL: Duration = Duration::from_millis(300);
-        let stamps = move || -> Vec<Option<(u64, Option<SystemTime>)>> {
-            paths
-                .iter()
-                .map(|path| std::fs::metadata(path).ok().map(|file| (file.len(), file.modified().ok())))
-                .collect()
-        };
         let has_changed = Arc::new(AtomicBool::new(false));
-        let (flag, ctx, mut reported) = (Arc::downgrade(&has_changed), ctx.clone(), stamps());
-        std::thread::spawn(move || {
-            let mut last = reported.clone();
-            while let Some(flag) = flag.upgrade() {
-                let now = stamps();
-                // A change counts once it has stopped, so a file is seldom read half written.
-                if now == last && now != reported {
-                    reported.clone_from(&now);
-                    flag.store(true, Relaxed);
-                    ctx.request_repaint();
-                }
-                last = now;
-                drop(flag);
-                std::thread::sleep(INTERVAL);
-            }
-        });
+        let flag = Arc::downgrade(&has_changed);
+        let ctx = ctx.clone();
+        let first_stamps = stamps_of(&paths);
+        std::thread::spawn(move || watch(&paths, first_stamps, &flag, &ctx));
         Self { has_changed }
     }
 
+    /// Whether a file has changed since the last call.
     pub fn take_change(&self) -> bool {
         self.has_changed.swap(false, Relaxed)
+    }
+}
+
+/// What shows that a file has changed, without reading it.
+#[derive(Clone, PartialEq)]
+struct Stamp {
+    byte_count: u64,
+    modified: Option<SystemTime>,
+}
+
+impl Stamp {
+    /// `None` for a file that is missing.
+    fn of(path: &Path) -> Option<Self> {
+        let metadata = std::fs::metadata(path).ok()?;
+        Some(Self { byte_count: metadata.len(), modified: metadata.modified().ok() })
+    }
+}
+
+fn stamps_of(paths: &[PathBuf]) -> Vec<Option<Stamp>> {
+    paths.iter().map(|path| Stamp::of(path)).collect()
+}
+
+/// Raises the flag and wakes the window after each change, for as long as the flag has an owner.
+fn watch(paths: &[PathBuf], first_stamps: Vec<Option<Stamp>>, flag: &Weak<AtomicBool>, ctx: &egui::Context) {
+    let mut reported = first_stamps.clone();
+    let mut previous = first_stamps;
+    while let Some(has_changed) = flag.upgrade() {
+        let current = stamps_of(paths);
+
+        // A change counts once it has stopped, so a file is seldom read half written.
+        let has_stopped = current == previous;
+        if has_stopped && current != reported {
+            reported.clone_from(&current);
+            has_changed.store(true, Relaxed);
+            ctx.request_repaint();
+        }
+        previous = current;
+
+        drop(has_changed);
+        std::thread::sleep(POLL_INTERVAL);
     }
 }

@@ -10,8 +10,9 @@ use serde::{Deserialize, Serialize};
 
 use self::view::{NO_MESH, export_button, side_export_button, worst_frame_button};
 pub(super) use self::view::{View, whole_rig};
+use super::view_kind::ViewKind;
 
-/// The settings that are remembered for each rig.
+/// The views' settings that are remembered for each rig.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 pub(super) struct Choices {
@@ -20,6 +21,7 @@ pub(super) struct Choices {
     pub cloth: cloth::ClothChoices,
 }
 
+/// One of each view, for one open rig.
 #[derive(Default)]
 pub(super) struct Views {
     pub sole: sole::SoleView,
@@ -29,10 +31,12 @@ pub(super) struct Views {
 }
 
 impl Views {
+    /// Views with these settings, and no results yet.
     pub fn new(choices: Choices) -> Self {
         let mut views = Self::default();
-        (views.sole.choices, views.sections.choices, views.cloth.choices) =
-            (choices.sole, choices.sections, choices.cloth);
+        views.sole.choices = choices.sole;
+        views.sections.choices = choices.sections;
+        views.cloth.choices = choices.cloth;
         views
     }
 
@@ -46,17 +50,17 @@ impl Views {
         }
     }
 
+    /// A copy of the settings to remember.
     pub fn choices(&self) -> Choices {
         Choices { sole: self.sole.choices.clone(), sections: self.sections.choices, cloth: self.cloth.choices.clone() }
     }
 
-    /// In the order of the tabs.
-    pub fn get(&mut self, index: usize) -> &mut dyn View {
-        match index {
-            0 => &mut self.sole,
-            1 => &mut self.sections,
-            2 => &mut self.cloth,
-            _ => &mut self.rig,
+    pub fn get_mut(&mut self, kind: ViewKind) -> &mut dyn View {
+        match kind {
+            ViewKind::Sole => &mut self.sole,
+            ViewKind::Sections => &mut self.sections,
+            ViewKind::Cloth => &mut self.cloth,
+            ViewKind::Rig => &mut self.rig,
         }
     }
 }

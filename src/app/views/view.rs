@@ -12,7 +12,7 @@ use crate::app::selection::Item;
 use crate::app::timeline::Motion;
 use crate::app::ui::widgets;
 use crate::app::viewport::Pick;
-use crate::app::viewport::camera::Subject;
+use crate::app::viewport::camera::Focus;
 use crate::geometry::Bounds;
 use crate::rig::{Mesh, Pose, drawn_bounds};
 use crate::text::printable;
@@ -39,7 +39,7 @@ pub(in crate::app) trait View {
     fn scene(&self, cx: &Context) -> Scene;
 
     /// What the camera frames, or `None` until that is known.
-    fn subject(&self, cx: &Context) -> Option<Subject> {
+    fn subject(&self, cx: &Context) -> Option<Focus> {
         Some(whole_rig(cx))
     }
 
@@ -68,7 +68,7 @@ pub(in crate::app) trait View {
 }
 
 /// The drawn rig in the current pose, from the front and a little to its left. With no mesh showing, it is the bones.
-pub(in crate::app) fn whole_rig(cx: &Context) -> Subject {
+pub(in crate::app) fn whole_rig(cx: &Context) -> Focus {
     /// Sideways for each unit forward: a three-quarter view, which shows both the front and the depth.
     const LEFT_PER_FORWARD: f32 = 0.6;
 
@@ -80,7 +80,7 @@ pub(in crate::app) fn whole_rig(cx: &Context) -> Subject {
 
     let forward = cx.document.forward;
     let left = Vec3::Y.cross(forward);
-    Subject { bounds, seen_from: forward + LEFT_PER_FORWARD * left }
+    Focus { bounds, seen_from: forward + LEFT_PER_FORWARD * left }
 }
 
 fn shown_meshes<'a>(cx: &'a Context) -> impl Iterator<Item = &'a Mesh> {

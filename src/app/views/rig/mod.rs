@@ -1,73 +1,31 @@
-//! The Rig view.
+//! The Rig view: the rig's materials, weights, bones and findings.
 
 mod overlay;
-mod paint;
 mod panel;
 mod plots;
+mod shading;
+mod state;
 
 use std::sync::Arc;
 
 use egui::Ui;
-use glam::Vec3;
 
-use self::paint::{Painted, Shading};
-use super::{View, export_button};
+use self::shading::Shading;
+use self::state::PickedVertex;
+pub(in crate::app) use self::state::RigView;
+use super::view::{View, export_button};
 use crate::app::context::{Context, Export};
-use crate::app::jobs::Job;
 use crate::app::scene::Scene;
 use crate::app::selection::Item;
 use crate::app::timeline::Motion;
 use crate::app::viewport::Pick;
 use crate::formats::obj::posed_obj;
-use crate::rig::{Pose, Poser, measured_seconds};
-
-#[derive(Clone, Copy, Default)]
-struct Looks {
-    shading: Shading,
-    shows_names: bool,
-    shows_axes: bool,
-}
-
-/// A bone's world position at each frame's time.
-type Path = Vec<(f32, Vec3)>;
-
-#[derive(Default)]
-pub(in crate::app) struct RigView {
-    looks: Looks,
-    /// A mesh and one of its vertices.
-    picked: Option<(usize, usize)>,
-    finding: Option<usize>,
-    painted: Job<(Shading, Option<usize>), Painted>,
-    path: Job<(usize, Option<usize>), Path>,
-}
-
-impl RigView {
-    pub fn restarted(&self) -> Self {
-        Self { looks: self.looks, ..Self::default() }
-    }
-}
+use crate::rig::Pose;
 
 impl View for RigView {
     fn update(&mut self, cx: &mut Context) {
-        let (rig, bone) = (Arc::clone(cx.rig), cx.selection.bone());
-        let inputs = (self.looks.shading, bone.filter(|_| self.looks.shading == Shading::Weight));
-        self.painted
-            .want(cx.workers, "Painting", inputs, move |&(shading, bone), _| Ok(Painted::new(&rig, shading, bone)));
-        if let Some(bone) = bone.or_else(|| self.painted.last()?.busiest_bone) {
-            let rig = Arc::clone(cx.rig);
-            self.path.want(
-                cx.workers,
-                "Following the bone",
-                (bone, cx.timeline.motion.clip_index()),
-                move |&(bone, clip), _| {
-                    let (clip, mut poser) = (clip.map(|clip| &rig.clips[clip]), Poser::of_nodes(&rig.skeleton, [bone]));
-                    Ok(measured_seconds(clip)
-                        .into_iter()
-                        .map(|seconds| (seconds, poser.at(clip, seconds).position(bone) * rig.metres_per_unit))
-                        .collect())
-                },
-            );
-        }
+        self.want_shaded_skin(cx);
+        self.want_bone_path(cx);
     }
 
     fn panel(&mut self, ui: &mut Ui, cx: &mut Context) {
@@ -75,13 +33,8 @@ impl View for RigView {
     }
 
     fn footer(&mut self, ui: &mut Ui, cx: &mut Context) {
-        export_button(
-            ui,
-            cx,
-            !cx.rig.meshes.is_empty(),
-            "Export this pose…",
-            "Save every drawn triangle as OBJ, in metres",
-        );
+        let has_mesh = !cx.rig.meshes.is_empty();
+        export_button(ui, cx, has_mesh, "Export this pose…", "Save every drawn triangle as OBJ, in metres");
     }
 
     fn plots(&mut self, ui: &mut Ui, cx: &mut Context) {
@@ -93,16 +46,19 @@ impl View for RigView {
     }
 
     fn pick(&mut self, pick: Option<Pick>, cx: &mut Context) {
-        self.picked = pick.map(|pick| (pick.mesh, pick.vertex));
+        self.picked_vertex = pick.map(|pick| PickedVertex { mesh: pick.mesh, vertex: pick.vertex });
+
         // While one bone's weights are shown, a click asks about a vertex and keeps the bone.
-        if self.looks.shading != Shading::Weight || cx.selection.bone().is_none() {
-            cx.selection.selected = pick.and_then(|pick| pick.node).map(Item::Bone);
+        let keeps_bone = self.display.shading == Shading::Weight && cx.selection.bone().is_some();
+        if !keeps_bone {
+            let clicked_node = pick.and_then(|pick| pick.node);
+            cx.selection.selected = clicked_node.map(Item::Bone);
         }
     }
 
     fn export(&self, pose: &Arc<Pose>) -> Option<Export> {
         let pose = Arc::clone(pose);
-        Some(Export::of("Export the pose", "pose.obj", move |file| posed_obj(file.rig(), &pose)))
+        Some(Export::one_file("Export the pose", "pose.obj", move |file| posed_obj(file.rig(), &pose)))
     }
 
     fn own_motion(&self) -> Option<Motion> {

@@ -1,67 +1,127 @@
 //! The Rig view's 3D scene.
 
-use super::RigView;
+use egui::Color32;
+
+use super::state::{PickedVertex, RigView};
 use crate::app::context::Context;
-use crate::app::scene::{Key, Mark, Scene, Shape};
+use crate::app::scene::{LegendEntry, Mark, Scene, Shape};
+use crate::app::selection::Item;
+use crate::rig::findings::Finding;
+
+// In points.
+const PICKED_VERTEX_WIDTH: f32 = 14.0;
+const FINDING_VERTEX_WIDTH: f32 = 5.0;
+const AXIS_WIDTH: f32 = 1.8;
+
+// The length of a bone's axes, as a share of the rig's height. The selected bone's stand out.
+const AXIS_LENGTH_SHARE: f32 = 0.02;
+const SELECTED_AXIS_LENGTH_SHARE: f32 = 0.06;
+
+/// A finding about more vertices than this marks an even sample of them.
+const MOST_VERTICES_MARKED: usize = 5000;
+
+/// One of a bone's own axes.
+struct BoneAxis {
+    name: &'static str,
+    /// Its column in the bone's matrix.
+    column: usize,
+    colour: Color32,
+}
 
 impl RigView {
     pub(super) fn build_scene(&self, cx: &Context) -> Scene {
-        /// A finding about more vertices than this marks an even sample of them.
-        const MOST_MARKED: usize = 5000;
         let mut scene = Scene::new(cx.pose);
-        let painted = self.painted.last();
-        for mesh in 0..cx.rig.meshes.len() {
-            let draw = cx.document.dressed(mesh, cx.pose);
-            scene.draws.push(match painted.and_then(|painted| painted.colours.get(mesh)) {
-                Some(colours) => draw.painted(colours),
-                None => draw,
-            });
+        self.add_skin(&mut scene, cx);
+        self.add_bone_names(&mut scene, cx);
+        self.add_bone_axes(&mut scene, cx);
+        if let Some(picked) = self.picked_vertex {
+            mark_picked_vertex(&mut scene, cx, picked);
         }
-        scene.legend.extend(painted.into_iter().flat_map(|painted| painted.legend(cx)));
-        self.add_bone_guides(&mut scene, cx);
-        if let Some((mesh, vertex)) = self.picked {
-            scene.marks_on_top.push(Mark::point(
-                scene.draws[mesh].world_position(vertex as u32),
-                Shape::Ring,
-                cx.colours.ink,
-                14.0,
-            ));
-            scene.legend.push(Key::Point(Shape::Ring, cx.colours.ink, "Picked vertex".into()));
-        }
-        if let Some(finding) = self.finding.map(|finding| &cx.document.findings[finding]) {
-            scene.highlighted_nodes.extend(&finding.nodes);
-            if let Some(mesh) = finding.mesh {
-                let marked = finding.vertices.iter().step_by(finding.vertices.len().div_ceil(MOST_MARKED).max(1));
-                scene.marks_on_top.extend(marked.map(|&vertex| {
-                    Mark::point(scene.draws[mesh].world_position(vertex), Shape::Round, cx.colours.red, 5.0)
-                }));
-                scene.legend.push(Key::Point(Shape::Round, cx.colours.red, "The finding's vertices".into()));
-            }
+        if let Some(index) = self.selected_finding {
+            mark_finding(&mut scene, cx, &cx.document.findings[index]);
         }
         scene
     }
 
-    fn add_bone_guides(&self, scene: &mut Scene, cx: &Context) {
-        let (skeleton, colours, selected) = (&cx.rig.skeleton, cx.colours, cx.selection.bone());
-        let others = |all: bool| skeleton.bones().filter(move |&bone| all && !cx.selection.hidden_nodes[bone]);
-        scene.labels.extend(
-            selected
-                .into_iter()
-                .chain(others(self.looks.shows_names))
-                .map(|bone| (cx.pose.position(bone), skeleton.label(bone), colours.ink)),
-        );
-        let axes = [(colours.red, "X"), (colours.green, "Y"), (colours.blue, "Z")];
-        for bone in selected.into_iter().chain(others(self.looks.shows_axes)) {
-            let (at, length) =
-                (cx.pose.position(bone), cx.rig.height() * if selected == Some(bone) { 0.06 } else { 0.02 });
-            let tip =
-                |axis: usize| at + cx.pose.world_from_node[bone].col(axis).truncate().normalize_or_zero() * length;
-            scene.marks_on_top.extend((0..3).flat_map(|axis| Mark::arrow(at, tip(axis), axes[axis].0, 1.8)));
+    /// Adds one draw for each mesh, in order, so that a mesh's index is also its draw's.
+    fn add_skin(&self, scene: &mut Scene, cx: &Context) {
+        debug_assert!(scene.draws.is_empty());
+
+        let shaded_skin = self.shaded_skin.last();
+        for mesh in 0..cx.rig.meshes.len() {
+            let mut draw = cx.document.draw_with_material(mesh, cx.pose);
+            if let Some(colours) = shaded_skin.and_then(|skin| skin.colours_of(mesh)) {
+                draw = draw.painted(colours);
+            }
+            scene.draws.push(draw);
         }
-        scene.legend.extend(
-            axes.into_iter()
-                .filter(|_| selected.is_some() || self.looks.shows_axes)
-                .map(|(colour, name)| Key::Line(colour, format!("Bone's {name} axis"))),
-        );
+        if let Some(skin) = shaded_skin {
+            scene.legend.extend(skin.legend(cx));
+        }
     }
+
+    fn add_bone_names(&self, scene: &mut Scene, cx: &Context) {
+        for bone in bones_to_mark(cx, self.display.shows_bone_names) {
+            scene.add_label(cx.pose.position(bone), cx.rig.skeleton.label(bone), cx.colours.ink);
+        }
+    }
+
+    fn add_bone_axes(&self, scene: &mut Scene, cx: &Context) {
+        let axes = [
+            BoneAxis { name: "X", column: 0, colour: cx.colours.red },
+            BoneAxis { name: "Y", column: 1, colour: cx.colours.green },
+            BoneAxis { name: "Z", column: 2, colour: cx.colours.blue },
+        ];
+        let selected = cx.selection.bone();
+
+        for bone in bones_to_mark(cx, self.display.shows_bone_axes) {
+            let length_share = if selected == Some(bone) { SELECTED_AXIS_LENGTH_SHARE } else { AXIS_LENGTH_SHARE };
+            let length = cx.rig.height() * length_share;
+            let origin = cx.pose.position(bone);
+            let world_from_bone = cx.pose.world_from_node[bone];
+            for axis in &axes {
+                let direction = world_from_bone.col(axis.column).truncate().normalize_or_zero();
+                let tip = origin + direction * length;
+                scene.marks_on_top.extend(Mark::arrow(origin, tip, axis.colour, AXIS_WIDTH));
+            }
+        }
+
+        if selected.is_some() || self.display.shows_bone_axes {
+            for axis in &axes {
+                scene.legend.push(LegendEntry::line(axis.colour, format!("Bone's {} axis", axis.name)));
+            }
+        }
+    }
+}
+
+/// The selected bone and then, if `marks_all`, every bone that is not hidden.
+fn bones_to_mark(cx: &Context, marks_all: bool) -> Vec<usize> {
+    let mut bones = Vec::new();
+    if let Some(selected) = cx.selection.bone() {
+        bones.push(selected);
+    }
+    if marks_all {
+        let shown = cx.rig.skeleton.bones().filter(|&bone| !cx.selection.is_hidden(Item::Bone(bone)));
+        bones.extend(shown);
+    }
+    bones
+}
+
+fn mark_picked_vertex(scene: &mut Scene, cx: &Context, picked: PickedVertex) {
+    let position = scene.draws[picked.mesh].world_position(picked.vertex as u32);
+    scene.marks_on_top.push(Mark::point(position, Shape::Ring, cx.colours.ink, PICKED_VERTEX_WIDTH));
+    scene.legend.push(LegendEntry::point(Shape::Ring, cx.colours.ink, "Picked vertex"));
+}
+
+/// Highlights a finding's nodes, and marks its vertices if it is about a mesh.
+fn mark_finding(scene: &mut Scene, cx: &Context, finding: &Finding) {
+    scene.highlighted_nodes.extend(&finding.nodes);
+
+    let Some(mesh) = finding.mesh else { return };
+    let stride = finding.vertices.len().div_ceil(MOST_VERTICES_MARKED).max(1);
+    for &vertex in finding.vertices.iter().step_by(stride) {
+        let position = scene.draws[mesh].world_position(vertex);
+        scene.marks_on_top.push(Mark::point(position, Shape::Round, cx.colours.red, FINDING_VERTEX_WIDTH));
+    }
+    scene.legend.push(LegendEntry::point(Shape::Round, cx.colours.red, "The finding's vertices"));
 }

@@ -1,43 +1,60 @@
 //! The Rig view's plots.
 
-use std::sync::Arc;
-
 use egui::Ui;
 
-use super::RigView;
+use super::state::RigView;
 use crate::app::context::Context;
-use crate::app::ui::charts::{Axis, Chart, Stroke};
+use crate::app::ui::charts::{Axis, Chart, ChartPoint, Stroke};
+use crate::rig::inspect::PathPoint;
 
 impl RigView {
-    pub(super) fn show_plots(&mut self, ui: &mut Ui, cx: &mut Context) {
-        let colours = cx.colours;
-        ui.columns_const(|[counts, path]| {
-            let by_count = self
-                .painted
-                .last()
-                .into_iter()
-                .flat_map(|painted| painted.vertices_by_influences.iter().zip(1..))
-                .map(|(&vertices, influences)| (influences as f32, vertices as f32));
-            Chart::new(
-                "Vertices by influence count",
-                "Over every drawn vertex",
-                Axis::count("influences"),
-                Axis::count("vertices"),
-            )
-            .series("drawn vertices", colours.blue, Stroke::Bars, by_count)
-            .show(counts, cx);
-            let followed = self.path.last_with_inputs();
-            let title = followed.map_or("Select a bone to plot its position".into(), |(&(bone, _), _)| {
-                let hint = if cx.selection.bone().is_none() { " (select a bone to follow another)" } else { "" };
-                format!("Position of {}{hint}", cx.rig.skeleton.label(bone))
-            });
-            let frames = followed.map(|(_, path)| Arc::clone(path)).unwrap_or_default();
-            let chart = Chart::new(title, "Its world position. A click seeks.", Axis::SECONDS, Axis::linear("m"));
-            let axes = [("x", colours.red), ("y", colours.green), ("z", colours.blue)].into_iter().enumerate();
-            axes.fold(chart, |chart, (axis, (name, colour))| {
-                chart.series(name, colour, Stroke::Solid, frames.iter().map(|(seconds, at)| (*seconds, at[axis])))
-            })
-            .show_on_timeline(path, cx);
+    pub(super) fn show_plots(&self, ui: &mut Ui, cx: &mut Context) {
+        let influence_chart = self.influence_count_chart(cx);
+        let path_chart = self.bone_path_chart(cx);
+        ui.columns_const(|[left, right]| {
+            cx.show_chart(left, influence_chart);
+            cx.show_chart_on_timeline(right, path_chart);
         });
+    }
+
+    /// A bar for each number of influences, as tall as the number of vertices that have it.
+    fn influence_count_chart(&self, cx: &Context) -> Chart {
+        let mut bars = Vec::new();
+        if let Some(skin) = self.shaded_skin.last() {
+            for (influence_count, &vertex_count) in (1..).zip(&skin.weights.vertices_by_influence_count) {
+                bars.push(ChartPoint::new(influence_count as f32, vertex_count as f32));
+            }
+        }
+
+        let x_axis = Axis::count("influences");
+        let y_axis = Axis::count("vertices");
+        let chart = Chart::new("Vertices by influence count", "Over every drawn vertex", x_axis, y_axis);
+        chart.with_series("drawn vertices", cx.colours.blue, Stroke::Bars, bars)
+    }
+
+    /// The followed bone's x, y and z through the clip.
+    fn bone_path_chart(&self, cx: &Context) -> Chart {
+        let path: &[PathPoint] = match self.bone_path.last() {
+            Some(path) => path,
+            None => &[],
+        };
+        let x_curve = path.iter().map(|point| ChartPoint::new(point.seconds, point.position_metres.x));
+        let y_curve = path.iter().map(|point| ChartPoint::new(point.seconds, point.position_metres.y));
+        let z_curve = path.iter().map(|point| ChartPoint::new(point.seconds, point.position_metres.z));
+
+        Chart::new(self.bone_path_title(cx), "Its world position. A click seeks.", Axis::SECONDS, Axis::linear("m"))
+            .with_series("x", cx.colours.red, Stroke::Solid, x_curve)
+            .with_series("y", cx.colours.green, Stroke::Solid, y_curve)
+            .with_series("z", cx.colours.blue, Stroke::Solid, z_curve)
+    }
+
+    /// It names the bone whose path is up, which lags the selection while the next is being found.
+    fn bone_path_title(&self, cx: &Context) -> String {
+        let Some(finished) = self.bone_path.last_finished() else {
+            return "Select a bone to plot its position".into();
+        };
+        let name = cx.rig.skeleton.label(finished.inputs.bone);
+        let hint = if cx.selection.bone().is_none() { " (select a bone to follow another)" } else { "" };
+        format!("Position of {name}{hint}")
     }
 }

@@ -1,0 +1,103 @@
+//! One frame of the window, step by step.
+
+use egui::Ui;
+
+use super::help::help_window;
+use super::size_dialog::size_dialog;
+use super::window::Window;
+use crate::app::commands;
+use crate::app::context::{Purpose, Request};
+use crate::app::ui::widgets::Answer;
+use crate::app::viewport::renderer;
+use crate::text::printable;
+
+impl Window {
+    /// Takes input and finished work, draws everything, and then does what was asked meanwhile.
+    pub fn show(&mut self, ui: &mut Ui) {
+        let ctx = ui.ctx().clone();
+        // Work that is still running lists itself again when it is polled.
+        self.workers.activities.clear();
+
+        self.request_from_input(&ctx);
+        self.collect_finished_work(&ctx);
+        if let Some(name) = &self.awaited_rig_name {
+            show_opening_notice(ui, name);
+            return;
+        }
+
+        let choices_before = self.open.views.choices();
+        self.lay_out(ui);
+        self.show_dialogs(&ctx);
+
+        // A request or a changed setting has its effect in the next frame, which an idle window would not draw.
+        if !self.requests.is_empty() || choices_before != self.open.views.choices() {
+            ctx.request_repaint();
+        }
+        for request in std::mem::take(&mut self.requests) {
+            self.carry_out(&ctx, request);
+        }
+
+        // A drag is saved once, when it ends.
+        let is_dragging = ctx.input(|input| input.pointer.any_down());
+        if !is_dragging {
+            self.save_settings();
+        }
+    }
+
+    /// Turns shortcuts and a dropped file into requests.
+    fn request_from_input(&mut self, ctx: &egui::Context) {
+        let dialog_has_keyboard = self.path_chooser.is_typing() || self.edited_size.is_some();
+        if !dialog_has_keyboard {
+            for command in commands::take_pressed(ctx) {
+                self.requests.push(Request::Command(command));
+            }
+        }
+
+        let dropped_path = ctx.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()));
+        if let Some(path) = dropped_path {
+            self.requests.push(Request::UsePath(Purpose::Open, path));
+        }
+    }
+
+    fn collect_finished_work(&mut self, ctx: &egui::Context) {
+        self.reload_if_changed_on_disk();
+        self.collect_opened_file(ctx);
+        self.collect_saved_exports();
+        self.collect_saved_settings();
+        self.collect_picture(ctx);
+    }
+
+    fn show_dialogs(&mut self, ctx: &egui::Context) {
+        self.path_chooser.show(ctx, &mut self.requests);
+        help_window(ctx, &mut self.shows_help);
+        self.show_size_dialog(ctx);
+    }
+
+    /// Shows the size dialog if it is up, and reads the rig again at the size that it confirms.
+    fn show_size_dialog(&mut self, ctx: &egui::Context) {
+        let Some(mut size) = self.edited_size.take() else { return };
+        match size_dialog(ctx, self.open.document.file.rig(), &mut size) {
+            None => self.edited_size = Some(size),
+            Some(Answer::Confirmed) => self.reload_with(|load| load.size = size),
+            Some(Answer::Cancelled) => {}
+        }
+    }
+}
+
+fn show_opening_notice(ui: &mut Ui, rig_name: &str) {
+    let notice = format!("Opening {}…", printable(rig_name));
+    egui::CentralPanel::default().show(ui, |ui| {
+        ui.centered_and_justified(|ui| ui.heading(notice));
+    });
+}
+
+impl eframe::App for Window {
+    fn ui(&mut self, ui: &mut Ui, _frame: &mut eframe::Frame) {
+        self.show(ui);
+    }
+
+    fn on_exit(&mut self, _gl: Option<&eframe::glow::Context>) {
+        self.finish_saving();
+        renderer::release();
+    }
+}

@@ -1,0 +1,46 @@
+//! Starts the window for a person, with the settings that it remembers.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::launch::{Mode, launch};
+use super::reading::{absolute_path, read_rig};
+use super::store::{LoadedStore, Store, settings_file};
+use super::window::Window;
+use crate::Result;
+use crate::formats::{LoadSettings, Size};
+
+/// In points.
+const WINDOW_SIZE: egui::Vec2 = egui::vec2(1440.0, 900.0);
+
+/// Runs the window until it is closed. A rig that fails says why in the window, over the sample.
+pub(crate) fn run(rig: Option<&Path>, from_command_line: LoadSettings) -> Result<()> {
+    let rig = rig.map(absolute_path);
+    let sample = read_rig(None, &LoadSettings::default())?;
+
+    launch(WINDOW_SIZE, Mode::Interactive, |ctx| {
+        let LoadedStore { store, notice } = Store::load(settings_file());
+        let remembered = store.recall(rig.as_deref()).load;
+        let load = override_load_settings(remembered, &from_command_line);
+
+        let mut window = Window::new(ctx, Arc::clone(&sample), store);
+        let wants_plain_sample = rig.is_none() && load == LoadSettings::default();
+        if !wants_plain_sample {
+            window.start_on(rig.clone(), load);
+        }
+        window.status.settings_notice = notice;
+        Box::new(window)
+    })
+}
+
+/// The remembered settings, with each one that the command line gives in its place.
+fn override_load_settings(remembered: LoadSettings, from_command_line: &LoadSettings) -> LoadSettings {
+    let mut load = remembered;
+    if !from_command_line.clip_files.is_empty() {
+        load.clip_files = from_command_line.clip_files.iter().map(|path| absolute_path(path)).collect();
+    }
+    if from_command_line.size != Size::AsInFile {
+        load.size = from_command_line.size;
+    }
+    load
+}

@@ -1,0 +1,63 @@
+//! Everything that belongs to one open rig, and is replaced when another opens.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use super::outliner::Outliner;
+use super::watcher::Watcher;
+use crate::app::document::Document;
+use crate::app::selection::Selection;
+use crate::app::timeline::Timeline;
+use crate::app::view_kind::ViewKind;
+use crate::app::viewport::camera::Camera;
+use crate::app::views::Views;
+
+pub(super) struct OpenRig {
+    pub document: Arc<Document>,
+    pub timeline: Timeline,
+    pub selection: Selection,
+    pub views: Views,
+    /// Each view keeps its own camera, once it has something to frame.
+    pub cameras: HashMap<ViewKind, Camera>,
+    pub outliner: Outliner,
+    pub watcher: Watcher,
+}
+
+impl OpenRig {
+    pub fn new(ctx: &egui::Context, document: Arc<Document>, views: Views) -> Self {
+        let rig = document.file.rig();
+        Self {
+            timeline: Timeline::new(rig),
+            selection: Selection::new(rig),
+            views,
+            cameras: HashMap::new(),
+            outliner: Outliner::default(),
+            watcher: Watcher::new(ctx, document.file.sources().to_vec()),
+            document,
+        }
+    }
+
+    /// Takes the same rig, read again. The settings, the cameras, the time and the selection stay as far as they fit.
+    pub fn reload(&mut self, ctx: &egui::Context, document: Arc<Document>) {
+        let rig = Arc::clone(document.file.rig());
+        let fresh = Self::new(ctx, document, self.views.restarted());
+        let old = std::mem::replace(self, fresh);
+
+        self.timeline = old.timeline.continued_in(&rig);
+        self.cameras = old.cameras;
+        self.outliner = old.outliner;
+        if old.selection.suits(&rig) {
+            self.selection = old.selection;
+        }
+
+        // Added clips come last, and whoever adds one wants to see it.
+        if clip_file_count(&self.document) > clip_file_count(&old.document) {
+            let last_clip = rig.clips.len().checked_sub(1);
+            self.timeline.go_to(last_clip, 0.0);
+        }
+    }
+}
+
+fn clip_file_count(document: &Document) -> usize {
+    document.file.settings().clip_files.len()
+}

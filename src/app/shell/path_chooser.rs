@@ -1,0 +1,137 @@
+//! Choosing a path: with the system's dialog, or by typing it where there is none.
+
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{Receiver, TryRecvError, channel};
+use std::time::{Duration, Instant};
+
+use rfd::AsyncFileDialog;
+
+use super::typed_path::TypedPathDialog;
+use crate::app::context::{Purpose, Request};
+use crate::app::ui::widgets::Answer;
+use crate::formats::files::file_name;
+
+/// With no portal and no zenity, the system's dialog returns nothing at once. No person cancels this quickly.
+const QUICKEST_CANCEL: Duration = Duration::from_millis(300);
+
+/// The path dialogs that are up.
+#[derive(Default)]
+pub(super) struct PathChooser {
+    system: Option<SystemDialog>,
+    typed: Option<TypedPathDialog>,
+}
+
+impl PathChooser {
+    pub fn is_typing(&self) -> bool {
+        self.typed.is_some()
+    }
+
+    /// Opens the system's dialog, unless it is up already. `suggestion` is a file to save to, or a folder to open from.
+    pub fn ask(&mut self, ctx: &egui::Context, purpose: Purpose, suggestion: PathBuf) {
+        if self.system.is_none() {
+            self.system = Some(SystemDialog::open(ctx, purpose, suggestion));
+        }
+    }
+
+    /// Opens the dialog that takes a typed path.
+    pub fn ask_typed(&mut self, purpose: Purpose) {
+        self.typed = Some(TypedPathDialog::new(purpose));
+    }
+
+    /// Call this every frame. A path that has been chosen is added to `requests`.
+    pub fn show(&mut self, ctx: &egui::Context, requests: &mut Vec<Request>) {
+        self.poll_system_dialog(requests);
+        self.show_typed_dialog(ctx, requests);
+    }
+
+    fn poll_system_dialog(&mut self, requests: &mut Vec<Request>) {
+        let Some(dialog) = self.system.take() else { return };
+        match dialog.outcome.try_recv() {
+            Err(TryRecvError::Empty) => self.system = Some(dialog),
+            Ok(Outcome::Chosen(path)) => requests.push(Request::UsePath(dialog.purpose, path)),
+            Ok(Outcome::Cancelled) => {}
+            Ok(Outcome::NeverOpened) | Err(TryRecvError::Disconnected) => {
+                self.typed = Some(TypedPathDialog::fallback(dialog.purpose, &dialog.suggestion));
+            }
+        }
+    }
+
+    fn show_typed_dialog(&mut self, ctx: &egui::Context, requests: &mut Vec<Request>) {
+        let Some(mut dialog) = self.typed.take() else { return };
+        match dialog.show(ctx) {
+            None => self.typed = Some(dialog),
+            Some(Answer::Confirmed) => {
+                if let Some(path) = dialog.path() {
+                    requests.push(Request::UsePath(dialog.purpose, path));
+                }
+            }
+            Some(Answer::Cancelled) => {}
+        }
+    }
+}
+
+/// How the system's dialog ended.
+enum Outcome {
+    Chosen(PathBuf),
+    Cancelled,
+    NeverOpened,
+}
+
+/// The system's dialog, which waits on a thread of its own so that the window goes on drawing.
+struct SystemDialog {
+    purpose: Purpose,
+    suggestion: PathBuf,
+    outcome: Receiver<Outcome>,
+}
+
+impl SystemDialog {
+    fn open(ctx: &egui::Context, purpose: Purpose, suggestion: PathBuf) -> Self {
+        let dialog = dialog_for(&purpose, &suggestion);
+        let is_saving = matches!(purpose, Purpose::Save(..));
+
+        let (sender, outcome) = channel();
+        let ctx = ctx.clone();
+        std::thread::spawn(move || {
+            // The receiver is gone if the window has closed.
+            let _ = sender.send(wait_for_outcome(dialog, is_saving));
+            ctx.request_repaint();
+        });
+        Self { purpose, suggestion, outcome }
+    }
+}
+
+/// Shows the dialog, and blocks until it closes.
+fn wait_for_outcome(dialog: AsyncFileDialog, is_saving: bool) -> Outcome {
+    let opened_at = Instant::now();
+    let chosen =
+        if is_saving { pollster::block_on(dialog.save_file()) } else { pollster::block_on(dialog.pick_file()) };
+    match chosen {
+        Some(file) => Outcome::Chosen(file.path().to_owned()),
+        None if opened_at.elapsed() > QUICKEST_CANCEL => Outcome::Cancelled,
+        None => Outcome::NeverOpened,
+    }
+}
+
+/// A dialog with the title, the starting place and the file types that suit `purpose`.
+fn dialog_for(purpose: &Purpose, suggestion: &Path) -> AsyncFileDialog {
+    let dialog = AsyncFileDialog::new().set_title(purpose.title());
+    match purpose {
+        Purpose::Save(..) => {
+            let folder = suggestion.parent().unwrap_or(suggestion);
+            dialog.set_directory(folder).set_file_name(file_name(suggestion))
+        }
+        Purpose::OpenSole => dialog
+            .set_directory(suggestion)
+            .add_filter("Sole files", &in_both_cases(&["json"]))
+            .add_filter("All files", &["*"]),
+        Purpose::Open | Purpose::AddClips | Purpose::SimulatedMesh => dialog
+            .set_directory(suggestion)
+            .add_filter("Rigs and meshes", &in_both_cases(&["glb", "gltf", "vrm", "fbx", "obj"]))
+            .add_filter("All files", &["*"]),
+    }
+}
+
+/// Each extension in lower and upper case, since some systems' filters tell them apart.
+fn in_both_cases(extensions: &[&str]) -> Vec<String> {
+    extensions.iter().flat_map(|extension| [extension.to_string(), extension.to_uppercase()]).collect()
+}

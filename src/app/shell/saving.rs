@@ -1,0 +1,117 @@
+//! Saving exports, pictures and settings, off the UI thread.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::capture::to_image;
+use super::window::{SavedExport, Window};
+use crate::Result;
+use crate::app::context::{Export, Purpose, Request};
+use crate::formats::RigFile;
+use crate::formats::image::encode_png;
+use crate::warning::worded;
+
+impl Window {
+    /// Asks where to save the active view's main export, if it has one.
+    pub fn export_active_view(&mut self) {
+        let pose = self.open.timeline.pose();
+        match self.open.views.get_mut(self.active_view).export(&pose) {
+            Some(export) => self.ask_where_to_save(export),
+            None => self.status.news = "This view has nothing to export yet".into(),
+        }
+    }
+
+    /// Asks where to save a picture of the window, once one has been taken.
+    pub fn collect_picture(&mut self, ctx: &egui::Context) {
+        let Some(picture) = self.capture.poll(ctx) else { return };
+        let export = Export::one_file("Save the view", "view.png", move |_| encode_png(&to_image(&picture)));
+        self.ask_where_to_save(export);
+    }
+
+    fn ask_where_to_save(&mut self, export: Export) {
+        let file = Arc::clone(&self.open.document.file);
+        self.requests.push(Request::ChoosePath(Purpose::Save(export, file)));
+    }
+
+    /// Starts writing an export that was made from `file`.
+    pub fn save_export(&mut self, export: Export, file: Arc<RigFile>, path: PathBuf) {
+        let task = self.workers.start("Saving", move |_| {
+            let warnings = (export.write)(&file, &path)?;
+            Ok(SavedExport { path, warnings })
+        });
+        self.saving_exports.push(task);
+    }
+
+    /// Reports each export that has ended, and keeps the others.
+    pub fn collect_saved_exports(&mut self) {
+        for task in std::mem::take(&mut self.saving_exports) {
+            match task.poll(&mut self.workers) {
+                Some(result) => self.report_export(result),
+                None => self.saving_exports.push(task),
+            }
+        }
+    }
+
+    fn report_export(&mut self, result: Result<SavedExport>) {
+        match result {
+            Ok(SavedExport { path, warnings }) => {
+                let news = format!("Saved {}", path.display());
+                self.status.alert = if warnings.is_empty() {
+                    None
+                } else {
+                    Some(format!("{news}, but {}.", worded(&warnings).join("; ")))
+                };
+                self.status.news = news;
+            }
+            Err(error) => {
+                self.status.alert = Some(error.to_string());
+                self.status.news.clear();
+            }
+        }
+    }
+
+    /// Remembers the open rig's settings, and starts writing any change unless a write is running.
+    pub fn save_settings(&mut self) {
+        let document = &self.open.document;
+        // While a file is being read, the open rig's load settings may be about to be replaced.
+        let is_reading = self.opening.is_some();
+        let load = if is_reading { &self.store.recall(document.path()).load } else { document.file.settings() };
+        self.store.remember(document.path(), load, self.open.views.choices());
+
+        if self.saving_settings.is_none()
+            && let Some(changes) = self.store.take_changes()
+        {
+            let task = self.workers.start("Saving settings", |_| changes.write());
+            self.saving_settings = Some(task);
+        }
+    }
+
+    /// Notes that the settings' write has ended, and says so only if it failed.
+    pub fn collect_saved_settings(&mut self) {
+        let Some(task) = &self.saving_settings else { return };
+        let Some(result) = task.poll(&mut self.workers) else { return };
+        self.saving_settings = None;
+
+        if let Err(error) = result {
+            self.status.news = format!("Settings were not saved: {error}");
+        }
+    }
+
+    /// Lets every write that has begun finish before the process ends.
+    pub fn finish_saving(&mut self) {
+        for task in self.saving_exports.drain(..) {
+            task.wait();
+        }
+        self.wait_for_settings();
+
+        // They may have changed again during that write.
+        self.save_settings();
+        self.wait_for_settings();
+    }
+
+    fn wait_for_settings(&mut self) {
+        if let Some(task) = self.saving_settings.take() {
+            task.wait();
+        }
+    }
+}

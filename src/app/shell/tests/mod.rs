@@ -1,0 +1,6 @@
+//! The window, driven through its accessible names with no display. The harness also fails any
+//! control that has no name, and any glyph that the fonts lack.
+
+mod app;
+mod shell;
+mod views;

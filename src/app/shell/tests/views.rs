@@ -1,0 +1,169 @@
+//! Each view's panel and export, on the sample.
+
+use egui::accesskit::Role;
+use egui_kittest::kittest::Queryable;
+
+use super::app::App;
+use crate::app::timeline::Motion;
+use crate::app::ui::widgets::millimetres;
+use crate::formats::{LoadSettings, RigFile, SoleFile};
+use crate::sections::comparison::Comparison;
+use crate::sections::{SectionSettings, SectionedSkin, Source};
+use crate::sole::{FootChoice, SoleSettings, measure};
+use crate::text::grouped;
+
+#[test]
+fn the_sole_view_shows_exports_and_reopens_what_the_library_bakes() {
+    let sample = RigFile::sample(&LoadSettings::default()).unwrap();
+    let settings = SoleSettings { directions: 40, ..SoleSettings::default() };
+    let expected = measure(sample.rig(), &settings).unwrap().unwrap();
+    let worst_mm = expected.feet.iter().map(|foot| foot.error.skinned_mm).max_by(f32::total_cmp).unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("sole.json");
+    let mut app = App::start();
+
+    app.set_slider("Direction count", 40.0);
+    assert!(app.shows(&millimetres(worst_mm)));
+    assert!(app.shows(&grouped(expected.feet[0].packed_bytes())));
+
+    app.export(&path);
+    let exported = std::fs::read_to_string(&path).unwrap();
+    assert_eq!(SoleFile::from_json(exported.as_bytes()).unwrap().sole, expected);
+
+    // A bone that the rig lacks is named, though the file was baked from this very rig.
+    std::fs::write(&path, exported.replace("Toe.L", "Claw")).unwrap();
+    app.open(&path);
+    assert!(app.shows("Foot.L/Claw"));
+    assert!(!app.shows("the rig has changed"));
+
+    app.click("Worst frame");
+    let timeline = &app.window().open.timeline;
+    let is_at_a_worst_frame = expected.feet.iter().any(|foot| {
+        foot.error.worst_clip_index == timeline.motion.clip_index() && foot.error.worst_time == Some(timeline.seconds)
+    });
+    assert!(is_at_a_worst_frame);
+}
+
+#[test]
+fn feet_can_be_removed_and_picked_again() {
+    let mut app = App::start();
+
+    app.click("Feet");
+    for _foot in 0..2 {
+        app.harness.get_all_by_label("Remove").next().unwrap().click();
+        app.run_until_idle();
+    }
+    assert!(app.shows("No feet were found"));
+
+    app.harness.get_by_role_and_label(Role::Button, "Toe.L").click();
+    app.run_until_idle();
+    app.click("Add the selected bone");
+    assert_eq!(app.window().open.views.sole.choices.subject.feet, [FootChoice::new("Toe.L", "Toe.L")]);
+    assert!(app.shows("Kept points"));
+}
+
+#[test]
+fn a_palette_that_is_too_small_is_explained_and_can_be_mended() {
+    let mut app = App::start();
+    app.click("Sections");
+
+    app.set_slider("Palette", 3.0);
+    assert!(app.shows("The smallest palette that works is"));
+
+    app.click("Limit to 1 influence");
+    app.click("Select section 0");
+    assert!(app.shows("Palette: 0"));
+    assert!(app.shows("That moves"));
+}
+
+#[test]
+fn no_palette_widens_the_panel() {
+    let left_edge = |app: &App| app.harness.get_by_label("JSON…").rect().left();
+    let mut app = App::start();
+    app.click("Sections");
+    let edge_before = left_edge(&app);
+
+    app.set_slider("Palette", 256.0);
+    app.harness.run_steps(20);
+
+    assert_eq!(left_edge(&app), edge_before);
+}
+
+#[test]
+fn the_palette_curve_agrees_with_the_split_that_is_exported() {
+    let sample = RigFile::sample(&LoadSettings::default()).unwrap();
+    let sources = Source::all(sample.rig(), None);
+    for palette in [9, 13, 64] {
+        let settings = SectionSettings { palette, influences: None };
+        let skin = SectionedSkin::new(sample.rig(), &settings, &Default::default()).unwrap();
+
+        let on_the_curve = Comparison::new(&sources, palette);
+        let exported = Comparison::of_skin(&sources, palette, &skin);
+        assert_eq!(on_the_curve, exported);
+    }
+}
+
+#[test]
+fn the_cloth_view_binds_the_skirt_and_shows_its_worst_vertex() {
+    let mut app = App::start();
+
+    app.click("Cloth");
+    assert!(app.shows("4,825 render vertices"));
+    assert!(app.shows("0 unbound"));
+
+    app.click("Worst frame");
+    assert!(app.shows("Corners p0, p1, p2"));
+
+    app.set_slider("Proxy vertices", 60.0);
+    app.click("Simulated");
+    assert!(app.shows("worst stretch"));
+}
+
+#[test]
+fn the_outliner_isolates_and_the_rig_view_shows_the_bind_pose() {
+    let mut app = App::start();
+    app.click("Rig");
+
+    app.click("Skirt");
+    app.click("Isolate");
+    assert_eq!(app.window().open.selection.hidden_meshes, [true, true, true, false]);
+
+    app.click("Bind pose");
+    assert_eq!(app.window().open.timeline.motion, Motion::Bind);
+}
+
+#[test]
+fn each_shading_of_the_rig_view_has_its_legend() {
+    let mut app = App::start();
+    app.click("Rig");
+
+    app.click("Influences");
+    assert!(app.shows("2 influences"));
+
+    app.click("Weights");
+    assert!(app.shows("select a bone to see its weights"));
+
+    app.harness.get_by_role_and_label(Role::Button, "Toe.L").click();
+    app.run_until_idle();
+    assert!(app.shows("Weight of Toe.L"));
+    assert!(app.shows("Position of Toe.L"));
+
+    app.click("Dominant");
+    assert!(app.shows("Toe.L (colours repeat)"));
+}
+
+#[test]
+fn the_other_views_each_export_their_own_format() {
+    let formats = [("Sections", "glTF"), ("Cloth", "{\"format\":\"rigscope.cloth\""), ("Rig", "o ")];
+    let folder = tempfile::tempdir().unwrap();
+    let mut app = App::start();
+
+    for (tab, first_bytes) in formats {
+        let path = folder.path().join(tab);
+        app.click(tab);
+        app.export(&path);
+
+        let exported = std::fs::read(&path).unwrap();
+        assert!(exported.starts_with(first_bytes.as_bytes()), "{tab}");
+    }
+}

@@ -1,0 +1,123 @@
+//! The Rig view's ways of colouring the skin, with their legends.
+
+use std::sync::Arc;
+
+use egui::Color32;
+
+use crate::app::context::Context;
+use crate::app::scene::LegendEntry;
+use crate::app::ui::theme::{CATEGORIES, heat};
+use crate::rig::inspect::{WeightSummary, bone_weight, influence_count};
+use crate::rig::{Mesh, Rig};
+use crate::text::counted;
+
+/// Vertices with this many influences or more share the last colour.
+const MOST_INFLUENCES_COLOURED: usize = CATEGORIES.len();
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Shading {
+    #[default]
+    Material,
+    Weight,
+    DominantBone,
+    InfluenceCount,
+}
+
+/// Everything that the vertices' colours depend on.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct ShadingInputs {
+    pub shading: Shading,
+    /// The bone whose weights are shown. It is `None` in every other shading.
+    pub weights_of: Option<usize>,
+}
+
+/// The skin's colours in one shading, and a summary of its weights.
+pub(super) struct ShadedSkin {
+    inputs: ShadingInputs,
+    /// By mesh, and then by vertex. It is `None` when the materials show.
+    colours: Option<Vec<Arc<Vec<Color32>>>>,
+    pub weights: WeightSummary,
+}
+
+impl ShadedSkin {
+    pub fn new(rig: &Rig, inputs: ShadingInputs) -> Self {
+        let colours = match inputs.shading {
+            Shading::Material => None,
+            Shading::Weight => {
+                Some(colour_vertices(rig, |mesh, vertex| weight_colour(mesh, vertex, inputs.weights_of)))
+            }
+            Shading::DominantBone => Some(colour_vertices(rig, |mesh, vertex| bone_colour(mesh.dominant_node(vertex)))),
+            Shading::InfluenceCount => {
+                Some(colour_vertices(rig, |mesh, vertex| influence_count_colour(influence_count(mesh, vertex))))
+            }
+        };
+        Self { inputs, colours, weights: WeightSummary::of(rig) }
+    }
+
+    /// A colour for each of the mesh's vertices, or `None` when its material shows.
+    pub fn colours_of(&self, mesh: usize) -> Option<&Arc<Vec<Color32>>> {
+        self.colours.as_ref()?.get(mesh)
+    }
+
+    pub fn legend(&self, cx: &Context) -> Vec<LegendEntry> {
+        match self.inputs.shading {
+            Shading::Material => Vec::new(),
+            Shading::Weight => vec![weight_legend(cx.rig, self.inputs.weights_of)],
+            Shading::DominantBone => vec![dominant_bone_legend(cx.rig, cx.selection.bone())],
+            Shading::InfluenceCount => influence_count_legend(self.weights.vertices_by_influence_count.len()),
+        }
+    }
+}
+
+/// `colour_of` each vertex of each mesh.
+fn colour_vertices(rig: &Rig, colour_of: impl Fn(&Mesh, usize) -> Color32) -> Vec<Arc<Vec<Color32>>> {
+    let mut by_mesh = Vec::new();
+    for mesh in &rig.meshes {
+        let colours = (0..mesh.vertex_count()).map(|vertex| colour_of(mesh, vertex)).collect();
+        by_mesh.push(Arc::new(colours));
+    }
+    by_mesh
+}
+
+/// With no bone, every vertex has the colour of no weight.
+fn weight_colour(mesh: &Mesh, vertex: usize, bone: Option<usize>) -> Color32 {
+    match bone {
+        Some(bone) => heat(bone_weight(mesh, vertex, bone)),
+        None => heat(0.0),
+    }
+}
+
+/// There are more bones than colours, so the colours repeat.
+fn bone_colour(bone: usize) -> Color32 {
+    CATEGORIES[bone % CATEGORIES.len()]
+}
+
+fn influence_count_colour(count: usize) -> Color32 {
+    CATEGORIES[count.min(MOST_INFLUENCES_COLOURED) - 1]
+}
+
+fn weight_legend(rig: &Rig, bone: Option<usize>) -> LegendEntry {
+    match bone {
+        Some(bone) => LegendEntry::heat(format!("Weight of {}", rig.skeleton.label(bone)), "1".into()),
+        None => LegendEntry::text("Click the mesh or select a bone to see its weights"),
+    }
+}
+
+fn dominant_bone_legend(rig: &Rig, selected_bone: Option<usize>) -> LegendEntry {
+    match selected_bone {
+        Some(bone) => LegendEntry::fill(bone_colour(bone), format!("{} (colours repeat)", rig.skeleton.label(bone))),
+        None => LegendEntry::text("One colour is one bone; click to name it"),
+    }
+}
+
+fn influence_count_legend(most_influences: usize) -> Vec<LegendEntry> {
+    let mut entries = Vec::new();
+    for count in 1..=most_influences.min(MOST_INFLUENCES_COLOURED) {
+        let mut text = counted(count, "influence");
+        if count == MOST_INFLUENCES_COLOURED {
+            text.push_str(" or more");
+        }
+        entries.push(LegendEntry::fill(influence_count_colour(count), text));
+    }
+    entries
+}

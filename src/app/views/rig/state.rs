@@ -1,0 +1,77 @@
+//! What the Rig view keeps between frames, and the jobs that keep it up to date.
+
+use std::sync::Arc;
+
+use super::shading::{ShadedSkin, Shading, ShadingInputs};
+use crate::app::context::Context;
+use crate::app::jobs::Job;
+use crate::rig::inspect::{PathPoint, bone_path};
+
+/// How the rig is drawn.
+#[derive(Clone, Copy, Default)]
+pub(super) struct DisplaySettings {
+    pub shading: Shading,
+    pub shows_bone_names: bool,
+    pub shows_bone_axes: bool,
+}
+
+/// The vertex that was clicked.
+#[derive(Clone, Copy)]
+pub(super) struct PickedVertex {
+    pub mesh: usize,
+    pub vertex: usize,
+}
+
+/// Whose path is plotted, and through what.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct PathInputs {
+    pub bone: usize,
+    /// `None` is the rest pose.
+    pub clip: Option<usize>,
+}
+
+#[derive(Default)]
+pub(in crate::app) struct RigView {
+    pub(super) display: DisplaySettings,
+    pub(super) picked_vertex: Option<PickedVertex>,
+    /// An index into the document's findings.
+    pub(super) selected_finding: Option<usize>,
+    pub(super) shaded_skin: Job<ShadingInputs, ShadedSkin>,
+    pub(super) bone_path: Job<PathInputs, Vec<PathPoint>>,
+}
+
+impl RigView {
+    /// The same display settings with no results, for a rig that was read again.
+    pub fn restarted(&self) -> Self {
+        Self { display: self.display, ..Self::default() }
+    }
+
+    pub(super) fn want_shaded_skin(&mut self, cx: &mut Context) {
+        // Only the weights depend on the selection, so no other shading is redone when it changes.
+        let shading = self.display.shading;
+        let weights_of = if shading == Shading::Weight { cx.selection.bone() } else { None };
+        let inputs = ShadingInputs { shading, weights_of };
+
+        let rig = Arc::clone(cx.rig);
+        self.shaded_skin.want(cx.workers, "Painting", inputs, move |&inputs, _| Ok(ShadedSkin::new(&rig, inputs)));
+    }
+
+    pub(super) fn want_bone_path(&mut self, cx: &mut Context) {
+        let Some(bone) = self.bone_to_follow(cx) else { return };
+        let inputs = PathInputs { bone, clip: cx.timeline.motion.clip_index() };
+
+        let rig = Arc::clone(cx.rig);
+        self.bone_path.want(cx.workers, "Following the bone", inputs, move |inputs, _| {
+            let clip = inputs.clip.map(|index| &rig.clips[index]);
+            Ok(bone_path(&rig, inputs.bone, clip))
+        });
+    }
+
+    /// The selected bone or, with none selected, the one with the most vertices once that is known.
+    fn bone_to_follow(&self, cx: &Context) -> Option<usize> {
+        if let Some(selected) = cx.selection.bone() {
+            return Some(selected);
+        }
+        self.shaded_skin.last()?.weights.bone_with_most_vertices
+    }
+}
