@@ -1,36 +1,78 @@
-//! `rigscope sole`.
+//! `rigscope sole`: prints what became of each rig.
 
-use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::Relaxed;
-use std::time::Duration;
-
-use indicatif::{ProgressBar, ProgressStyle};
-use rayon::prelude::*;
 use serde::Serialize;
 
 use super::Outcome;
 use super::arguments::SoleArguments;
 use super::output::{self, Table};
-use super::sole_batch::{Task, plan};
-use crate::formats::{RigFile, SoleFile};
-use crate::sole::{Baker, FootError, Method, Side};
+use super::sole_batch::bake_all;
+use crate::Result;
+use crate::project::sole::{BakeOutcome, BakeTask, BatchPlan, BatchSettings};
+use crate::sole::{Foot, FootError, FootOverMaxError, Method, Side};
 use crate::text::grouped;
-use crate::{Error, Progress, Result};
+use crate::warning::worded;
 
-/// What became of one rig.
-#[derive(Default, Serialize)]
+pub(super) fn run(arguments: &SoleArguments) -> Result<Outcome> {
+    let plan = BatchPlan::new(&arguments.rigs, arguments.output.as_deref());
+    for warning in &plan.warnings {
+        output::warn(warning);
+    }
+    let tasks = plan.tasks?;
+
+    let settings = BatchSettings {
+        load: arguments.load.settings(),
+        subject: arguments.subject(),
+        sole: arguments.settings(),
+        max_error_mm: arguments.max_error,
+    };
+    let outcomes = bake_all(&tasks, &settings);
+    let reports: Vec<RigReport> =
+        tasks.iter().zip(outcomes).map(|(task, outcome)| RigReport::new(task, outcome)).collect();
+
+    for report in &reports {
+        let prefix = if reports.len() > 1 { format!("{}: ", report.file) } else { String::new() };
+        print_remarks(report, &prefix);
+    }
+    if arguments.json {
+        output::say_json(&serde_json::json!({ "format": "rigscope.sole-report", "version": 1, "rigs": reports }));
+    } else {
+        print_table(&reports, settings.sole.method);
+    }
+    Ok(worst_outcome(&reports))
+}
+
+/// What became of one rig, as `--json` prints it.
+#[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-struct Report {
+struct RigReport {
     file: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     output: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<String>,
     over_max_error: bool,
+    #[serde(skip)]
+    feet_over_max_error: Vec<FootOverMaxError>,
     feet: Vec<FootReport>,
     warnings: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     advice: Option<String>,
+}
+
+impl RigReport {
+    fn new(task: &BakeTask, outcome: BakeOutcome) -> Self {
+        let with_remedy = |advice| format!("{advice} Use --method fitted to follow the drawn foot.");
+        Self {
+            file: task.rig().display().to_string(),
+            output: outcome.written_to.map(|path| path.display().to_string()),
+            error: outcome.error.map(|error| error.to_string()),
+            over_max_error: !outcome.feet_over_max_error.is_empty(),
+            feet_over_max_error: outcome.feet_over_max_error,
+            feet: outcome.feet.iter().map(FootReport::new).collect(),
+            warnings: worded(&outcome.warnings),
+            advice: outcome.weights_advice.map(with_remedy),
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -45,130 +87,50 @@ struct FootReport {
     error: FootError,
 }
 
-pub(super) fn run(arguments: &SoleArguments) -> Result<Outcome> {
-    let tasks = plan(&arguments.rigs, arguments.output.as_deref())?;
-    let progress: Vec<Progress> = tasks.iter().map(|_| Progress::default()).collect();
-    let reports: Vec<Report> = with_progress_bar(&progress, || {
-        tasks
-            .par_iter()
-            .zip(&progress)
-            .with_max_len(1)
-            .map(|(task, progress)| report(task, arguments, progress))
-            .collect()
-    });
-
-    for report in &reports {
-        let about = |text: &str| if reports.len() > 1 { format!("{}: {text}", report.file) } else { text.to_owned() };
-        report.warnings.iter().for_each(|warning| output::warn(&about(warning)));
-        report.advice.iter().for_each(|advice| output::remark("note", &about(advice)));
-        report.error.iter().for_each(|error| output::remark("error", error));
-        for foot in report.feet.iter().filter(|foot| is_over(foot, arguments)) {
-            output::remark(
-                "error",
-                &about(&format!(
-                    "foot \"{}\" is {:.3} mm off the drawn mesh, which is over --max-error",
-                    foot.name, foot.error.skinned_mm
-                )),
-            );
+impl FootReport {
+    fn new(foot: &Foot) -> Self {
+        Self {
+            name: foot.name.clone(),
+            side: foot.side,
+            root: foot.root.clone(),
+            vertex_count: foot.vertex_count,
+            points: foot.point_count(),
+            bytes: foot.packed_bytes(),
+            error: foot.error.clone(),
         }
     }
-    if arguments.json {
-        output::say_json(&serde_json::json!({ "format": "rigscope.sole-report", "version": 1, "rigs": reports }));
+}
+
+fn worst_outcome(reports: &[RigReport]) -> Outcome {
+    if reports.iter().any(|report| report.error.is_some()) {
+        Outcome::Failed
+    } else if reports.iter().any(|report| report.over_max_error) {
+        Outcome::OverMaxError
     } else {
-        print_table(&reports, arguments.settings().method);
+        Outcome::Done
     }
-    Ok(match () {
-        () if reports.iter().any(|report| report.error.is_some()) => Outcome::Failed,
-        () if reports.iter().any(|report| report.over_max_error) => Outcome::OverMaxError,
-        () => Outcome::Done,
-    })
 }
 
-fn is_over(foot: &FootReport, arguments: &SoleArguments) -> bool {
-    arguments.max_error.is_some_and(|most| foot.error.skinned_mm > most)
+/// Prints a rig's warnings, advice and errors. `prefix` tells the rigs of a batch apart.
+fn print_remarks(report: &RigReport, prefix: &str) {
+    for warning in &report.warnings {
+        output::warn(format!("{prefix}{warning}"));
+    }
+    if let Some(advice) = &report.advice {
+        output::remark("note", &format!("{prefix}{advice}"));
+    }
+    // An error names its own file.
+    if let Some(error) = &report.error {
+        output::remark("error", error);
+    }
+    for FootOverMaxError { name, skinned_mm } in &report.feet_over_max_error {
+        let text = format!("foot \"{name}\" is {skinned_mm:.3} mm off the drawn mesh, which is over --max-error");
+        output::remark("error", &format!("{prefix}{text}"));
+    }
 }
 
-/// The bar shows only when standard error is a terminal.
-fn with_progress_bar<T>(parts: &[Progress], work: impl FnOnce() -> T) -> T {
-    let bar = ProgressBar::new(100 * parts.len() as u64).with_style(
-        ProgressStyle::with_template("baking {wide_bar} {percent}%").unwrap_or_else(|_| ProgressStyle::default_bar()),
-    );
-    let finished = AtomicBool::new(bar.is_hidden());
-    std::thread::scope(|scope| {
-        let watcher = scope.spawn(|| {
-            while !finished.load(Relaxed) {
-                bar.set_position(
-                    parts.iter().map(|part| (100.0 * part.fraction()) as u64).sum::<u64>().max(bar.position()),
-                );
-                std::thread::park_timeout(Duration::from_millis(80));
-            }
-        });
-        let result = work();
-        finished.store(true, Relaxed);
-        watcher.thread().unpark();
-        bar.finish_and_clear();
-        result
-    })
-}
-
-fn report(task: &Task, arguments: &SoleArguments, progress: &Progress) -> Report {
-    let mut report = Report { file: task.rig.display().to_string(), ..Report::default() };
-    // A fault on one rig must not lose the others' results.
-    let outcome =
-        std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| bake(task, arguments, progress, &mut report)));
-    let outcome = outcome.unwrap_or_else(|_| {
-        Err(Error::setting("baking stopped on an internal fault", "Please report it, with the file."))
-    });
-    report.error = outcome.and_then(|()| progress.report(1, 1)).err().map(|error| error.in_file(&task.rig).to_string());
-    report.over_max_error = report.feet.iter().any(|foot| is_over(foot, arguments));
-    report
-}
-
-fn bake(task: &Task, arguments: &SoleArguments, progress: &Progress, report: &mut Report) -> Result<()> {
-    let (subject, settings) = (arguments.subject(), arguments.settings());
-    let file = RigFile::open(&task.rig, &arguments.load.settings())?;
-    report.warnings.extend_from_slice(file.warnings());
-    let baker = Baker::new(file.rig(), &subject, &Progress::default())?;
-    report.warnings.extend_from_slice(baker.warnings());
-    if baker.feet.is_empty() {
-        return Err(Error::setting(
-            "no feet were found",
-            "Pick one with --foot NAME=BONE; `rigscope info` lists the bones.",
-        ));
-    }
-    let bake = baker.bake_in_full(&settings, progress)?;
-    report.warnings.extend(bake.warnings);
-    if bake.sole.feet.is_empty() {
-        return Err(Error::setting(
-            "there is nothing to measure: every vertex is under the minimum weight",
-            "Lower --min-weight, or use --method fitted.",
-        ));
-    }
-    report.advice = bake.weights_advice.map(|advice| format!("{advice} Use --method fitted to follow the drawn foot."));
-    report.feet.extend(bake.sole.feet.iter().map(|foot| FootReport {
-        name: foot.name.clone(),
-        side: foot.side,
-        root: foot.root.clone(),
-        vertex_count: foot.vertex_count,
-        points: foot.point_count(),
-        bytes: foot.packed_bytes(),
-        error: foot.error.clone(),
-    }));
-    for foot in report.feet.iter().filter(|foot| !is_over(foot, arguments)) {
-        if let Some(mm) = foot.error.heel_to_toe_mm.filter(|&mm| arguments.max_error.is_some_and(|most| mm > most)) {
-            report.warnings.push(format!("foot \"{}\" is within --max-error only because no clip moves it: it is {mm:.3} mm off in the built-in step. Add clips with --clips", foot.name));
-        }
-    }
-    if let Some(target) = &task.output {
-        task.make_folder();
-        file.export(target, SoleFile::new(bake.sole, &file, &subject, &settings).to_json().as_bytes())?;
-        report.output = Some(target.display().to_string());
-    }
-    Ok(())
-}
-
-fn print_table(reports: &[Report], method: Method) {
-    let own_error = if method == Method::Fitted { "held-out mm" } else { "reduction mm" };
+fn print_table(reports: &[RigReport], method: Method) {
+    let is_fitted = method == Method::Fitted;
     let mut table = Table::new(&[
         "rig",
         "foot",
@@ -176,33 +138,49 @@ fn print_table(reports: &[Report], method: Method) {
         "vertices",
         "points",
         "bytes",
-        own_error,
+        if is_fitted { "held-out mm" } else { "reduction mm" },
         "skinned mm",
         "near ground mm",
         "worst frame",
     ]);
-    for (report, foot) in reports.iter().flat_map(|report| report.feet.iter().map(move |foot| (report, foot))) {
-        let error = &foot.error;
-        let worst = match (error.worst_clip.as_ref().zip(error.worst_time), error.heel_to_toe_mm) {
-            (_, Some(mm)) => format!("no clip moves it; {mm:.3} mm in the built-in step"),
-            (Some((clip, seconds)), None) => format!("{clip} at {seconds:.3} s"),
-            (None, None) => "rest pose".into(),
-        };
-        let names = [report.file.clone(), foot.name.clone(), foot.root.clone()]
-            .into_iter()
-            .chain([foot.vertex_count, foot.points, foot.bytes].map(grouped));
-        let errors = [
-            error.reduction_mm.or(error.held_out_mm).unwrap_or_default(),
-            error.skinned_mm,
-            error.skinned_near_ground_mm,
-        ]
-        .map(|mm| format!("{mm:.3}"));
-        table.row(names.chain(errors).chain([worst]));
+    for report in reports {
+        for foot in &report.feet {
+            table.row(foot_cells(&report.file, foot));
+        }
     }
     table.print();
-    if method == Method::Fitted && reports.iter().any(|report| !report.feet.is_empty()) {
+
+    let has_feet = reports.iter().any(|report| !report.feet.is_empty());
+    if is_fitted && has_feet {
         output::say(
             "The held-out error is measured on poses and slopes that did not choose the points; it is not proven.",
         );
+    }
+}
+
+fn foot_cells(rig: &str, foot: &FootReport) -> Vec<String> {
+    let error = &foot.error;
+    let reduction_or_held_out_mm = error.reduction_mm.or(error.held_out_mm).unwrap_or_default();
+    vec![
+        rig.to_owned(),
+        foot.name.clone(),
+        foot.root.clone(),
+        grouped(foot.vertex_count),
+        grouped(foot.points),
+        grouped(foot.bytes),
+        format!("{reduction_or_held_out_mm:.3}"),
+        format!("{:.3}", error.skinned_mm),
+        format!("{:.3}", error.skinned_near_ground_mm),
+        worst_frame_cell(error),
+    ]
+}
+
+fn worst_frame_cell(error: &FootError) -> String {
+    if let Some(built_in_step_mm) = error.heel_to_toe_mm {
+        return format!("no clip moves it; {built_in_step_mm:.3} mm in the built-in step");
+    }
+    match (&error.worst_clip, error.worst_time) {
+        (Some(clip), Some(seconds)) => format!("{clip} at {seconds:.3} s"),
+        _ => "rest pose".into(),
     }
 }

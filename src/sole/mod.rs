@@ -5,6 +5,8 @@
 #![cfg_attr(
     feature = "tools",
     doc = r#"
+[`measure`] bakes a sole. [`SoleStudy`] also gives its warnings, and judges it against a maximum error.
+
 ```
 use rigscope::formats::{LoadSettings, RigFile};
 use rigscope::glam::Vec3;
@@ -47,3 +49,5 @@ pub(crate) mod study;
 pub use bake::{Baker, extreme_points, measure};
 #[cfg(feature = "tools")]
 pub use settings::{FootChoice, Method, SoleSettings, Subject};
+#[cfg(feature = "tools")]
+pub use study::{FootOverMaxError, MaxErrorVerdict, SoleStudy};

@@ -4,6 +4,7 @@ use std::fmt;
 use std::path::PathBuf;
 
 use super::Warning;
+use crate::sole::BindProblem;
 use crate::text::{counted, listed};
 
 /// Something that limits what a sole's figures cover.
@@ -81,8 +82,8 @@ pub enum SoleWarning {
     /// A stored sole names a bone that the open rig does not have, or has twice.
     #[non_exhaustive]
     BoneUnresolved {
-        /// The bone's path and what is wrong, in words.
-        reason: String,
+        /// The bone's path, and the nodes that match it.
+        problem: BindProblem,
     },
 }
 
@@ -121,7 +122,7 @@ impl fmt::Display for SoleWarning {
                 out,
                 "the rig has changed since this sole was baked from {baked_from}, so its stated errors may not hold"
             ),
-            Self::BoneUnresolved { reason } => write!(out, "a bone did not resolve: {reason}"),
+            Self::BoneUnresolved { problem } => write!(out, "a bone did not resolve: {problem}"),
         }
     }
 }

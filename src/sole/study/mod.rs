@@ -1,5 +1,24 @@
-//! The study of soles.
+//! The study of soles: a bake, and everything that is measured about it, as plain data.
+//!
+//! [`SoleStudy`] holds the sole, its figures and its warnings, and `max_error` judges it. The other files
+//! measure what only the window shows, each on demand.
 
-pub(crate) mod inspect;
+pub(crate) mod figures;
+pub(crate) mod foot_triangles;
+pub(crate) mod gap;
+pub(crate) mod heights;
+mod leg;
+mod max_error;
+pub(crate) mod rigid_error;
 pub(crate) mod slope;
+mod sole_study;
 pub(crate) mod stance;
+pub(crate) mod sweep;
+#[cfg(test)]
+mod test_leg;
+pub(crate) mod tilt_map;
+pub(crate) mod vertex_classes;
+
+pub use max_error::{FootOverMaxError, MaxErrorVerdict};
+pub(crate) use sole_study::BakedFoot;
+pub use sole_study::SoleStudy;

@@ -2,132 +2,242 @@
 
 use glam::{Mat4, Quat, Vec3};
 
-use crate::rig::Pose;
-use crate::sole::bake::Baker;
+use super::leg::find_leg;
+use super::stance::Stance;
+use crate::rig::{Clip, Pose, Rig};
+use crate::sole::bake::{Baker, TrackedFoot};
 use crate::sole::{BoundSole, Ground, Leg, Sole};
+use crate::{Progress, Result};
 
-/// What the game believes the bottom of a foot to be.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Gauge {
-    #[default]
+/// A leg is solved until its sole is this near the ground, well under any gap that is worth showing.
+const TOLERANCE_MM: f32 = 0.02;
+/// The body goes this share of the rig's height lower than it must, so that a straight leg has some slack.
+const SLACK_SHARE: f32 = 0.004;
+/// Ground is taken to face upward by at least this much, so that a wall does not lower the body without limit.
+const LEAST_NORMAL_Y: f32 = 0.1;
+
+/// What the game takes the bottom of a foot to be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum PlaceBy {
+    /// The lowest point of the sole.
     BakedSole,
+    /// A fixed height under the ankle.
     AnkleOffset,
 }
 
+#[deprecated(note = "use PlaceBy")]
+#[cfg(test)]
+pub(crate) type Gauge = PlaceBy;
+
+#[deprecated(note = "use FootPlacer")]
+#[cfg(test)]
+pub(crate) type Walker = FootPlacer;
+
 /// How one foot was placed.
 #[derive(Clone, Copy)]
-pub(crate) struct Placed {
+pub(crate) struct PlacedFoot {
     /// The drawn foot's clearance, less the clearance that the clip gives it on level ground.
     pub gap_mm: f32,
     pub sole_evaluations: usize,
 }
 
-pub(crate) struct Walker {
+/// The gap that each way of placing a foot leaves in one frame.
+pub(crate) struct SlopeGaps {
+    pub seconds: f32,
+    pub by_baked_sole_mm: f32,
+    pub by_ankle_offset_mm: f32,
+}
+
+/// Foot IK for one baker's feet.
+pub(crate) struct FootPlacer {
     bound: Option<BoundSole>,
-    /// A foot with no knee is moved on its own.
+    /// One for each of the baker's feet. A foot with no leg is moved on its own.
     legs: Vec<Option<Leg>>,
 }
 
-/// The hip is the highest joint that carries no other foot, and the knee the one nearest halfway down.
-fn find_leg(baker: &Baker, ankle: usize, rest: &Pose) -> Option<Leg> {
-    let skeleton = &baker.rig.skeleton;
-    let is_own = |&node: &usize| {
-        skeleton.nodes[node].is_bone
-            && baker.feet.iter().all(|foot| foot.root.node == ankle || !skeleton.contains(node, foot.root.node))
-    };
-    let chain: Vec<usize> = skeleton
-        .lineage(ankle)
-        .skip(1)
-        .take_while(is_own)
-        .take(if baker.feet.len() == 1 { 2 } else { usize::MAX })
-        .collect();
-    let (&hip, between) = chain.split_last()?;
-    let [top, bottom] = [hip, ankle].map(|node| rest.position(node));
-    let off_middle = |&node: &usize| rest.position(node).distance(top.midpoint(bottom));
-    let knee = between
-        .iter()
-        .min_by(|a, b| off_middle(a).total_cmp(&off_middle(b)))
-        .filter(|_| top.y - bottom.y > 0.05 * baker.rig.height())?;
-    Leg::new(skeleton.names_and_parents(), hip, *knee, ankle)
-}
-
-impl Walker {
+impl FootPlacer {
     pub fn new(baker: &Baker, sole: &Sole) -> Self {
-        let rest = baker.rig.rest_pose();
+        let rest_pose = baker.rig.rest_pose();
         Self {
             bound: sole.bind(baker.rig.skeleton.names_and_parents()),
-            legs: baker.feet.iter().map(|foot| find_leg(baker, foot.root.node, &rest)).collect(),
+            legs: baker.feet.iter().map(|foot| find_leg(baker, foot.root.node, &rest_pose)).collect(),
         }
     }
 
-    /// Tilts each foot to the slope, lowers the body until the lowest can reach, and bends the legs.
-    pub fn place(&self, baker: &Baker, pose: &mut Pose, ground: &Ground, gauge: Gauge) -> Vec<Placed> {
-        const TOLERANCE_MM: f32 = 0.02;
-        let (rig, up, floor_y) = (&baker.rig, ground.normal(), baker.floor().y);
-        let drawn_height = |pose: &Pose, foot: usize, up: Vec3| {
-            baker.feet[foot].mesh.drawn_height(&baker.feet[foot].mesh.pose(pose), up)
-        };
-        let feet = || 0..baker.feet.len();
-        // A foot in the air keeps its lift, so each has a plane of its own.
-        let planes: Vec<Ground> = feet()
-            .map(|foot| {
-                Ground::new(
-                    up * ((drawn_height(pose, foot, Vec3::Y) - floor_y).max(0.0) - ground.clearance(Vec3::ZERO)),
-                    up,
-                )
-            })
-            .collect();
-        baker
-            .feet
-            .iter()
-            .for_each(|foot| pose.turn(&rig.skeleton, foot.root.node, Quat::from_rotation_arc(Vec3::Y, up)));
+    /// Tilts each foot to the slope, lowers the body until every foot can reach it, and bends the legs.
+    /// Returns one result for each of the baker's feet.
+    pub fn place(&self, baker: &Baker, pose: &mut Pose, ground: &Ground, place_by: PlaceBy) -> Vec<PlacedFoot> {
+        let rig = &baker.rig;
+        let up = ground.normal();
+        let goals = self.goals(baker, pose, ground, place_by);
 
-        let baked = |foot: usize| {
-            self.bound
-                .as_ref()
-                .filter(|_| gauge == Gauge::BakedSole)
-                .and_then(|bound| Some((bound, bound.foot_named(&baker.feet[foot].root.name)?)))
-        };
-        let believed_clearance = |pose: &Pose, foot: usize| {
-            let lowest = baked(foot).and_then(|(bound, number)| bound.lowest_point(number, &pose.world_from_node, up));
-            planes[foot].clearance(
-                lowest.unwrap_or(pose.position(baker.feet[foot].root.node) - up * baker.feet[foot].ankle_height()),
-            )
-        };
-        let drop = feet().map(|foot| believed_clearance(pose, foot) / up.y.max(0.1)).reduce(f32::max).unwrap_or(0.0);
-        // A little lower still, so that a straight leg has some slack.
-        pose.transform(Mat4::from_translation(Vec3::NEG_Y * (drop + 0.004 * rig.height())));
+        let slope_from_level = Quat::from_rotation_arc(Vec3::Y, up);
+        for foot in &baker.feet {
+            pose.turn(&rig.skeleton, foot.root.node, slope_from_level);
+        }
 
-        let place_foot = |foot: usize| {
-            let ankle = baker.feet[foot].root.node;
-            let shift = -up * believed_clearance(pose, foot);
-            let mut sole_evaluations = usize::from(baked(foot).is_some());
-            match (&self.legs[foot], baked(foot)) {
-                (Some(leg), Some((bound, number))) => {
-                    let solved = bound.solve_leg(
-                        number,
-                        leg,
-                        &mut pose.world_from_node,
-                        &planes[foot],
-                        TOLERANCE_MM / rig.mm_per_unit(),
-                    );
-                    sole_evaluations = solved.map_or(0, |solved| solved.sole_evaluations);
-                }
-                (Some(leg), None) => {
-                    let target = pose.position(ankle) + shift;
-                    leg.reach(&mut pose.world_from_node, target);
-                }
-                (None, _) => rig
-                    .skeleton
-                    .subtree(ankle)
-                    .iter()
-                    .for_each(|&node| pose.world_from_node[node].w_axis += shift.extend(0.0)),
+        let vertical_clearance = |goal: &FootGoal| goal.estimated_clearance(pose) / up.y.max(LEAST_NORMAL_Y);
+        let greatest_clearance = goals.iter().map(vertical_clearance).reduce(f32::max).unwrap_or(0.0);
+        let body_drop = greatest_clearance + SLACK_SHARE * rig.height();
+        pose.transform(Mat4::from_translation(Vec3::NEG_Y * body_drop));
+
+        let mut placed = Vec::new();
+        for goal in &goals {
+            let sole_evaluations = goal.move_foot(rig, pose);
+            placed.push(PlacedFoot { gap_mm: goal.drawn_clearance(pose) * rig.mm_per_unit(), sole_evaluations });
+        }
+        placed
+    }
+
+    /// The gaps of the baker's foot at index `foot`, in each frame of a clip or in the rest pose alone.
+    pub fn gaps_through_clip(
+        &self,
+        baker: &Baker,
+        foot: usize,
+        clip: Option<&Clip>,
+        stance: &Stance,
+        progress: &Progress,
+    ) -> Result<Vec<SlopeGaps>> {
+        let ground = baker.ground(stance);
+        let gap_mm = |mut pose: Pose, place_by| self.place(baker, &mut pose, &ground, place_by)[foot].gap_mm;
+
+        let mut gaps = Vec::new();
+        for frame in baker.posed_frames(clip, stance) {
+            progress.check()?;
+            gaps.push(SlopeGaps {
+                seconds: frame.seconds,
+                by_baked_sole_mm: gap_mm(frame.pose.clone(), PlaceBy::BakedSole),
+                by_ankle_offset_mm: gap_mm(frame.pose, PlaceBy::AnkleOffset),
+            });
+        }
+        Ok(gaps)
+    }
+
+    /// Where each foot should end up, from the pose as it is on level ground.
+    fn goals<'a>(&'a self, baker: &'a Baker, pose: &Pose, ground: &Ground, place_by: PlaceBy) -> Vec<FootGoal<'a>> {
+        debug_assert_eq!(self.legs.len(), baker.feet.len());
+        let up = ground.normal();
+        let floor_y = baker.floor().y;
+
+        let mut goals = Vec::new();
+        for (foot, leg) in baker.feet.iter().zip(&self.legs) {
+            // A foot in the air keeps its lift, so each has a plane of its own.
+            let lift = (drawn_height(foot, pose, Vec3::Y) - floor_y).max(0.0);
+            let plane = Ground::new(up * (lift - ground.clearance(Vec3::ZERO)), up);
+            let sole = match place_by {
+                PlaceBy::BakedSole => self.sole_of(foot),
+                PlaceBy::AnkleOffset => None,
+            };
+            goals.push(FootGoal { foot, leg: leg.as_ref(), sole, plane, up });
+        }
+        goals
+    }
+
+    fn sole_of(&self, foot: &TrackedFoot) -> Option<FootSole<'_>> {
+        let bound = self.bound.as_ref()?;
+        Some(FootSole { bound, index: bound.foot_named(&foot.root.name)? })
+    }
+}
+
+/// One foot of a bound sole.
+#[derive(Clone, Copy)]
+struct FootSole<'a> {
+    bound: &'a BoundSole,
+    index: usize,
+}
+
+/// One foot, and the plane to put it on.
+struct FootGoal<'a> {
+    foot: &'a TrackedFoot,
+    leg: Option<&'a Leg>,
+    /// Without one, the foot is placed by its ankle offset.
+    sole: Option<FootSole<'a>>,
+    plane: Ground,
+    /// The ground's normal.
+    up: Vec3,
+}
+
+impl FootGoal<'_> {
+    /// How far above its plane the game takes the foot to be.
+    fn estimated_clearance(&self, pose: &Pose) -> f32 {
+        let by_sole = self.sole.and_then(|sole| sole.bound.lowest_point(sole.index, pose.world_from_node(), self.up));
+        let by_ankle_offset = pose.position(self.foot.root.node) - self.up * self.foot.ankle_height();
+        self.plane.clearance(by_sole.unwrap_or(by_ankle_offset))
+    }
+
+    /// How far above its plane the foot really is.
+    fn drawn_clearance(&self, pose: &Pose) -> f32 {
+        self.plane.clearance(self.up * drawn_height(self.foot, pose, self.up))
+    }
+
+    /// Moves the foot until the game takes it to be on its plane. Returns how often that evaluated the sole.
+    fn move_foot(&self, rig: &Rig, pose: &mut Pose) -> usize {
+        if let (Some(leg), Some(sole)) = (self.leg, self.sole) {
+            let tolerance = TOLERANCE_MM / rig.mm_per_unit();
+            let solved = sole.bound.solve_leg(sole.index, leg, &mut pose.world_from_node, &self.plane, tolerance);
+            return solved.map_or(0, |solved| solved.sole_evaluations);
+        }
+
+        let ankle = self.foot.root.node;
+        let shift = -self.up * self.estimated_clearance(pose);
+        if let Some(leg) = self.leg {
+            let target = pose.position(ankle) + shift;
+            leg.reach(&mut pose.world_from_node, target);
+        } else {
+            for &node in rig.skeleton.subtree(ankle) {
+                pose.world_from_node[node].w_axis += shift.extend(0.0);
             }
-            Placed {
-                gap_mm: planes[foot].clearance(up * drawn_height(pose, foot, up)) * rig.mm_per_unit(),
-                sole_evaluations,
-            }
-        };
-        feet().map(place_foot).collect()
+        }
+        if self.sole.is_some() { 1 } else { 0 }
+    }
+}
+
+fn drawn_height(foot: &TrackedFoot, pose: &Pose, up: Vec3) -> f32 {
+    foot.mesh.drawn_height(&foot.mesh.pose(pose), up)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::formats::{LoadSettings, RigFile};
+    use crate::sole::study::test_leg;
+    use crate::sole::{Method, SoleSettings, Subject};
+
+    #[test]
+    fn standing_on_a_slope_by_the_baked_sole_leaves_a_smaller_gap_than_by_the_ankle() {
+        let file = RigFile::sample(&LoadSettings::default()).unwrap();
+        let progress = Progress::default();
+        let baker = Baker::new(file.rig(), &Subject::default(), &progress).unwrap();
+        let sole = baker.bake(&SoleSettings::default(), &progress).unwrap().unwrap();
+        let placer = FootPlacer::new(&baker, &sole);
+        let walk = &file.rig().clips[1];
+        let slope = Stance { pitch: 15.0, roll: 5.0, ..Stance::default() };
+
+        let mut gaps = Vec::new();
+        for foot in 0..baker.feet.len() {
+            gaps.extend(placer.gaps_through_clip(&baker, foot, Some(walk), &slope, &progress).unwrap());
+        }
+
+        let worst_by_sole_mm = gaps.iter().map(|gap| gap.by_baked_sole_mm.abs()).fold(0.0, f32::max);
+        let worst_by_ankle_mm = gaps.iter().map(|gap| gap.by_ankle_offset_mm.abs()).fold(0.0, f32::max);
+        assert!(worst_by_sole_mm < 1.5, "{worst_by_sole_mm}");
+        assert!(worst_by_ankle_mm > 50.0, "{worst_by_ankle_mm}");
+    }
+
+    #[test]
+    fn a_fitted_sole_brings_a_tipped_foot_to_the_ground_and_an_ankle_offset_leaves_its_toe_under_it() {
+        let study = test_leg::study(&SoleSettings { method: Method::Fitted, ..SoleSettings::default() });
+        let baker = study.baker();
+        let placer = FootPlacer::new(baker, study.sole());
+        let clip = baker.rig.clips.first();
+
+        let gaps = placer.gaps_through_clip(baker, 0, clip, &Stance::default(), &Progress::default()).unwrap();
+
+        // The knee bends to take up the slack, which turns the shin's share of the toe a few millimetres.
+        let bent_knee_mm = 10.0;
+        let toe_depth_mm = (1.0 - test_leg::SHIN_WEIGHT) * test_leg::rigid_toe_depth_mm(test_leg::END_DEGREES);
+        let toes_down = gaps.last().unwrap();
+        assert!(toes_down.by_baked_sole_mm.abs() < 2.0 * TOLERANCE_MM, "{}", toes_down.by_baked_sole_mm);
+        assert!((toes_down.by_ankle_offset_mm + toe_depth_mm).abs() < bent_knee_mm, "{}", toes_down.by_ankle_offset_mm);
     }
 }

@@ -13,54 +13,126 @@ pub(crate) struct Stance {
     pub pitch: f32,
     /// Positive is uphill to the character's left.
     pub roll: f32,
-    /// Positive is toes down, for both.
+    /// Added to the clip's own angle. Positive is toes down.
     pub ankle: f32,
+    /// Added to the clip's own angle. Positive is toes down.
     pub toes: f32,
 }
 
+impl Stance {
+    pub fn tilt(&self) -> Tilt {
+        Tilt { roll: self.roll, pitch: self.pitch }
+    }
+}
+
+/// The ground's two angles of a [`Stance`].
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Tilt {
+    pub roll: f32,
+    pub pitch: f32,
+}
+
+impl Tilt {
+    pub const LEVEL: Self = Self { roll: 0.0, pitch: 0.0 };
+
+    pub fn degrees_from_level(self) -> f32 {
+        Vec2::new(self.roll, self.pitch).length()
+    }
+}
+
+/// The whole rig in one frame, with a stance applied.
+pub(crate) struct PosedFrame {
+    pub seconds: f32,
+    pub pose: Pose,
+}
+
 impl Baker {
-    fn left(&self) -> Vec3 {
+    /// The level axis to the character's left.
+    pub(crate) fn left(&self) -> Vec3 {
         Vec3::Y.cross(self.forward)
     }
 
-    /// The ground's normal for a tilt of `(roll, pitch)` degrees, whose length is the angle from level.
-    pub(crate) fn up_at(&self, tilt: Vec2) -> Vec3 {
-        Quat::from_scaled_axis(self.forward * tilt.x.to_radians() - self.left() * tilt.y.to_radians()) * Vec3::Y
+    pub(super) fn ground_normal(&self, tilt: Tilt) -> Vec3 {
+        let roll = self.forward * tilt.roll.to_radians();
+        let pitch = -self.left() * tilt.pitch.to_radians();
+        Quat::from_scaled_axis(roll + pitch) * Vec3::Y
     }
 
     /// The point of the floor in the middle of the feet at rest.
-    pub(crate) fn floor(&self) -> Vec3 {
-        let middle = self.feet.iter().map(|foot| foot.rest.pose.world_from_bone[0].w_axis.truncate()).sum::<Vec3>()
-            / self.feet.len().max(1) as f32;
-        middle.with_y(self.feet.iter().map(|foot| foot.rest.drawn_y).reduce(f32::min).unwrap_or(0.0))
+    pub(super) fn floor(&self) -> Vec3 {
+        let ankles = self.feet.iter().map(|foot| foot.rest.pose.world_from_bone[0].w_axis.truncate());
+        let middle = ankles.sum::<Vec3>() / self.feet.len().max(1) as f32;
+        let lowest_y = self.feet.iter().map(|foot| foot.rest.drawn_y).reduce(f32::min).unwrap_or(0.0);
+        middle.with_y(lowest_y)
     }
 
+    /// The floor, tilted about the middle of the feet.
     pub(crate) fn ground(&self, stance: &Stance) -> Ground {
-        Ground::new(self.floor(), self.up_at(Vec2::new(stance.roll, stance.pitch)))
+        Ground::new(self.floor(), self.ground_normal(stance.tilt()))
     }
 
     /// Turns every ankle and toe about the foot's own sideways axis.
     pub(crate) fn apply_stance(&self, stance: &Stance, pose: &mut Pose) {
+        let skeleton = &self.rig.skeleton;
         for foot in &self.feet {
-            let world_from_rest = pose.world_from_node[foot.root.node] * foot.rest.pose.world_from_bone[0].inverse();
-            let axis = world_from_rest.transform_vector3(self.left()).normalize_or(self.left());
-            let turns = foot.toes.iter().map(|&toe| (toe, stance.toes)).chain([(foot.root.node, stance.ankle)]);
-            for (node, degrees) in turns.filter(|&(_, degrees)| degrees != 0.0) {
-                pose.turn(&self.rig.skeleton, node, Quat::from_axis_angle(axis, degrees.to_radians()));
+            let ankle_from_rest = foot.rest.pose.world_from_bone[0].inverse();
+            let world_from_rest = pose.world_from_node[foot.root.node] * ankle_from_rest;
+            let sideways = world_from_rest.transform_vector3(self.left()).normalize_or(self.left());
+
+            if stance.toes != 0.0 {
+                for &toe in &foot.toes {
+                    pose.turn(skeleton, toe, Quat::from_axis_angle(sideways, stance.toes.to_radians()));
+                }
+            }
+            if stance.ankle != 0.0 {
+                pose.turn(skeleton, foot.root.node, Quat::from_axis_angle(sideways, stance.ankle.to_radians()));
             }
         }
     }
 
-    /// The pose at each frame of a clip, or the rest pose alone, with the stance applied.
-    pub(crate) fn poses<'a>(
-        &'a self,
-        clip: Option<&'a Clip>,
-        stance: &'a Stance,
-    ) -> impl Iterator<Item = (f32, Pose)> + 'a {
+    /// Each frame of a clip, or the rest pose alone, with the stance applied.
+    pub(super) fn posed_frames(&self, clip: Option<&Clip>, stance: &Stance) -> impl Iterator<Item = PosedFrame> {
         measured_seconds(clip).into_iter().map(move |seconds| {
             let mut pose = self.rig.pose_or_rest(clip, seconds);
             self.apply_stance(stance, &mut pose);
-            (seconds, pose)
+            PosedFrame { seconds, pose }
         })
+    }
+
+    #[deprecated(note = "use posed_frames")]
+    #[cfg(test)]
+    pub(crate) fn poses(&self, clip: Option<&Clip>, stance: &Stance) -> impl Iterator<Item = (f32, Pose)> {
+        self.posed_frames(clip, stance).map(|frame| (frame.seconds, frame.pose))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::sole::study::test_leg;
+
+    #[test]
+    fn the_ground_rises_ahead_with_pitch_and_to_the_left_with_roll() {
+        let study = test_leg::study_at_rest();
+        let (sin, cos) = 30_f32.to_radians().sin_cos();
+
+        let pitched = study.baker().ground(&Stance { pitch: 30.0, ..Stance::default() });
+        let rolled = study.baker().ground(&Stance { roll: 30.0, ..Stance::default() });
+
+        assert!(pitched.normal().abs_diff_eq(Vec3::new(0.0, cos, -sin), 1e-6));
+        assert!(rolled.normal().abs_diff_eq(Vec3::new(-sin, cos, 0.0), 1e-6));
+    }
+
+    #[test]
+    fn an_ankle_angle_turns_the_foot_as_a_clip_would() {
+        let study = test_leg::study_at_rest();
+        let baker = study.baker();
+        let mut pose = baker.rig.rest_pose();
+
+        baker.apply_stance(&Stance { ankle: test_leg::END_DEGREES, ..Stance::default() }, &mut pose);
+
+        let ankle = baker.feet[0].root.node;
+        let end_of_clip = baker.rig.pose(&baker.rig.clips[0], 1.0);
+        assert!(pose.world_from_node[ankle].abs_diff_eq(end_of_clip.world_from_node[ankle], 1e-6));
     }
 }

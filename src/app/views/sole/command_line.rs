@@ -1,53 +1,94 @@
 //! The command that repeats the view's settings.
 
-use crate::formats::{RigFile, Size};
+use std::fmt::Display;
+
+use crate::formats::{LoadSettings, RigFile, Size};
 use crate::sole::{Method, SoleSettings, Subject};
 
 /// The arguments after `rigscope`, without `-o`.
 pub(crate) fn sole_arguments(file: &RigFile, subject: &Subject, settings: &SoleSettings) -> Vec<String> {
-    let mut words = vec!["sole".to_owned(), file.path().display().to_string()];
-    // A value that starts with a dash must be joined to its flag.
-    let mut flag = |name: &str, value: &dyn std::fmt::Display| match value.to_string() {
-        value if value.starts_with('-') => words.push(format!("--{name}={value}")),
-        value => words.extend([format!("--{name}"), value]),
-    };
-    flag("method", &settings.method.name());
-    match settings.method {
-        Method::Directions => flag("directions", &settings.directions),
-        _ => {
-            flag("tolerance", &settings.tolerance_mm);
-            settings.max_points.iter().for_each(|budget| flag("max-points", budget));
-        }
+    let mut arguments = vec!["sole".to_owned(), file.path().display().to_string()];
+    add_method_flags(&mut arguments, settings);
+    add_subject_flags(&mut arguments, subject);
+    add_load_flags(&mut arguments, file.settings());
+
+    let measures_no_clip = subject.only_clips.as_ref().is_some_and(Vec::is_empty);
+    if measures_no_clip {
+        arguments.push("--no-clips".into());
     }
-    if settings.method == Method::Fitted {
-        flag("max-tilt", &settings.max_tilt_degrees);
-        flag("max-ankle", &settings.max_ankle_degrees);
-    } else {
-        flag("min-weight", &settings.min_dominant_weight);
-    }
-    if subject.find_feet && !subject.feet.is_empty() {
-        flag("foot", &"auto");
-    }
-    subject.feet.iter().for_each(|foot| flag("foot", &format!("{}={}", foot.name, foot.bone)));
-    subject.excluded_meshes.iter().for_each(|mesh| flag("exclude-mesh", mesh));
-    subject.only_clips.iter().flatten().for_each(|clip| flag("only-clip", clip));
-    file.settings().clip_files.iter().for_each(|path| flag("clips", &path.display()));
-    match file.settings().size {
-        Size::Scale(scale) => flag("scale", &scale),
-        Size::Height(metres) => flag("height", &metres),
-        Size::AsInFile => {}
-    }
-    words.extend(subject.only_clips.as_ref().is_some_and(Vec::is_empty).then(|| "--no-clips".into()));
-    words
+    arguments
 }
 
-/// Quoted for a POSIX shell or, on Windows, for PowerShell, so that a name stays text.
+/// The whole command, to paste into a shell.
 pub(super) fn command_line(arguments: &[String]) -> String {
-    let quoted = |word: &String| match word.chars().all(|c| c.is_ascii_alphanumeric() || "-_./=:".contains(c))
-        && !word.is_empty()
-    {
-        true => word.clone(),
-        false => format!("'{}'", word.replace('\'', if cfg!(windows) { "''" } else { "'\\''" })),
-    };
-    format!("rigscope {} -o out.sole.json", arguments.iter().map(quoted).collect::<Vec<_>>().join(" "))
+    let words: Vec<String> = arguments.iter().map(|argument| quoted(argument)).collect();
+    format!("rigscope {} -o out.sole.json", words.join(" "))
+}
+
+/// Only the settings that the method uses.
+fn add_method_flags(arguments: &mut Vec<String>, settings: &SoleSettings) {
+    add_flag(arguments, "method", settings.method.name());
+
+    if settings.method == Method::Directions {
+        add_flag(arguments, "directions", settings.directions);
+    } else {
+        add_flag(arguments, "tolerance", settings.tolerance_mm);
+        if let Some(budget) = settings.max_points {
+            add_flag(arguments, "max-points", budget);
+        }
+    }
+
+    if settings.method == Method::Fitted {
+        add_flag(arguments, "max-tilt", settings.max_tilt_degrees);
+        add_flag(arguments, "max-ankle", settings.max_ankle_degrees);
+    } else {
+        add_flag(arguments, "min-weight", settings.min_dominant_weight);
+    }
+}
+
+fn add_subject_flags(arguments: &mut Vec<String>, subject: &Subject) {
+    if subject.find_feet && !subject.feet.is_empty() {
+        add_flag(arguments, "foot", "auto");
+    }
+    for foot in &subject.feet {
+        add_flag(arguments, "foot", format!("{}={}", foot.name, foot.bone));
+    }
+    for mesh in &subject.excluded_meshes {
+        add_flag(arguments, "exclude-mesh", mesh);
+    }
+    for clip in subject.only_clips.iter().flatten() {
+        add_flag(arguments, "only-clip", clip);
+    }
+}
+
+fn add_load_flags(arguments: &mut Vec<String>, load: &LoadSettings) {
+    for path in &load.clip_files {
+        add_flag(arguments, "clips", path.display());
+    }
+    match load.size {
+        Size::Scale(scale) => add_flag(arguments, "scale", scale),
+        Size::Height(metres) => add_flag(arguments, "height", metres),
+        Size::AsInFile => {}
+    }
+}
+
+fn add_flag(arguments: &mut Vec<String>, name: &str, value: impl Display) {
+    let value = value.to_string();
+    // A value that starts with a dash must be joined to its flag.
+    if value.starts_with('-') {
+        arguments.push(format!("--{name}={value}"));
+    } else {
+        arguments.push(format!("--{name}"));
+        arguments.push(value);
+    }
+}
+
+/// Quoted if need be, for a POSIX shell or, on Windows, for PowerShell, so that a name stays text.
+fn quoted(word: &str) -> String {
+    let is_harmless = |character: char| character.is_ascii_alphanumeric() || "-_./=:".contains(character);
+    if !word.is_empty() && word.chars().all(is_harmless) {
+        return word.to_owned();
+    }
+    let escaped_quote = if cfg!(windows) { "''" } else { "'\\''" };
+    format!("'{}'", word.replace('\'', escaped_quote))
 }

@@ -1,114 +1,201 @@
 //! The Sole view's 3D scene.
 
+use egui::Color32;
 use glam::Vec3;
 
-use super::SoleView;
-use super::results::{Baked, MOST_DRAWN};
+use super::results::{Baked, HeatMap, ShownClasses, thinned};
+use super::state::SoleView;
 use crate::app::context::Context;
-use crate::app::scene::{Draw, Key, Mark, Scene, Shape};
+use crate::app::scene::{Draw, LegendEntry, Mark, Scene, Shape};
+use crate::app::ui::theme::Colours;
 use crate::app::ui::widgets::millimetres;
+use crate::sole::bake::FootMesh;
+use crate::sole::bake::foot_mesh::FootPose;
+use crate::sole::study::BakedFoot;
+use crate::sole::study::gap::Gap;
+
+// Widths on the screen, in points. A ring is wide enough to go round the dot that it is compared with.
+const REDUCED_AWAY_WIDTH: f32 = 2.4;
+const DROPPED_WIDTH: f32 = 6.0;
+const KEPT_BASE_WIDTH: f32 = 1.5;
+/// Added to the base width in proportion to [`kept_emphasis`].
+const KEPT_EMPHASIS_WIDTH: f32 = 4.5;
+const STORED_RING_WIDTH: f32 = 12.0;
+const LOWEST_KEPT_WIDTH: f32 = 9.0;
+const LOWEST_DRAWN_RING_WIDTH: f32 = 18.0;
+const LEVEL_LINE_WIDTH: f32 = 1.5;
+const GAP_LINE_WIDTH: f32 = 2.5;
+
+// Whatever is not the chosen foot's points is fainter than they are.
+const OTHER_FOOT_OPACITY: f32 = 0.45;
+const HULL_OPACITY: f32 = 0.55;
+const LEVEL_CIRCLE_OPACITY: f32 = 0.6;
+const STORED_OPACITY: f32 = 0.7;
+
+/// The radius of the circle that shows the lowest drawn vertex's level, as a share of the rig's height.
+const LEVEL_CIRCLE_SHARE: f32 = 0.04;
+/// A smaller gap is written as zero, so it is neither too high nor too low.
+const LEAST_SIGNED_GAP_MM: f32 = 0.0005;
 
 impl SoleView {
     pub(super) fn build_scene(&self, cx: &Context) -> Scene {
-        let (baked, colours) = (self.shown(), cx.colours);
-        let mut scene = Scene::new(baked.and(self.pose.as_ref()).unwrap_or(cx.pose));
-        let misfit = self.misfit.last().filter(|_| self.looks.shows_misfit);
-        for mesh in (0..cx.rig.meshes.len()).filter(|&mesh| !self.choices.subject.excludes(&cx.rig.meshes[mesh])) {
-            let draw = cx.document.plain(mesh, &scene.pose, colours.clay);
-            match baked.and_then(|baked| baked.prepared.split[mesh].as_ref()) {
-                Some([body, foot]) => {
-                    let foot = draw.clone().with_triangles(foot);
-                    scene.draws.extend([
-                        draw.with_triangles(body),
-                        if let Some(misfit) = misfit {
-                            foot.painted(&misfit.colours[mesh])
-                        } else {
-                            foot.see_through()
-                        },
-                    ]);
-                }
-                None => scene.draws.push(draw),
+        let Some(baked) = self.shown_bake() else {
+            let mut scene = Scene::new(cx.pose);
+            self.add_meshes(&mut scene, cx);
+            return scene;
+        };
+        let baker = baked.study.baker();
+        let ground = baker.ground(&self.display.stance);
+
+        let mut scene = Scene::new(self.pose.as_ref().unwrap_or(cx.pose));
+        scene.ground = Some(ground);
+        self.add_meshes(&mut scene, cx);
+        self.add_legend(&mut scene, cx.colours, baked);
+
+        for (index, classes) in baked.shown_classes.iter().enumerate() {
+            let (Some(foot), Some(classes)) = (baked.study.baked_foot(index), classes) else { continue };
+            if index == self.display.chosen_foot {
+                self.add_chosen_foot(&mut scene, cx, foot, classes, ground.normal());
+            } else {
+                add_other_foot(&mut scene, cx.colours, foot);
             }
         }
-        let Some(baked) = baked else { return scene };
-        let baker = baked.baker();
-        scene.ground = Some(baker.ground(&self.looks.stance));
-        scene.legend.extend(misfit.map(|misfit| {
-            Key::Heat("Rigid against drawn, for every vertex in its worst frame".into(), millimetres(misfit.worst_mm))
-        }));
-        scene.legend.push(Key::Point(Shape::Round, colours.orange, "Kept points and their hull".into()));
-        if misfit.is_none() {
-            scene.legend.push(Key::Point(Shape::Round, colours.blue, "Reduced away".into()));
-            let has_dropped = baked.fates.iter().flatten().any(|fates| fates.dropped_count > 0);
-            scene.legend.extend(
-                has_dropped.then(|| Key::Point(Shape::Cross, colours.purple, "Dropped for their weight".into())),
-            );
-        }
-        scene.legend.extend([
-            Key::Point(Shape::Round, colours.red, "Lowest kept point".into()),
-            Key::Point(Shape::Ring, colours.green, "Lowest drawn vertex, and its level".into()),
-        ]);
-        (0..baker.feet.len()).for_each(|foot| self.add_foot(&mut scene, cx, baked, foot));
-        if let Some((bound, foot_count)) =
-            self.opened().and_then(|opened| Some((opened.bound.as_ref()?, opened.foot_count)))
-        {
-            let points: Vec<Vec3> =
-                (0..foot_count).flat_map(|foot| bound.points(foot, &scene.pose.world_from_node)).collect();
-            scene.marks.extend(
-                points.into_iter().map(|point| Mark::point(point, Shape::Ring, colours.ink.gamma_multiply(0.7), 12.0)),
-            );
-            scene.legend.push(Key::Point(Shape::Ring, colours.ink, "Opened sole file".into()));
-        }
+        self.add_stored_sole(&mut scene, cx.colours);
         scene
     }
 
-    fn add_foot(&self, scene: &mut Scene, cx: &Context, baked: &Baked, index: usize) {
-        let (baker, colours, is_chosen) = (baked.baker(), cx.colours, index == self.looks.foot);
-        let Some((bake, fates)) = baked.bake.feet[index].as_ref().zip(baked.fates[index].as_ref()) else { return };
-        let (mesh, up) = (&baker.feet[index].mesh, baker.ground(&self.looks.stance).normal());
-        let pose = mesh.pose(&scene.pose);
-        let kept: Vec<Vec3> =
-            bake.kept.vertices.iter().map(|&vertex| mesh.baked_position(vertex, bake.kept.blended, &pose)).collect();
-        if is_chosen && !self.looks.shows_misfit {
-            for (vertices, shape, colour, width) in [
-                (&fates.reduced_away, Shape::Round, colours.blue, 2.4),
-                (&fates.dropped, Shape::Cross, colours.purple, 6.0),
-            ] {
-                scene.marks.extend(
-                    vertices
-                        .iter()
-                        .map(|&vertex| Mark::point(mesh.baked_position(vertex, true, &pose), shape, colour, width)),
-                );
+    fn shown_heat_map(&self) -> Option<&HeatMap> {
+        if self.display.shows_heat_map { self.jobs.heat_map.last().map(AsRef::as_ref) } else { None }
+    }
+
+    /// The measured meshes in clay. Their feet are see-through, or carry the heat map.
+    fn add_meshes(&self, scene: &mut Scene, cx: &Context) {
+        for (index, mesh) in cx.rig.meshes.iter().enumerate() {
+            if self.choices.subject.excludes(mesh) {
+                continue;
+            }
+            let whole = cx.document.draw_in_colour(index, &scene.pose, cx.colours.clay);
+            let Some(parts) = self.shown_bake().and_then(|baked| baked.prepared.mesh_parts[index].as_ref()) else {
+                scene.draws.push(whole);
+                continue;
+            };
+
+            scene.draws.push(whole.clone().with_triangles(&parts.body));
+            let foot = whole.with_triangles(&parts.foot);
+            scene.draws.push(match self.shown_heat_map() {
+                Some(heat_map) => foot.painted(&heat_map.colours_by_mesh[index]),
+                None => foot.see_through(),
+            });
+        }
+    }
+
+    fn add_legend(&self, scene: &mut Scene, colours: &Colours, baked: &Baked) {
+        let legend = &mut scene.legend;
+        let heat_map = self.shown_heat_map();
+        if let Some(heat_map) = heat_map {
+            let title = "Rigid against drawn, for every vertex in its worst frame";
+            legend.push(LegendEntry::heat(title, millimetres(heat_map.ramp_top_mm)));
+        }
+        legend.push(LegendEntry::point(Shape::Round, colours.orange, "Kept points and their hull"));
+
+        if heat_map.is_none() {
+            legend.push(LegendEntry::point(Shape::Round, colours.blue, "Reduced away"));
+            let has_dropped = baked.shown_classes.iter().flatten().any(|classes| classes.dropped_drawn_count > 0);
+            if has_dropped {
+                legend.push(LegendEntry::point(Shape::Cross, colours.purple, "Dropped for their weight"));
             }
         }
-        // The more points there are, the smaller and fainter, so that the foot still shows through.
-        let sparseness = (150.0 / kept.len() as f32).sqrt().clamp(0.3, 1.0);
-        let colour = colours.orange.gamma_multiply(if is_chosen { 1.0 } else { 0.45 });
-        let drawn = kept.iter().step_by(kept.len().div_ceil(MOST_DRAWN).max(1));
-        scene.marks.extend(drawn.map(|&point| Mark::point(point, Shape::Round, colour, 1.5 + 4.5 * sparseness)));
-        if !is_chosen {
-            return;
-        }
-        let lowest =
-            |points: &[Vec3]| points.iter().copied().min_by(|a, b| a.dot(up).total_cmp(&b.dot(up))).unwrap_or_default();
-        let (lowest_kept, lowest_drawn) = (lowest(&kept), lowest(&mesh.drawn_positions(&pose)));
-        let gap = (lowest_kept - lowest_drawn).dot(up);
-        let beneath = lowest_kept - up * gap;
-        scene.marks.extend(Mark::circle(lowest_drawn, up, 0.04 * cx.rig.height(), colours.green.gamma_multiply(0.6)));
-        scene.marks_on_top.extend([
-            Mark::line(lowest_drawn, beneath, colours.green, 1.5),
-            Mark::line(beneath, lowest_kept, colours.red, 2.5),
-            Mark::point(lowest_drawn, Shape::Ring, colours.green, 18.0),
-            Mark::point(lowest_kept, Shape::Round, colours.red, 9.0),
-        ]);
-        let gap_mm = gap * cx.rig.mm_per_unit();
-        let side = match gap_mm {
-            0.0005.. => ", sole too high",
-            ..-0.0005 => ", sole too low",
-            _ => "",
-        };
-        scene.labels.push((lowest_kept, format!("gap {}{side}", millimetres(gap_mm.abs())), colours.ink));
-        scene.draws.push(Draw::edges(kept, &fates.hulls, colours.orange.gamma_multiply(0.55 * sparseness)));
-        scene.followed = (!self.looks.keeps_camera_still).then(|| scene.pose.position(mesh.root));
+
+        legend.push(LegendEntry::point(Shape::Round, colours.red, "Lowest kept point"));
+        legend.push(LegendEntry::point(Shape::Ring, colours.green, "Lowest drawn vertex, and its level"));
     }
+
+    /// `up` is the ground's normal.
+    fn add_chosen_foot(&self, scene: &mut Scene, cx: &Context, foot: BakedFoot, classes: &ShownClasses, up: Vec3) {
+        let colours = cx.colours;
+        let mesh = &foot.tracked.mesh;
+        let pose = mesh.pose(&scene.pose);
+        if !self.display.shows_heat_map {
+            add_vertices_not_kept(scene, colours, mesh, &pose, classes);
+        }
+
+        let kept = mesh.kept_positions(&foot.bake.kept, &pose);
+        add_kept_points(scene, &kept, colours.orange);
+        let hull_colour = colours.orange.gamma_multiply(HULL_OPACITY * kept_emphasis(kept.len()));
+        scene.draws.push(Draw::edges(kept, &classes.kept_hull_triangles, hull_colour));
+
+        add_gap(scene, cx, &foot.gap(&pose, up), up);
+        if !self.display.keeps_camera_still {
+            scene.followed = Some(scene.pose.position(foot.tracked.root.node));
+        }
+    }
+
+    fn add_stored_sole(&self, scene: &mut Scene, colours: &Colours) {
+        let Some(points) = self.stored_sole().and_then(|stored| stored.points(&scene.pose)) else { return };
+        let colour = colours.ink.gamma_multiply(STORED_OPACITY);
+        for point in points {
+            scene.marks.push(Mark::point(point, Shape::Ring, colour, STORED_RING_WIDTH));
+        }
+        scene.legend.push(LegendEntry::point(Shape::Ring, colours.ink, "Opened sole file"));
+    }
+}
+
+fn add_other_foot(scene: &mut Scene, colours: &Colours, foot: BakedFoot) {
+    let mesh = &foot.tracked.mesh;
+    let kept = mesh.kept_positions(&foot.bake.kept, &mesh.pose(&scene.pose));
+    add_kept_points(scene, &kept, colours.orange.gamma_multiply(OTHER_FOOT_OPACITY));
+}
+
+fn add_vertices_not_kept(
+    scene: &mut Scene,
+    colours: &Colours,
+    mesh: &FootMesh,
+    pose: &FootPose,
+    classes: &ShownClasses,
+) {
+    for &vertex in &classes.reduced_away {
+        let position = mesh.blended_position(vertex, pose);
+        scene.marks.push(Mark::point(position, Shape::Round, colours.blue, REDUCED_AWAY_WIDTH));
+    }
+    for &vertex in &classes.dropped {
+        let position = mesh.blended_position(vertex, pose);
+        scene.marks.push(Mark::point(position, Shape::Cross, colours.purple, DROPPED_WIDTH));
+    }
+}
+
+fn add_kept_points(scene: &mut Scene, points: &[Vec3], colour: Color32) {
+    let width = KEPT_BASE_WIDTH + KEPT_EMPHASIS_WIDTH * kept_emphasis(points.len());
+    for point in thinned(points) {
+        scene.marks.push(Mark::point(point, Shape::Round, colour, width));
+    }
+}
+
+/// At most 1. The more points there are, the smaller and fainter they are drawn, so that the foot still shows through.
+fn kept_emphasis(point_count: usize) -> f32 {
+    const MOST_POINTS_IN_FULL: f32 = 150.0;
+    const LEAST_EMPHASIS: f32 = 0.3;
+    (MOST_POINTS_IN_FULL / point_count as f32).sqrt().clamp(LEAST_EMPHASIS, 1.0)
+}
+
+/// Marks the two lowest points, joined by a level line and an upright one, and labels the gap.
+fn add_gap(scene: &mut Scene, cx: &Context, gap: &Gap, up: Vec3) {
+    let colours = cx.colours;
+    let level_radius = LEVEL_CIRCLE_SHARE * cx.rig.height();
+    let level_colour = colours.green.gamma_multiply(LEVEL_CIRCLE_OPACITY);
+    scene.marks.extend(Mark::circle(gap.lowest_drawn, up, level_radius, level_colour));
+    scene.marks_on_top.extend([
+        Mark::line(gap.lowest_drawn, gap.kept_at_drawn_level, colours.green, LEVEL_LINE_WIDTH),
+        Mark::line(gap.kept_at_drawn_level, gap.lowest_kept, colours.red, GAP_LINE_WIDTH),
+        Mark::point(gap.lowest_drawn, Shape::Ring, colours.green, LOWEST_DRAWN_RING_WIDTH),
+        Mark::point(gap.lowest_kept, Shape::Round, colours.red, LOWEST_KEPT_WIDTH),
+    ]);
+
+    let which_way = if gap.mm >= LEAST_SIGNED_GAP_MM {
+        ", sole too high"
+    } else if gap.mm < -LEAST_SIGNED_GAP_MM {
+        ", sole too low"
+    } else {
+        ""
+    };
+    scene.add_label(gap.lowest_kept, format!("gap {}{which_way}", millimetres(gap.mm.abs())), colours.ink);
 }

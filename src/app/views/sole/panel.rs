@@ -1,167 +1,137 @@
-//! The Sole view's panel, and its method's controls.
+//! The Sole view's panel and footer, from top to bottom.
 
-use egui::Ui;
+use egui::{Label, RichText, Ui};
 
-use super::SoleView;
+use super::cards::show_cards;
 use super::command_line::{command_line, sole_arguments};
-use super::results::Baked;
+use super::state::SoleView;
+use super::subject_panel::{show_clip_controls, show_mesh_controls};
 use crate::app::context::Context;
-use crate::app::ui::widgets::{self, Slider};
-use crate::app::views::{NO_MESH, export_button, worst_frame_button};
-use crate::sole::{Method, SoleSettings};
+use crate::app::jobs::show_failure;
+use crate::app::ui::widgets;
+use crate::app::views::view::{NO_MESH, export_button, worst_frame_button};
+use crate::sole::study::figures::WorstFrame;
+use crate::sole::{Method, SoleStudy};
+
+const NO_FEET: &str =
+    "No feet were found. Click a foot in the 3D view, or select its bone in the list, and then add it here.";
+/// In points.
+const COMMAND_FONT_SIZE: f32 = 11.0;
 
 impl SoleView {
     pub(super) fn show_panel(&mut self, ui: &mut Ui, cx: &mut Context) {
-        self.prepared.show_failure(ui);
-        self.baked.show_failure(ui);
+        show_failure(ui, &mut self.jobs.prepare);
+        show_failure(ui, &mut self.jobs.bake);
         if cx.rig.meshes.is_empty() {
-            return widgets::callout(ui, cx.colours.blue, NO_MESH);
+            widgets::callout(ui, cx.colours.blue, NO_MESH);
+            return;
         }
-        let baked = self.shown().cloned();
-        match &baked {
-            Some(baked) => self.headlines(ui, baked),
-            None if self.prepared.current().is_some_and(|prepared| prepared.baker.feet.is_empty()) => {
-                widgets::callout(
-                    ui,
-                    cx.colours.blue,
-                    "No feet were found. Click a foot in the 3D view, or select its bone in the list, and then add it here.",
-                );
-                return self.feet_controls(ui, cx);
-            }
-            None => {}
-        }
-        self.method_controls(ui);
+
+        let baked = self.shown_bake().cloned();
+        let has_no_feet = self.jobs.prepare.current().is_some_and(|prepared| prepared.baker.feet.is_empty());
         if let Some(baked) = &baked {
-            self.sweeps.iter_mut().for_each(|sweep| sweep.show_failure(ui));
-            self.heights.show_failure(ui);
-            self.slope_track.show_failure(ui);
-            self.map.show_failure(ui);
-            self.misfit.show_failure(ui);
-            widgets::warnings(ui, baked.baker().warnings().iter().chain(&baked.bake.warnings));
-            self.advice(ui, cx, baked);
+            show_cards(ui, &baked.study, self.is_bake_current());
+        } else if has_no_feet {
+            widgets::callout(ui, cx.colours.blue, NO_FEET);
+            self.show_feet_controls(ui, cx);
+            return;
         }
-        if let Some(opened) = self.opened().cloned() {
-            widgets::heading(ui, &opened.summary);
-            widgets::warnings(ui, &opened.warnings);
-            if widgets::button(ui, "Close the sole file", "Stop showing it") {
-                self.opened_file = None;
-            }
+
+        self.show_method_controls(ui);
+        if let Some(baked) = &baked {
+            self.show_plot_failures(ui);
+            widgets::warnings(ui, baked.study.warnings());
+            self.show_advice(ui, cx, &baked.study);
         }
-        baked.iter().for_each(|baked| self.table(ui, cx, baked));
-        widgets::fold(ui, "Ground and ankle", "Tilt the ground, turn the foot, or stand the rig on the slope", |ui| {
-            self.stance_controls(ui, cx)
-        });
-        widgets::fold(ui, "Feet", "Pick, add or remove feet", |ui| self.feet_controls(ui, cx));
-        widgets::fold(ui, "Meshes", "Leave out spare boots and other levels of detail", |ui| {
-            self.mesh_controls(ui, cx)
-        });
-        widgets::fold(ui, "Clips", "Choose the clips that are measured", |ui| self.clip_controls(ui, cx));
-        widgets::fold(ui, "Command line", "The command that repeats these settings", |ui| {
-            let command =
-                command_line(&sole_arguments(&cx.document.file, &self.choices.subject, &self.choices.settings));
-            ui.add(egui::Label::new(egui::RichText::new(&command).monospace().size(11.0)).wrap().selectable(true));
-            if cx.document.file.is_sample() {
-                widgets::note(ui, "First write the sample with: rigscope sample -o mannequin.glb");
-            }
-            if widgets::button(ui, "Copy", "Copy the command") {
-                ui.ctx().copy_text(command);
-            }
-        });
+        self.show_opened_file(ui);
+        if let Some(baked) = &baked {
+            self.show_table(ui, cx, baked);
+        }
+        self.show_folds(ui, cx);
     }
 
     pub(super) fn show_footer(&mut self, ui: &mut Ui, cx: &mut Context) {
-        widgets::toggle(
-            ui,
-            &mut self.looks.saves_evaluators,
-            "With evaluators",
-            "Also save RigscopeSole.cs for Unity and rigscope-sole.mjs for three.js beside the file",
-        );
+        let tooltip = "Also save RigscopeSole.cs for Unity and rigscope-sole.mjs for three.js beside the file";
+        widgets::toggle(ui, &mut self.saves_evaluators, "With evaluators", tooltip);
 
-        export_button(ui, cx, self.exportable().is_some(), "Export soles…", "Save the baked soles as JSON");
+        let is_ready = self.exportable_bake().is_some();
+        export_button(ui, cx, is_ready, "Export soles…", "Save the baked soles as JSON");
     }
 
-    fn method_controls(&mut self, ui: &mut Ui) {
-        let settings = &mut self.choices.settings;
-        let methods = [
-            (Method::Directions, "Directions", "Keep the rigid points that are extreme along a number of directions"),
-            (
-                Method::Certified,
-                "Certified",
-                "Keep few rigid points, with the reduction error proven within a tolerance",
-            ),
-            (
-                Method::Fitted,
-                "Fitted",
-                "Keep real vertices with all their weights, so that the sole follows the drawn foot",
-            ),
-        ];
-        if widgets::segments(ui, &mut settings.method, &methods) {
-            self.looks.compares_methods = settings.method != Method::Directions;
+    fn show_plot_failures(&mut self, ui: &mut Ui) {
+        for method in Method::ALL {
+            show_failure(ui, self.jobs.sweeps.job_mut(method));
         }
-        if settings.method == Method::Directions {
-            Slider::new("Direction count", SoleSettings::DIRECTIONS).logarithmic().show(
-                ui,
-                &mut settings.directions,
-                "More directions keep more points, and lower the reduction error",
-            );
-        } else {
-            Slider::new("Tolerance", 0.05..=20.0).unit(" mm", 2).logarithmic().show(
-                ui,
-                &mut settings.tolerance_mm,
-                "The error to stay within",
-            );
-            let mut has_budget = settings.max_points.is_some();
-            widgets::toggle(
-                ui,
-                &mut has_budget,
-                "Limit the number of points",
-                "A budget for each foot; it wins over the tolerance",
-            );
-            settings.max_points = has_budget.then(|| settings.max_points.unwrap_or(48));
-            settings.max_points.iter_mut().for_each(|budget| {
-                _ = Slider::new("Point budget", 4..=1024).logarithmic().show(ui, budget, "The most points on a foot")
-            });
-        }
-        if settings.method == Method::Fitted {
-            Slider::new("Slopes up to", SoleSettings::ANGLE_DEGREES).unit("°", 0).show(
-                ui,
-                &mut settings.max_tilt_degrees,
-                "How far the ground may tilt",
-            );
-            Slider::new("Ankle up to", SoleSettings::ANGLE_DEGREES).unit("°", 0).show(
-                ui,
-                &mut settings.max_ankle_degrees,
-                "How far IK may turn the ankle beyond the clips",
-            );
-            widgets::note(ui, "The held-out error is measured within these ranges, not proven.");
-        } else {
-            Slider::new("Min. weight", 0.0..=1.0).unit("", 2).show(
-                ui,
-                &mut settings.min_dominant_weight,
-                "A vertex whose heaviest weight is under this is dropped",
-            );
-        }
+        show_failure(ui, &mut self.jobs.heights);
+        show_failure(ui, &mut self.jobs.slope_gaps);
+        show_failure(ui, &mut self.jobs.tilt_picture);
+        show_failure(ui, &mut self.jobs.heat_map);
     }
 
-    fn advice(&mut self, ui: &mut Ui, cx: &mut Context, baked: &Baked) {
-        let advice = baked.bake.weights_advice.as_ref().filter(|_| self.choices.settings.method != Method::Fitted);
-        advice.iter().for_each(|advice| widgets::callout(ui, cx.colours.orange, advice));
+    /// Says so if the weights cause most of the error, over a row of ways to look into that error.
+    fn show_advice(&mut self, ui: &mut Ui, cx: &mut Context, study: &SoleStudy) {
+        // An earlier method's study stays up while the fitted one is made, but its advice has been taken.
+        let advice = if self.choices.settings.method == Method::Fitted { None } else { study.weights_advice() };
+        if let Some(advice) = &advice {
+            widgets::callout(ui, cx.colours.orange, advice);
+        }
+
+        let worst_place = match study.worst_foot().map(|foot| foot.worst_frame()) {
+            Some(WorstFrame::OfRig { clip, seconds }) => cx.rig.moment_name(clip, seconds),
+            Some(WorstFrame::InBuiltInStep) | None => "the built-in step".into(),
+        };
         ui.horizontal(|ui| {
             if advice.is_some() && widgets::button(ui, "Use fitted", "Keep real vertices with all their weights") {
                 self.choices.settings.method = Method::Fitted;
             }
-            let worst =
-                baked.worst_foot().map(|(_, bake)| &bake.error).filter(|error| !error.is_worst_in_built_in_step());
-            let place = worst.map_or("the built-in step".into(), |error| {
-                cx.rig.moment_name(error.worst_clip_index, error.worst_time.unwrap_or(0.0))
-            });
-            worst_frame_button(ui, cx, &place);
-            widgets::toggle(
-                ui,
-                &mut self.looks.shows_misfit,
-                "Heat map",
-                "Show where following one bone misplaces the foot's vertices",
-            );
+            worst_frame_button(ui, cx, &worst_place);
+
+            let tooltip = "Show where following one bone misplaces the foot's vertices";
+            widgets::toggle(ui, &mut self.display.shows_heat_map, "Heat map", tooltip);
         });
+    }
+
+    fn show_opened_file(&mut self, ui: &mut Ui) {
+        let (Some(opened), Some(stored)) = (&self.opened_file, self.stored_sole()) else { return };
+        let summary =
+            format!("{}: {} of {} points bound", opened.name, stored.bound_point_count, stored.stored_point_count);
+        widgets::heading(ui, &summary);
+        widgets::warnings(ui, &stored.warnings);
+
+        if widgets::button(ui, "Close the sole file", "Stop showing it") {
+            self.opened_file = None;
+        }
+    }
+
+    fn show_folds(&mut self, ui: &mut Ui, cx: &mut Context) {
+        widgets::fold(ui, "Ground and ankle", "Tilt the ground, turn the foot, or stand the rig on the slope", |ui| {
+            self.show_stance_controls(ui, cx);
+        });
+        widgets::fold(ui, "Feet", "Pick, add or remove feet", |ui| {
+            self.show_feet_controls(ui, cx);
+        });
+        widgets::fold(ui, "Meshes", "Leave out spare boots and other levels of detail", |ui| {
+            show_mesh_controls(ui, cx.rig, &mut self.choices.subject);
+        });
+        widgets::fold(ui, "Clips", "Choose the clips that are measured", |ui| {
+            show_clip_controls(ui, cx.rig, &mut self.choices.subject);
+        });
+        widgets::fold(ui, "Command line", "The command that repeats these settings", |ui| {
+            self.show_command_line(ui, cx);
+        });
+    }
+
+    fn show_command_line(&self, ui: &mut Ui, cx: &Context) {
+        let rig_file = &cx.document.file;
+        let command = command_line(&sole_arguments(rig_file, &self.choices.subject, &self.choices.settings));
+        let text = RichText::new(&command).monospace().size(COMMAND_FONT_SIZE);
+        ui.add(Label::new(text).wrap().selectable(true));
+
+        if rig_file.is_sample() {
+            widgets::note(ui, "First write the sample with: rigscope sample -o mannequin.glb");
+        }
+        if widgets::button(ui, "Copy", "Copy the command") {
+            ui.ctx().copy_text(command);
+        }
     }
 }

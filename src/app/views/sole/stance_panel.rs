@@ -2,63 +2,76 @@
 
 use egui::Ui;
 
-use super::SoleView;
+use super::state::SoleView;
 use crate::app::commands::Command;
 use crate::app::context::Context;
-use crate::app::ui::widgets::{self, Slider, millimetres};
-use crate::sole::study::slope::Gauge;
-use crate::sole::study::stance::Stance;
+use crate::app::ui::widgets::{self, Segment, Slider, millimetres};
+use crate::sole::study::slope::{PlaceBy, PlacedFoot};
+use crate::sole::study::stance::{Stance, Tilt};
 use crate::text::counted;
 
+/// The pitch that level ground is given when the rig is stood on it, so that there is a slope to see.
+const FIRST_SLOPE_DEGREES: f32 = 15.0;
+
+const WAYS_TO_PLACE: [Segment<PlaceBy>; 2] = [
+    Segment::new(PlaceBy::BakedSole, "By baked sole", "Place each foot by its lowest baked point"),
+    Segment::new(PlaceBy::AnkleOffset, "By ankle offset", "Place each foot by a fixed height under the ankle"),
+];
+
 impl SoleView {
-    pub(super) fn stance_controls(&mut self, ui: &mut Ui, cx: &mut Context) {
-        let (looks, angle) = (&mut self.looks, |label, most: f32| Slider::new(label, -most..=most).unit("°", 0));
-        angle("Ground pitch", 90.0).show(ui, &mut looks.stance.pitch, "Positive is uphill ahead");
-        angle("Ground roll", 90.0).show(ui, &mut looks.stance.roll, "Positive is uphill to the character's left");
-        angle("Ankle angle", 90.0).show(ui, &mut looks.stance.ankle, "Added to the clip; positive is toes down");
-        angle("Toe angle", 90.0).show(ui, &mut looks.stance.toes, "Added to the clip; positive is toes down");
-        let mut stands = looks.gauge.is_some();
-        if widgets::toggle(
-            ui,
-            &mut stands,
-            "Stand on the slope",
-            "Bend the legs to put the feet on the tilted ground, as a game would",
-        ) {
-            looks.gauge = stands.then_some(Gauge::BakedSole);
-            looks.stance.pitch =
-                if stands && (looks.stance.pitch, looks.stance.roll) == (0.0, 0.0) { 15.0 } else { looks.stance.pitch };
-            cx.command(Command::FrameSubject);
+    pub(super) fn show_stance_controls(&mut self, ui: &mut Ui, cx: &mut Context) {
+        show_angle_sliders(ui, &mut self.display.stance);
+        self.show_slope_toggle(ui, cx);
+
+        let display = &mut self.display;
+        if let Some(place_by) = &mut display.place_by {
+            widgets::segmented_buttons(ui, place_by, &WAYS_TO_PLACE);
+            if let Some(placed) = self.placed_feet.get(display.chosen_foot) {
+                widgets::note(ui, &remaining_gap_note(placed));
+            }
         }
-        if let Some(gauge) = &mut looks.gauge {
-            widgets::segments(
-                ui,
-                gauge,
-                &[
-                    (Gauge::BakedSole, "By baked sole", "Place each foot by its lowest baked point"),
-                    (Gauge::AnkleOffset, "By ankle offset", "Place each foot by a fixed height under the ankle"),
-                ],
-            );
-            self.placed.get(looks.foot).iter().for_each(|placed| {
-                widgets::note(
-                    ui,
-                    &format!(
-                        "Remaining gap: the drawn foot is {} too {}, after {}.",
-                        millimetres(placed.gap_mm.abs()),
-                        if placed.gap_mm < 0.0 { "low" } else { "high" },
-                        counted(placed.sole_evaluations, "sole evaluation")
-                    ),
-                )
-            });
-        }
-        widgets::toggle(
-            ui,
-            &mut looks.keeps_camera_still,
-            "Keep the camera still",
-            "Do not move the camera with the foot",
-        );
-        if widgets::button(ui, "Zero the angles", "Level the ground, and leave the ankle and toes as the clip has them")
-        {
-            looks.stance = Stance::default();
+
+        let tooltip = "Do not move the camera with the foot";
+        widgets::toggle(ui, &mut display.keeps_camera_still, "Keep the camera still", tooltip);
+
+        let tooltip = "Level the ground, and leave the ankle and toes as the clip has them";
+        if widgets::button(ui, "Zero the angles", tooltip) {
+            display.stance = Stance::default();
         }
     }
+
+    fn show_slope_toggle(&mut self, ui: &mut Ui, cx: &mut Context) {
+        let display = &mut self.display;
+        let mut stands_on_slope = display.place_by.is_some();
+        let tooltip = "Bend the legs to put the feet on the tilted ground, as a game would";
+        let was_toggled = widgets::toggle(ui, &mut stands_on_slope, "Stand on the slope", tooltip);
+        if !was_toggled {
+            return;
+        }
+
+        if stands_on_slope {
+            display.place_by = Some(PlaceBy::BakedSole);
+            if display.stance.tilt() == Tilt::LEVEL {
+                display.stance.pitch = FIRST_SLOPE_DEGREES;
+            }
+        } else {
+            display.place_by = None;
+        }
+        cx.command(Command::FrameSubject);
+    }
+}
+
+fn show_angle_sliders(ui: &mut Ui, stance: &mut Stance) {
+    let slider = |label| Slider::new(label, -90.0_f32..=90.0).suffix("°");
+    slider("Ground pitch").show(ui, &mut stance.pitch, "Positive is uphill ahead");
+    slider("Ground roll").show(ui, &mut stance.roll, "Positive is uphill to the character's left");
+    slider("Ankle angle").show(ui, &mut stance.ankle, "Added to the clip; positive is toes down");
+    slider("Toe angle").show(ui, &mut stance.toes, "Added to the clip; positive is toes down");
+}
+
+fn remaining_gap_note(placed: &PlacedFoot) -> String {
+    let distance = millimetres(placed.gap_mm.abs());
+    let which_way = if placed.gap_mm < 0.0 { "low" } else { "high" };
+    let evaluations = counted(placed.sole_evaluations, "sole evaluation");
+    format!("Remaining gap: the drawn foot is {distance} too {which_way}, after {evaluations}.")
 }

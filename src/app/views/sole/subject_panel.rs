@@ -1,117 +1,166 @@
 //! The Sole view's choice of feet, meshes and clips.
 
-use egui::Ui;
+use egui::{Button, Label, TextEdit, TextWrapMode, Ui};
 
-use super::SoleView;
+use super::state::SoleView;
 use crate::app::context::Context;
 use crate::app::selection::Item;
-use crate::app::ui::widgets::{self, named};
-use crate::sole::FootChoice;
+use crate::app::ui::widgets;
+use crate::rig::Rig;
+use crate::sole::{FootChoice, Subject};
 use crate::text::{number_namesakes, printable};
 
+/// In points.
+const FOOT_NAME_WIDTH: f32 = 76.0;
+/// It parts the name from the bone in `--foot NAME=BONE`, so no foot's name may hold it.
+const NAME_SEPARATOR: char = '=';
+
 impl SoleView {
-    pub(super) fn feet_controls(&mut self, ui: &mut Ui, cx: &mut Context) {
-        let (skeleton, subject) = (&cx.rig.skeleton, &mut self.choices.subject);
-        // The first edit turns the found feet into a list of the person's own.
-        let found = self.prepared.last().filter(|_| subject.find_feet).map(|prepared| {
-            prepared
-                .baker
-                .feet
-                .iter()
-                .map(|foot| FootChoice::new(&foot.root.name, skeleton.reference(foot.root.node)))
-                .collect()
-        });
-        let before: Vec<FootChoice> = found.unwrap_or_else(|| subject.feet.clone());
-        let mut feet = before.clone();
-        let selected = cx.selection.selected.map(|item| match item {
-            Item::Bone(node) => skeleton.reference(node),
-            Item::Mesh(mesh) => skeleton.reference(cx.rig.meshes[mesh].node),
-        });
-        feet.retain_mut(|foot| {
-            let controls = |ui: &mut Ui| {
-                named(
-                    ui.add(egui::TextEdit::singleline(&mut foot.name).desired_width(76.0)),
-                    "The foot's name in the export",
-                );
-                foot.name.retain(|c| c != '=');
-                let is_removed = widgets::button(ui, "Remove", "Bake no sole for this foot");
-                if let Some(bone) = selected.as_ref().filter(|&bone| {
-                    *bone != foot.bone && widgets::button(ui, "Use selected", "Root this foot at the selected bone")
-                }) {
-                    foot.bone.clone_from(bone);
-                }
-                ui.add(egui::Label::new(printable(&foot.bone)).truncate());
-                !is_removed
-            };
-            ui.horizontal(controls).inner
-        });
-        ui.horizontal(|ui| {
-            let add = ui
-                .add_enabled(selected.is_some(), egui::Button::new("Add the selected bone"))
-                .on_hover_text("Make it the root of a new foot")
-                .on_disabled_hover_text("Select a bone first");
-            if let Some(bone) = selected.filter(|_| add.clicked()) {
-                feet.push(FootChoice::new(bone.replace('=', "-"), bone));
-                number_namesakes(feet.iter_mut().map(|foot| &mut foot.name));
-            }
-            if feet != before {
-                (subject.find_feet, subject.feet) = (false, feet);
-            }
-            if !subject.find_feet
-                && widgets::button(ui, "Find feet again", "Go back to the feet that are found with no help")
-            {
-                (subject.find_feet, subject.feet) = (true, Vec::new());
-            }
-        });
-    }
+    pub(super) fn show_feet_controls(&mut self, ui: &mut Ui, cx: &Context) {
+        let selected_bone = selected_bone(cx);
+        let listed_feet = self.listed_feet(cx.rig);
 
-    pub(super) fn mesh_controls(&mut self, ui: &mut Ui, cx: &Context) {
+        let mut edited_feet = Vec::new();
+        for mut foot in listed_feet.iter().cloned() {
+            let is_removed = ui.horizontal(|ui| show_foot_row(ui, &mut foot, selected_bone.as_deref())).inner;
+            if !is_removed {
+                edited_feet.push(foot);
+            }
+        }
+
         let subject = &mut self.choices.subject;
-        let mut is_used: Vec<bool> = cx.rig.meshes.iter().map(|mesh| !subject.excludes(mesh)).collect();
-        if tick_list(ui, cx.rig.meshes.iter().map(|mesh| mesh.label.as_str()), &mut is_used, "Measure this mesh") {
-            subject.excluded_meshes = cx
-                .rig
-                .meshes
-                .iter()
-                .zip(is_used)
-                .filter(|(_, is_used)| !is_used)
-                .map(|(mesh, _)| mesh.label.clone())
-                .collect();
-        }
+        ui.horizontal(|ui| {
+            show_add_button(ui, &mut edited_feet, selected_bone.as_deref());
+
+            // The first edit turns the found feet into a list of the person's own.
+            if edited_feet != listed_feet {
+                subject.find_feet = false;
+                subject.feet = edited_feet;
+            }
+
+            let tooltip = "Go back to the feet that are found with no help";
+            if !subject.find_feet && widgets::button(ui, "Find feet again", tooltip) {
+                subject.find_feet = true;
+                subject.feet.clear();
+            }
+        });
     }
 
-    pub(super) fn clip_controls(&mut self, ui: &mut Ui, cx: &Context) {
-        let (subject, clips) = (&mut self.choices.subject, &cx.rig.clips);
-        let mut is_used = vec![false; clips.len()];
-        subject.chosen_clips(cx.rig).for_each(|clip| is_used[clip] = true);
-        if clips.is_empty() {
-            widgets::note(ui, "The rig has no clips. The File menu can add some from another file.");
-        }
-        if tick_list(ui, clips.iter().map(|clip| clip.name.as_str()), &mut is_used, "Measure this clip") {
-            // A name that would also match another clip is replaced by the clip's index.
-            let is_unique = |clip: usize| {
-                (0..clips.len())
-                    .all(|other| other == clip || !crate::sole::Subject::names_clip(&clips[clip].name, cx.rig, other))
-            };
-            let pattern = |clip: usize| if is_unique(clip) { clips[clip].name.clone() } else { format!("#{clip}") };
-            subject.only_clips =
-                is_used.contains(&false).then(|| (0..clips.len()).filter(|&clip| is_used[clip]).map(pattern).collect());
+    /// The feet that were found or, once the person has edited them, the person's own.
+    fn listed_feet(&self, rig: &Rig) -> Vec<FootChoice> {
+        let subject = &self.choices.subject;
+        match self.jobs.prepare.last() {
+            Some(prepared) if subject.find_feet => {
+                let roots = prepared.baker.feet.iter().map(|foot| &foot.root);
+                roots.map(|root| FootChoice::new(&root.name, rig.skeleton.reference(root.node))).collect()
+            }
+            _ => subject.feet.clone(),
         }
     }
 }
 
-/// Returns whether any tick changed.
-fn tick_list<'a>(ui: &mut Ui, names: impl Iterator<Item = &'a str>, ticks: &mut [bool], tooltip: &str) -> bool {
-    let all = ui
-        .horizontal(|ui| {
-            [("All", true), ("None", false)]
-                .map(|(label, tick)| widgets::button(ui, label, "Set every tick").then_some(tick))
-        })
-        .inner
-        .into_iter()
-        .flatten()
-        .next();
-    all.into_iter().for_each(|tick| ticks.fill(tick));
-    ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
-    names.zip(ticks).fold(all.is_some(), |changed, (name, tick)| widgets::toggle(ui, tick, name, tooltip) || changed)
+/// The selected bone, or the selected mesh's node, as a [`FootChoice`] names it.
+fn selected_bone(cx: &Context) -> Option<String> {
+    let node = match cx.selection.selected? {
+        Item::Bone(node) => node,
+        Item::Mesh(mesh) => cx.rig.meshes[mesh].node,
+    };
+    Some(cx.rig.skeleton.reference(node))
+}
+
+/// Returns whether the foot is to be removed.
+fn show_foot_row(ui: &mut Ui, foot: &mut FootChoice, selected_bone: Option<&str>) -> bool {
+    let name_box = ui.add(TextEdit::singleline(&mut foot.name).desired_width(FOOT_NAME_WIDTH));
+    widgets::with_accessible_name(name_box, "The foot's name in the export");
+    foot.name.retain(|character| character != NAME_SEPARATOR);
+
+    let is_removed = widgets::button(ui, "Remove", "Bake no sole for this foot");
+
+    if let Some(bone) = selected_bone
+        && bone != foot.bone
+        && widgets::button(ui, "Use selected", "Root this foot at the selected bone")
+    {
+        foot.bone = bone.to_owned();
+    }
+    ui.add(Label::new(printable(&foot.bone)).truncate());
+    is_removed
+}
+
+fn show_add_button(ui: &mut Ui, feet: &mut Vec<FootChoice>, selected_bone: Option<&str>) {
+    let button = ui
+        .add_enabled(selected_bone.is_some(), Button::new("Add the selected bone"))
+        .on_hover_text("Make it the root of a new foot")
+        .on_disabled_hover_text("Select a bone first");
+
+    if let Some(bone) = selected_bone
+        && button.clicked()
+    {
+        feet.push(FootChoice::new(bone.replace(NAME_SEPARATOR, "-"), bone));
+        number_namesakes(feet.iter_mut().map(|foot| &mut foot.name));
+    }
+}
+
+pub(super) fn show_mesh_controls(ui: &mut Ui, rig: &Rig, subject: &mut Subject) {
+    let labels: Vec<&str> = rig.meshes.iter().map(|mesh| mesh.label()).collect();
+    let mut is_measured: Vec<bool> = rig.meshes.iter().map(|mesh| !subject.excludes(mesh)).collect();
+
+    let has_changed = show_tick_list(ui, &labels, &mut is_measured, "Measure this mesh");
+    if has_changed {
+        let excluded = (0..labels.len()).filter(|&mesh| !is_measured[mesh]);
+        subject.excluded_meshes = excluded.map(|mesh| labels[mesh].to_owned()).collect();
+    }
+}
+
+pub(super) fn show_clip_controls(ui: &mut Ui, rig: &Rig, subject: &mut Subject) {
+    let names: Vec<&str> = rig.clips.iter().map(|clip| clip.name()).collect();
+    let mut is_measured = vec![false; names.len()];
+    for clip in subject.chosen_clips(rig) {
+        is_measured[clip] = true;
+    }
+
+    if names.is_empty() {
+        widgets::note(ui, "The rig has no clips. The File menu can add some from another file.");
+    }
+    let has_changed = show_tick_list(ui, &names, &mut is_measured, "Measure this clip");
+    if !has_changed {
+        return;
+    }
+
+    if is_measured.contains(&false) {
+        let measured = (0..names.len()).filter(|&clip| is_measured[clip]);
+        subject.only_clips = Some(measured.map(|clip| pattern_for_clip(rig, clip)).collect());
+    } else {
+        subject.only_clips = None;
+    }
+}
+
+/// The clip's name or, if that would also match another clip, `#` and its index.
+fn pattern_for_clip(rig: &Rig, clip: usize) -> String {
+    let name = rig.clips[clip].name();
+    let matches_another = (0..rig.clips.len()).any(|other| other != clip && Subject::names_clip(name, rig, other));
+    if matches_another { format!("#{clip}") } else { name.to_owned() }
+}
+
+/// A tick for each name, under buttons that set them all. Returns whether any of those was used.
+fn show_tick_list(ui: &mut Ui, names: &[&str], ticks: &mut [bool], tooltip: &str) -> bool {
+    debug_assert_eq!(names.len(), ticks.len());
+    let mut has_changed = false;
+    ui.horizontal(|ui| {
+        if widgets::button(ui, "All", "Set every tick") {
+            ticks.fill(true);
+            has_changed = true;
+        }
+        if widgets::button(ui, "None", "Set every tick") {
+            ticks.fill(false);
+            has_changed = true;
+        }
+    });
+
+    ui.style_mut().wrap_mode = Some(TextWrapMode::Truncate);
+    for (name, tick) in names.iter().zip(ticks) {
+        if widgets::toggle(ui, tick, name, tooltip) {
+            has_changed = true;
+        }
+    }
+    has_changed
 }

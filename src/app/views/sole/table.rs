@@ -1,119 +1,159 @@
-//! The Sole view's headline figures, and its table of feet.
+//! The Sole view's table: a column for each foot, headed by the button that chooses it.
 
 use std::ops::Range;
 
-use egui::{RichText, Ui};
+use egui::{Align, Button, Layout, RichText, Ui, vec2};
 
-use super::SoleView;
+use super::cards::{BUILT_IN_STEP_TOOLTIP, HELD_OUT_TOOLTIP, REDUCTION_TOOLTIP, SKINNED_TOOLTIP};
 use super::results::Baked;
+use super::state::SoleView;
 use crate::app::commands::Command;
 use crate::app::context::Context;
-use crate::app::ui::widgets::{self, Headline, figure, millimetres};
-use crate::sole::bake::study::FootStudy;
-use crate::sole::{FootError, Method};
+use crate::app::ui::widgets::{self, Choice, short_number};
+use crate::sole::bake::TrackedFoot;
+use crate::sole::{Baker, Foot, Method};
 use crate::text::{grouped, printable};
 
-const REDUCTION: &str = "The exact worst height error against the rigid points, over all directions";
-const SKINNED: &str =
-    "The worst difference from the drawn foot on level ground, over the rest pose and the chosen clips";
-const HELD_OUT: &str = "The worst difference from the drawn foot on poses and slopes that did not choose the points. It is measured, not proven.";
-const BUILT_IN: &str = "No chosen clip moves the foot, so this is the worst difference from the drawn foot over the built-in heel-to-toe motion";
+/// More feet than this are shown a page at a time.
+const COLUMNS_PER_PAGE: usize = 4;
+/// With more columns than this, a foot's name takes two small lines.
+const MOST_WIDE_COLUMNS: usize = 2;
+/// In points.
+const TWO_LINE_HEAD_HEIGHT: f32 = 32.0;
+/// Round the heads and inside them, in points.
+const HEAD_SPACING: f32 = 2.0;
+const CHOOSE_FOOT_TOOLTIP: &str = "Plot and follow this foot";
 
 impl SoleView {
-    pub(super) fn headlines(&self, ui: &mut Ui, baked: &Baked) {
-        let worst = |error: fn(&FootError) -> Option<f32>| {
-            baked.bake.sole.feet.iter().filter_map(|foot| error(&foot.error)).reduce(f32::max).map(millimetres)
-        };
-        let points = baked.bake.sole.feet.iter().map(|foot| foot.point_count()).max().unwrap_or(0);
-        let own = worst(|error| error.held_out_mm)
-            .map(|mm| Headline::new(mm, "held-out error", HELD_OUT))
-            .or(worst(|error| error.reduction_mm).map(|mm| Headline::new(mm, "reduction error", REDUCTION)));
-        let is_built_in = baked.worst_foot().is_some_and(|(_, bake)| bake.error.is_worst_in_built_in_step());
-        let (caption, tooltip) =
-            if is_built_in { ("in the built-in step", BUILT_IN) } else { ("skinned error", SKINNED) };
-        let moving = worst(|error| Some(error.moving_mm())).map(|mm| Headline::new(mm, caption, tooltip));
-        let figures: Vec<_> = [Headline::new(grouped(points), "points a foot", "The most on any foot")]
-            .into_iter()
-            .chain(own)
-            .chain(moving)
-            .collect();
-        widgets::headlines(ui, self.is_current(), &figures);
-    }
+    pub(super) fn show_table(&mut self, ui: &mut Ui, cx: &mut Context, baked: &Baked) {
+        let feet = &baked.study.baker().feet;
+        let chosen_foot = &mut self.display.chosen_foot;
+        let chosen_before = *chosen_foot;
 
-    /// The table's heads, which are buttons. Returns the feet that have a column.
-    fn choose_foot(&mut self, ui: &mut Ui, cx: &mut Context, feet: &[FootStudy]) -> Range<usize> {
-        /// More feet than this are shown a page at a time.
-        const COLUMNS: usize = 4;
-        const TOOLTIP: &str = "Plot and follow this foot";
-        let before = self.looks.foot;
-        ui.add_space(2.0);
-        if feet.len() > COLUMNS {
-            let names: Vec<_> = feet.iter().map(|foot| foot.root.name.clone()).enumerate().collect();
-            widgets::choice(ui, "Foot", TOOLTIP, &mut self.looks.foot, &names);
+        ui.add_space(HEAD_SPACING);
+        if feet.len() > COLUMNS_PER_PAGE {
+            show_foot_list(ui, feet, chosen_foot);
         }
-        let first = self.looks.foot / COLUMNS * COLUMNS;
-        let page = first..(first + COLUMNS).min(feet.len());
-        ui.horizontal(|ui| {
-            (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (2.0, 2.0);
-            let height = if page.len() > 2 { 32.0 } else { ui.spacing().interact_size.y };
-            let corner = egui::vec2(widgets::name_share(page.len()) * ui.available_width(), height);
-            ui.allocate_ui_with_layout(corner, egui::Layout::left_to_right(egui::Align::Center), |ui| {
-                ui.set_min_size(corner);
-                widgets::note(ui, if feet.len() > 1 { "The cards show the worst foot" } else { "" });
-            });
-            let size = [((ui.available_width() + 2.0) / page.len() as f32 - 2.0).floor(), height];
-            for foot in page.clone() {
-                let name = printable(&feet[foot].root.name);
-                let label = if page.len() > 2 {
-                    RichText::new(name.replacen('-', "\n", 1)).small()
-                } else {
-                    RichText::new(&name)
-                };
-                let button = egui::Button::new(label).selected(foot == self.looks.foot).wrap();
-                if widgets::named(ui.add_sized(size, button), &format!("{TOOLTIP}: {name}")).clicked() {
-                    self.looks.foot = foot;
-                }
-            }
-        });
-        if before != self.looks.foot {
+        let page = page_holding(*chosen_foot, feet.len());
+        ui.horizontal(|ui| show_heads(ui, feet, page.clone(), chosen_foot));
+        if *chosen_foot != chosen_before {
             cx.command(Command::FrameSubject);
         }
-        page
-    }
 
-    pub(super) fn table(&mut self, ui: &mut Ui, cx: &mut Context, baked: &Baked) {
-        let feet = &baked.baker().feet;
-        let page = self.choose_foot(ui, cx, feet);
-        let mut row = |name: &str, tooltip: &str, value: &dyn Fn(usize) -> Option<String>| {
-            if page.clone().any(|foot| value(foot).is_some()) {
-                widgets::facts(ui, name, page.clone().map(|foot| value(foot).unwrap_or_else(|| "none".into())))
-                    .on_hover_text(tooltip);
-            }
+        let columns: Vec<Column> = page.map(|foot| Column::new(baked, foot)).collect();
+        show_count_rows(ui, &columns);
+        show_error_rows(ui, &columns, baked.study.baker());
+    }
+}
+
+/// The feet that have a column when `foot` has one.
+fn page_holding(foot: usize, foot_count: usize) -> Range<usize> {
+    let first = foot - foot % COLUMNS_PER_PAGE;
+    first..(first + COLUMNS_PER_PAGE).min(foot_count)
+}
+
+fn show_foot_list(ui: &mut Ui, feet: &[TrackedFoot], chosen_foot: &mut usize) {
+    let choices: Vec<_> = feet.iter().enumerate().map(|(index, foot)| Choice::new(index, &foot.root.name)).collect();
+    widgets::drop_down_row(ui, "Foot", CHOOSE_FOOT_TOOLTIP, chosen_foot, &choices);
+}
+
+fn show_heads(ui: &mut Ui, feet: &[TrackedFoot], page: Range<usize>, chosen_foot: &mut usize) {
+    ui.spacing_mut().item_spacing.x = HEAD_SPACING;
+    ui.spacing_mut().button_padding.x = HEAD_SPACING;
+    let is_narrow = page.len() > MOST_WIDE_COLUMNS;
+    let height = if is_narrow { TWO_LINE_HEAD_HEIGHT } else { ui.spacing().interact_size.y };
+
+    let corner_size = vec2(widgets::name_column_share(page.len()) * ui.available_width(), height);
+    ui.allocate_ui_with_layout(corner_size, Layout::left_to_right(Align::Center), |ui| {
+        ui.set_min_size(corner_size);
+        widgets::note(ui, if feet.len() > 1 { "The cards show the worst foot" } else { "" });
+    });
+
+    let width_with_spacing = (ui.available_width() + HEAD_SPACING) / page.len() as f32;
+    let head_size = vec2((width_with_spacing - HEAD_SPACING).floor(), height);
+    for foot in page {
+        let name = printable(&feet[foot].root.name);
+        let label = if is_narrow { RichText::new(name.replacen('-', "\n", 1)).small() } else { RichText::new(&name) };
+        let head = ui.add_sized(head_size, Button::new(label).selected(foot == *chosen_foot).wrap());
+        if widgets::with_accessible_name(head, &format!("{CHOOSE_FOOT_TOOLTIP}: {name}")).clicked() {
+            *chosen_foot = foot;
+        }
+    }
+}
+
+/// What the table can say of one foot.
+#[derive(Default)]
+struct Column<'a> {
+    vertex_count: usize,
+    /// Only for the rigid methods, and only where a vertex was dropped.
+    dropped_count: Option<usize>,
+    /// Only for the rigid methods.
+    hull_vertex_count: Option<usize>,
+    /// `None` for a foot that kept nothing.
+    sole: Option<&'a Foot>,
+}
+
+impl<'a> Column<'a> {
+    fn new(baked: &'a Baked, foot: usize) -> Self {
+        let study = &baked.study;
+        let tracked = &study.baker().feet[foot];
+        let mut column = Self {
+            vertex_count: tracked.mesh.members.len(),
+            sole: study.sole().feet.iter().find(|sole| sole.name == tracked.root.name),
+            ..Self::default()
         };
-        let stored = |foot: usize| baked.bake.sole.feet.iter().find(|stored| stored.name == feet[foot].root.name);
-        let rigid_fates = |foot: usize| baked.fates[foot].as_ref().filter(|_| baked.settings.method != Method::Fitted);
-        row("Vertices", "Drawn vertices whose heaviest bone is in the foot", &|foot| {
-            Some(grouped(feet[foot].mesh.members.len()))
-        });
-        row("Dropped", "Those under the minimum weight", &|foot| {
-            rigid_fates(foot).filter(|fates| fates.dropped_count > 0).map(|fates| grouped(fates.dropped_count))
-        });
-        row("Hull vertices", "The only rigid points that can be kept", &|foot| {
-            Some(grouped(rigid_fates(foot)?.hull_vertex_count))
-        });
-        row("Kept points", "What the export holds", &|foot| Some(grouped(stored(foot)?.point_count())));
-        row("Bytes", "Packed: 12 for a rigid point, 20 for each influence of a blended one", &|foot| {
-            Some(grouped(stored(foot)?.packed_bytes()))
-        });
-        row("Reduction (mm)", REDUCTION, &|foot| stored(foot)?.error.reduction_mm.map(figure));
-        row("Held out (mm)", HELD_OUT, &|foot| stored(foot)?.error.held_out_mm.map(figure));
-        row("Built-in step (mm)", BUILT_IN, &|foot| stored(foot)?.error.heel_to_toe_mm.map(figure));
-        let is_still = baked.baker().feet_hold_still();
-        row(if is_still { "Standing still (mm)" } else { "Skinned (mm)" }, SKINNED, &|foot| {
-            Some(figure(stored(foot)?.error.skinned_mm))
-        });
-        row("Near ground (mm)", "The skinned error over the frames near the ground", &|foot| {
-            Some(figure(stored(foot).filter(|_| !is_still)?.error.skinned_near_ground_mm))
+
+        if let Some(classes) = &baked.shown_classes[foot]
+            && study.settings().method != Method::Fitted
+        {
+            column.hull_vertex_count = Some(classes.hull_vertex_count);
+            if classes.dropped_drawn_count > 0 {
+                column.dropped_count = Some(classes.dropped_drawn_count);
+            }
+        }
+        column
+    }
+}
+
+fn show_count_rows(ui: &mut Ui, columns: &[Column]) {
+    show_row(ui, columns, "Vertices", "Drawn vertices whose heaviest bone is in the foot", |column| {
+        Some(grouped(column.vertex_count))
+    });
+    show_row(ui, columns, "Dropped", "Those under the minimum weight", |column| column.dropped_count.map(grouped));
+    show_row(ui, columns, "Hull vertices", "The only rigid points that can be kept", |column| {
+        column.hull_vertex_count.map(grouped)
+    });
+    show_row(ui, columns, "Kept points", "What the export holds", |column| Some(grouped(column.sole?.point_count())));
+    show_row(ui, columns, "Bytes", "Packed: 12 for a rigid point, 20 for each influence of a blended one", |column| {
+        Some(grouped(column.sole?.packed_bytes()))
+    });
+}
+
+fn show_error_rows(ui: &mut Ui, columns: &[Column], baker: &Baker) {
+    show_row(ui, columns, "Reduction (mm)", REDUCTION_TOOLTIP, |column| {
+        column.sole?.error.reduction_mm.map(short_number)
+    });
+    show_row(ui, columns, "Held out (mm)", HELD_OUT_TOOLTIP, |column| column.sole?.error.held_out_mm.map(short_number));
+    show_row(ui, columns, "Built-in step (mm)", BUILT_IN_STEP_TOOLTIP, |column| {
+        column.sole?.error.heel_to_toe_mm.map(short_number)
+    });
+
+    let feet_move = !baker.feet_hold_still();
+    let skinned_name = if feet_move { "Skinned (mm)" } else { "Standing still (mm)" };
+    show_row(ui, columns, skinned_name, SKINNED_TOOLTIP, |column| Some(short_number(column.sole?.error.skinned_mm)));
+    if feet_move {
+        show_row(ui, columns, "Near ground (mm)", "The skinned error over the frames near the ground", |column| {
+            Some(short_number(column.sole?.error.skinned_near_ground_mm))
         });
     }
+}
+
+/// Shows nothing if no column has a value.
+fn show_row(ui: &mut Ui, columns: &[Column], name: &str, tooltip: &str, cell_of: fn(&Column) -> Option<String>) {
+    let cells: Vec<Option<String>> = columns.iter().map(cell_of).collect();
+    if cells.iter().all(Option::is_none) {
+        return;
+    }
+    let values = cells.into_iter().map(|cell| cell.unwrap_or_else(|| "none".into()));
+    widgets::values_row(ui, name, values).on_hover_text(tooltip);
 }

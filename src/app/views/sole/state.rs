@@ -1,0 +1,159 @@
+//! What the Sole view keeps from frame to frame.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::results::{Baked, HeatMap, Prepared, TiltPicture};
+use super::work::{BakeInputs, ClipInputs, HeightsInputs, OpenedFile, PrepareInputs, SweepInputs, TiltInputs};
+use crate::app::jobs::{ByIdentity, Job};
+use crate::formats::SoleFile;
+use crate::project::sole::StoredSole;
+use crate::rig::Pose;
+use crate::sole::study::heights::Heights;
+use crate::sole::study::slope::{PlaceBy, PlacedFoot, SlopeGaps};
+use crate::sole::study::stance::Stance;
+use crate::sole::study::sweep::Trial;
+use crate::sole::{Method, SoleSettings, Subject};
+
+/// The settings that shape the export, which are remembered for each rig.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub(in crate::app) struct SoleChoices {
+    pub subject: Subject,
+    pub settings: SoleSettings,
+}
+
+/// How the result is shown. None of it changes the export.
+#[derive(Clone, Copy, Default)]
+pub(super) struct DisplaySettings {
+    /// The foot that is plotted and followed, as an index into the baker's feet.
+    pub chosen_foot: usize,
+    pub stance: Stance,
+    /// Set while the rig is stood on the slope.
+    pub place_by: Option<PlaceBy>,
+    pub keeps_camera_still: bool,
+    pub shows_heat_map: bool,
+    pub sweep_plot: SweepPlot,
+    pub maps_reduction_only: bool,
+}
+
+/// The tabs of the first plot.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum SweepPlot {
+    #[default]
+    DirectionCurve,
+    AllMethods,
+}
+
+pub(super) type SweepJob = Job<SweepInputs, Vec<Trial>>;
+
+#[derive(Default)]
+pub(super) struct SweepJobs {
+    directions: SweepJob,
+    certified: SweepJob,
+    fitted: SweepJob,
+}
+
+impl SweepJobs {
+    pub fn job_mut(&mut self, method: Method) -> &mut SweepJob {
+        match method {
+            Method::Directions => &mut self.directions,
+            Method::Certified => &mut self.certified,
+            Method::Fitted => &mut self.fitted,
+        }
+    }
+
+    /// The method's newest trials; none until its first sweep ends.
+    pub fn trials(&self, method: Method) -> &[Trial] {
+        let job = match method {
+            Method::Directions => &self.directions,
+            Method::Certified => &self.certified,
+            Method::Fitted => &self.fitted,
+        };
+        job.last().map_or(&[], |trials| trials)
+    }
+}
+
+/// Each runs again only when its own inputs change, so that a slider step redoes no slow preparation.
+#[derive(Default)]
+pub(super) struct Jobs {
+    pub prepare: Job<PrepareInputs, Prepared>,
+    pub bake: Job<BakeInputs, Baked>,
+    pub sweeps: SweepJobs,
+    pub heights: Job<HeightsInputs, Vec<Heights>>,
+    pub slope_gaps: Job<ClipInputs, Vec<SlopeGaps>>,
+    /// Gives no picture for a foot that kept nothing.
+    pub tilt_picture: Job<TiltInputs, Option<TiltPicture>>,
+    pub heat_map: Job<ByIdentity<Prepared>, HeatMap>,
+    pub stored_sole: Job<ByIdentity<OpenedFile>, StoredSole>,
+}
+
+#[derive(Default)]
+pub(in crate::app) struct SoleView {
+    pub choices: SoleChoices,
+    pub(super) display: DisplaySettings,
+    pub(super) saves_evaluators: bool,
+    pub(super) opened_file: Option<Arc<OpenedFile>>,
+    pub(super) jobs: Jobs,
+    /// The timeline's pose with the stance and the slope applied.
+    pub(super) pose: Option<Arc<Pose>>,
+    /// How each foot was placed in that pose; empty unless the rig is stood on the slope.
+    pub(super) placed_feet: Vec<PlacedFoot>,
+    /// The last of egui's passes in which this view had a bake to show.
+    pub(super) last_shown_pass: Option<u64>,
+}
+
+impl SoleView {
+    /// The same settings with no results, for a rig that was read again.
+    pub fn restarted(&self) -> Self {
+        Self {
+            choices: self.choices.clone(),
+            display: self.display,
+            saves_evaluators: self.saves_evaluators,
+            opened_file: self.opened_file.clone(),
+            ..Self::default()
+        }
+    }
+
+    /// Keeps the results, which stay up until those of the default settings arrive.
+    pub(super) fn reset_settings(&mut self) {
+        self.choices = SoleChoices::default();
+        self.display = DisplaySettings::default();
+        self.saves_evaluators = false;
+        self.opened_file = None;
+    }
+
+    /// Shows a stored sole beside the baked one, until it is closed.
+    pub fn open_sole_file(&mut self, name: String, file: SoleFile) {
+        self.opened_file = Some(Arc::new(OpenedFile { name, file }));
+    }
+
+    /// The opened file's sole, once it is bound to the rig.
+    pub(super) fn stored_sole(&self) -> Option<&Arc<StoredSole>> {
+        if self.opened_file.is_some() { self.jobs.stored_sole.current() } else { None }
+    }
+
+    /// The newest bake, if it has feet and the feet have not failed since. It may be of earlier choices.
+    pub(super) fn shown_bake(&self) -> Option<&Arc<Baked>> {
+        let are_feet_prepared = self.jobs.prepare.last().is_some();
+        let baked = self.jobs.bake.last()?;
+        let has_feet = !baked.study.baker().feet.is_empty();
+        if are_feet_prepared && has_feet { Some(baked) } else { None }
+    }
+
+    /// Whether the newest bake is of the choices as they are, which a control may have changed in this frame.
+    pub(super) fn is_bake_current(&self) -> bool {
+        let Some(baked) = self.jobs.bake.current() else { return false };
+        self.jobs.prepare.current().is_some()
+            && *baked.study.settings() == self.choices.settings
+            && baked.prepared.subject == self.choices.subject
+    }
+
+    /// The bake, if it is up to date and has points.
+    pub(super) fn exportable_bake(&self) -> Option<&Arc<Baked>> {
+        let baked = self.shown_bake()?;
+        let has_points = !baked.study.sole().feet.is_empty();
+        if self.is_bake_current() && has_points { Some(baked) } else { None }
+    }
+}

@@ -1,0 +1,98 @@
+//! The Sole view's plots of error against a setting. A click in one takes that setting.
+
+use egui::{Color32, Ui};
+
+use super::state::{SoleView, SweepPlot};
+use crate::app::context::Context;
+use crate::app::ui::charts::{Axis, Chart, ChartPoint, Stroke};
+use crate::app::ui::theme::Colours;
+use crate::app::ui::widgets::{self, Segment};
+use crate::sole::study::sweep::Trial;
+use crate::sole::{Method, SoleSettings, SoleStudy};
+
+const TABS: [Segment<SweepPlot>; 2] = [
+    Segment::new(
+        SweepPlot::DirectionCurve,
+        "Direction curve",
+        "Reduction error and kept points against the direction count",
+    ),
+    Segment::new(SweepPlot::AllMethods, "All methods", "Error against point count, for all three methods"),
+];
+
+impl SoleView {
+    pub(super) fn show_sweep_plot(&mut self, ui: &mut Ui, cx: &mut Context, study: &SoleStudy) {
+        widgets::segmented_buttons(ui, &mut self.display.sweep_plot, &TABS);
+        match self.display.sweep_plot {
+            SweepPlot::DirectionCurve => self.show_direction_curve(ui, cx),
+            SweepPlot::AllMethods => self.show_all_methods(ui, cx, study),
+        }
+    }
+
+    fn show_direction_curve(&mut self, ui: &mut Ui, cx: &mut Context) {
+        let trials = self.jobs.sweeps.trials(Method::Directions);
+        let by_count = |trial: &Trial, value| ChartPoint::new(trial.settings.directions as f32, value);
+        let errors = trials.iter().map(|trial| by_count(trial, trial.reduction_mm.unwrap_or(0.0)));
+        let point_counts = trials.iter().map(|trial| by_count(trial, trial.point_count as f32));
+
+        let settings = &mut self.choices.settings;
+        let current_count = if settings.method == Method::Directions { Some(settings.directions as f32) } else { None };
+
+        let title = "Error and points by direction count";
+        let chart = Chart::new(title, "A click sets the count", Axis::log("directions"), Axis::log("mm, points"))
+            .with_series("reduction error (mm)", cx.colours.orange, Stroke::Solid, errors)
+            .with_series("kept points", cx.colours.blue, Stroke::Solid, point_counts)
+            .with_cursor(current_count);
+
+        if let Some(pressed) = cx.show_chart(ui, chart) {
+            let allowed = SoleSettings::DIRECTIONS;
+            settings.method = Method::Directions;
+            settings.directions = (pressed.x.round() as usize).clamp(*allowed.start(), *allowed.end());
+        }
+    }
+
+    fn show_all_methods(&mut self, ui: &mut Ui, cx: &mut Context, study: &SoleStudy) {
+        let sweeps = &self.jobs.sweeps;
+        let current_bake = study.baked_foot(self.display.chosen_foot).map(|foot| foot.bake);
+        let current_dot = current_bake.map(|bake| dot(bake.kept.vertices.len(), bake.error.moving_mm()));
+
+        let title = "Error against the drawn foot";
+        let tooltip = "Each dot is a real bake; a click takes the nearest";
+        let mut chart =
+            Chart::new(title, tooltip, Axis::log("kept points"), Axis::log("mm")).with_current_point(current_dot);
+        for method in Method::ALL {
+            let dots = sweeps.trials(method).iter().map(|trial| dot(trial.point_count, trial.moving_mm));
+            chart = chart.with_series(method.name(), colour_of(method, cx.colours), Stroke::Dotted, dots);
+        }
+
+        let Some(pressed) = cx.show_chart(ui, chart) else { return };
+        let trials = Method::ALL.into_iter().flat_map(|method| sweeps.trials(method));
+        let nearest = trials.min_by(|a, b| distance_on_plot(a, pressed).total_cmp(&distance_on_plot(b, pressed)));
+        if let Some(nearest) = nearest {
+            nearest.apply_to(&mut self.choices.settings);
+        }
+    }
+}
+
+fn dot(point_count: usize, error_mm: f32) -> ChartPoint {
+    ChartPoint::new(point_count as f32, error_mm)
+}
+
+fn colour_of(method: Method, colours: &Colours) -> Color32 {
+    match method {
+        Method::Directions => colours.orange,
+        Method::Certified => colours.blue,
+        Method::Fitted => colours.green,
+    }
+}
+
+/// How far a trial's dot is from a click, roughly as it looks on the two logarithmic axes.
+fn distance_on_plot(trial: &Trial, pressed: ChartPoint) -> f32 {
+    /// A factor of ten in points is about this many times as long on the plot as one in error.
+    const WIDTH_PER_HEIGHT: f32 = 2.0;
+    /// The plot shows smaller errors at this floor.
+    const LEAST_PLOTTED_MM: f32 = 0.001;
+
+    let across = WIDTH_PER_HEIGHT * (trial.point_count as f32 / pressed.x).ln();
+    let up = (trial.moving_mm.max(LEAST_PLOTTED_MM) / pressed.y).ln();
+    across.hypot(up)
+}

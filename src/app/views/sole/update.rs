@@ -1,0 +1,146 @@
+//! The start of each frame: asks for the results that the Sole view's settings need, and poses the rig.
+
+use std::sync::Arc;
+
+use glam::Mat4;
+
+use super::results::{Baked, HeatMap, Prepared};
+use super::state::{SoleView, SweepPlot};
+use super::work::{BakeInputs, ClipInputs, HeightsInputs, PrepareInputs, SweepInputs, TiltInputs};
+use crate::app::context::Context;
+use crate::app::jobs::ByIdentity;
+use crate::app::timeline::Motion;
+use crate::project::sole::StoredSole;
+use crate::rig::Pose;
+use crate::sole::study::rigid_error::RigidError;
+use crate::sole::study::sweep::Sweep;
+use crate::sole::study::tilt_map::Reference;
+use crate::sole::{Baker, Method};
+
+impl SoleView {
+    /// Each step goes on from the newest result of the one before, so a drag keeps showing something.
+    pub(super) fn want_results(&mut self, cx: &mut Context) {
+        self.want_prepared(cx);
+        self.want_stored_sole(cx);
+
+        let Some(prepared) = self.jobs.prepare.last().cloned() else { return };
+        self.want_bake(cx, &prepared);
+
+        let Some(baked) = self.shown_bake().cloned() else { return };
+        let baker = baked.study.baker();
+        self.offer_built_in_step(cx, baker);
+        self.display.chosen_foot = self.display.chosen_foot.min(baker.feet.len() - 1);
+        let pose = self.update_pose(cx.pose, &baked);
+
+        self.want_clip_curves(cx, &baked);
+        self.want_tilt_picture(cx, &baked, &pose);
+        self.want_sweeps(cx, &baked.prepared);
+        if self.display.shows_heat_map {
+            self.want_heat_map(cx, &baked.prepared);
+        }
+    }
+
+    fn want_prepared(&mut self, cx: &mut Context) {
+        let inputs = PrepareInputs { rig: ByIdentity::of(cx.rig), subject: self.choices.subject.clone() };
+        self.jobs.prepare.want(cx.workers, "Following the feet", inputs, PrepareInputs::prepare);
+    }
+
+    fn want_stored_sole(&mut self, cx: &mut Context) {
+        let Some(opened) = &self.opened_file else { return };
+        let rig_file = Arc::clone(&cx.document.file);
+        self.jobs.stored_sole.want(cx.workers, "Binding the sole", ByIdentity::of(opened), move |opened, _| {
+            Ok(StoredSole::bind(&opened.file, &rig_file))
+        });
+    }
+
+    fn want_bake(&mut self, cx: &mut Context, prepared: &Arc<Prepared>) {
+        let inputs = BakeInputs { prepared: ByIdentity::of(prepared), settings: self.choices.settings.clone() };
+        self.jobs.bake.want(cx.workers, "Baking the soles", inputs, BakeInputs::bake);
+    }
+
+    /// Hands the built-in step to the timeline. The view opens on it if none of the rig's clips moves a foot.
+    fn offer_built_in_step(&mut self, cx: &mut Context, baker: &Baker) {
+        cx.timeline.set_built_in_step(Arc::clone(&baker.built_in_step));
+
+        let pass = cx.workers.ctx.cumulative_pass_nr();
+        let has_just_opened = self.last_shown_pass.is_none_or(|last_pass| last_pass + 1 < pass);
+        self.last_shown_pass = Some(pass);
+
+        let measures_every_clip = baker.clips.len() == cx.rig.clips.len();
+        if has_just_opened && measures_every_clip && baker.feet_hold_still() {
+            cx.timeline.motion = Motion::BuiltInStep;
+        }
+    }
+
+    /// Applies the stance and the slope to the timeline's pose, and keeps the result as the pose to show.
+    ///
+    /// It stays the same `Arc` while the pose is the same, so that the tilt map is not made again. A pose that
+    /// is not finite is passed over.
+    fn update_pose(&mut self, timeline_pose: &Arc<Pose>, baked: &Baked) -> Arc<Pose> {
+        let baker = baked.study.baker();
+        let stance = &self.display.stance;
+        let mut pose = Pose::clone(timeline_pose);
+        baker.apply_stance(stance, &mut pose);
+        self.placed_feet = match self.display.place_by {
+            Some(place_by) => baked.placer.place(baker, &mut pose, &baker.ground(stance), place_by),
+            None => Vec::new(),
+        };
+
+        let is_finite = pose.world_from_node.iter().all(Mat4::is_finite);
+        let has_changed = self.pose.as_deref() != Some(&pose);
+        if is_finite && has_changed {
+            self.pose = Some(Arc::new(pose));
+        }
+        let shown_pose = self.pose.get_or_insert_with(|| Arc::clone(timeline_pose));
+        Arc::clone(shown_pose)
+    }
+
+    fn want_clip_curves(&mut self, cx: &mut Context, baked: &Arc<Baked>) {
+        let followed = ClipInputs {
+            baked: ByIdentity::of(baked),
+            foot: self.display.chosen_foot,
+            motion: cx.timeline.motion,
+            stance: self.display.stance,
+        };
+
+        let inputs = HeightsInputs { followed: followed.clone(), stored: self.stored_sole().map(ByIdentity::of) };
+        self.jobs.heights.want(cx.workers, "Following the clip", inputs, HeightsInputs::heights);
+
+        if self.display.place_by.is_some() {
+            self.jobs.slope_gaps.want(cx.workers, "Walking the slope", followed, ClipInputs::slope_gaps);
+        }
+    }
+
+    fn want_tilt_picture(&mut self, cx: &mut Context, baked: &Arc<Baked>, pose: &Arc<Pose>) {
+        let inputs = TiltInputs {
+            baked: ByIdentity::of(baked),
+            foot: self.display.chosen_foot,
+            pose: ByIdentity::of(pose),
+            reference: if self.display.maps_reduction_only { Reference::UnreducedPoints } else { Reference::DrawnFoot },
+        };
+        let ctx = cx.workers.ctx.clone();
+        self.jobs.tilt_picture.want(cx.workers, "Mapping the error", inputs, move |inputs, _| Ok(inputs.picture(&ctx)));
+    }
+
+    fn want_sweeps(&mut self, cx: &mut Context, prepared: &Arc<Prepared>) {
+        let plotted_methods: &[Method] = match self.display.sweep_plot {
+            SweepPlot::DirectionCurve => &[Method::Directions],
+            SweepPlot::AllMethods => &Method::ALL,
+        };
+        for &method in plotted_methods {
+            let inputs = SweepInputs {
+                prepared: ByIdentity::of(prepared),
+                foot: self.display.chosen_foot,
+                sweep: Sweep::new(method, &self.choices.settings),
+            };
+            self.jobs.sweeps.job_mut(method).want(cx.workers, "Trying other settings", inputs, SweepInputs::trials);
+        }
+    }
+
+    fn want_heat_map(&mut self, cx: &mut Context, prepared: &Arc<Prepared>) {
+        self.jobs.heat_map.want(cx.workers, "Measuring the weights", ByIdentity::of(prepared), |prepared, progress| {
+            let error = RigidError::measure(&prepared.baker, progress)?;
+            Ok(HeatMap::new(&error))
+        });
+    }
+}

@@ -1,0 +1,115 @@
+//! The inputs of each of the Sole view's jobs, and the work that turns them into its result.
+
+use std::sync::Arc;
+
+use super::results::{Baked, Prepared, TiltPicture};
+use crate::app::jobs::ByIdentity;
+use crate::app::timeline::Motion;
+use crate::formats::SoleFile;
+use crate::project::sole::StoredSole;
+use crate::rig::{Clip, Pose, Rig};
+use crate::sole::study::heights::{Heights, heights_through_clip};
+use crate::sole::study::slope::SlopeGaps;
+use crate::sole::study::stance::Stance;
+use crate::sole::study::sweep::{Sweep, Trial};
+use crate::sole::study::tilt_map::{Reference, TiltMap};
+use crate::sole::{Baker, SoleSettings, SoleStudy, Subject};
+use crate::{Progress, Result};
+
+/// A sole file that was opened, to be bound to the rig.
+pub(super) struct OpenedFile {
+    pub name: String,
+    pub file: SoleFile,
+}
+
+#[derive(Clone, PartialEq)]
+pub(super) struct PrepareInputs {
+    pub rig: ByIdentity<Rig>,
+    pub subject: Subject,
+}
+
+impl PrepareInputs {
+    pub fn prepare(&self, progress: &Progress) -> Result<Prepared> {
+        let baker = Baker::new(self.rig.shared(), &self.subject, progress)?;
+        Ok(Prepared::new(baker, self.subject.clone()))
+    }
+}
+
+#[derive(Clone, PartialEq)]
+pub(super) struct BakeInputs {
+    pub prepared: ByIdentity<Prepared>,
+    pub settings: SoleSettings,
+}
+
+impl BakeInputs {
+    pub fn bake(&self, progress: &Progress) -> Result<Baked> {
+        let study = SoleStudy::from_baker(&self.prepared.baker, &self.settings, progress)?;
+        Ok(Baked::new(Arc::clone(self.prepared.shared()), study))
+    }
+}
+
+#[derive(Clone, PartialEq)]
+pub(super) struct SweepInputs {
+    pub prepared: ByIdentity<Prepared>,
+    pub foot: usize,
+    pub sweep: Sweep,
+}
+
+impl SweepInputs {
+    pub fn trials(&self, progress: &Progress) -> Result<Vec<Trial>> {
+        self.sweep.run(&self.prepared.baker, self.foot, progress)
+    }
+}
+
+/// One baked foot, to be followed through what the timeline plays.
+#[derive(Clone, PartialEq)]
+pub(super) struct ClipInputs {
+    pub baked: ByIdentity<Baked>,
+    pub foot: usize,
+    pub motion: Motion,
+    pub stance: Stance,
+}
+
+impl ClipInputs {
+    pub fn slope_gaps(&self, progress: &Progress) -> Result<Vec<SlopeGaps>> {
+        let baker = self.baked.study.baker();
+        self.baked.placer.gaps_through_clip(baker, self.foot, self.clip(), &self.stance, progress)
+    }
+
+    fn clip(&self) -> Option<&Clip> {
+        let baker = self.baked.study.baker();
+        self.motion.clip(&baker.rig, Some(&baker.built_in_step))
+    }
+}
+
+#[derive(Clone, PartialEq)]
+pub(super) struct HeightsInputs {
+    pub followed: ClipInputs,
+    pub stored: Option<ByIdentity<StoredSole>>,
+}
+
+impl HeightsInputs {
+    /// Empty for a foot that kept nothing.
+    pub fn heights(&self, progress: &Progress) -> Result<Vec<Heights>> {
+        let followed = &self.followed;
+        let Some(foot) = followed.baked.study.baked_foot(followed.foot) else { return Ok(Vec::new()) };
+        let stored = self.stored.as_ref().and_then(|stored| stored.bound.as_ref());
+        heights_through_clip(foot, stored, followed.clip(), &followed.stance, progress)
+    }
+}
+
+#[derive(Clone, PartialEq)]
+pub(super) struct TiltInputs {
+    pub baked: ByIdentity<Baked>,
+    pub foot: usize,
+    pub pose: ByIdentity<Pose>,
+    pub reference: Reference,
+}
+
+impl TiltInputs {
+    /// `None` for a foot that kept nothing.
+    pub fn picture(&self, ctx: &egui::Context) -> Option<TiltPicture> {
+        let foot = self.baked.study.baked_foot(self.foot)?;
+        Some(TiltPicture::new(ctx, TiltMap::new(foot, &self.pose, self.reference)))
+    }
+}

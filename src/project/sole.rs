@@ -1,1 +1,0 @@
-//! Soles as files: baking a rig's, and checking a stored one.

@@ -1,0 +1,203 @@
+//! Which rigs a batch covers, and where each one's sole goes.
+
+use std::collections::HashSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::search::rigs_under;
+use crate::formats::files::{file_stem, has_extension, refuse_to_replace};
+use crate::problem::ProgramProblem;
+use crate::warning::SoleWarning;
+use crate::{Error, Result, Warning};
+
+/// One rig to bake.
+#[derive(Clone, Debug)]
+pub struct BakeTask {
+    rig: PathBuf,
+    output: Option<PathBuf>,
+    /// Whether the batch was given a folder to write into, rather than a file.
+    writes_into_folder: bool,
+}
+
+impl BakeTask {
+    /// The rig's file.
+    pub fn rig(&self) -> &Path {
+        &self.rig
+    }
+
+    /// Where its sole goes, if it is to be written.
+    pub fn output(&self) -> Option<&Path> {
+        self.output.as_deref()
+    }
+
+    /// Makes the output's folder, if the batch was given one. A failure shows when the file is written.
+    pub(super) fn make_output_folder(&self) {
+        if self.writes_into_folder
+            && let Some(folder) = self.output().and_then(Path::parent)
+        {
+            let _ = fs::create_dir_all(folder);
+        }
+    }
+}
+
+/// The rigs of a batch, each with an output of its own.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct BatchPlan {
+    /// One for each rig, in the order of the inputs, or why the batch cannot be baked.
+    pub tasks: Result<Vec<BakeTask>>,
+    /// The outputs that had to be numbered, as far as the planning got.
+    pub warnings: Vec<Warning>,
+}
+
+impl BatchPlan {
+    /// Plans a batch without writing anything. Each input is a rig, or a folder to search for rigs.
+    ///
+    /// `output` is a file for one rig, or a folder. There `hero.glb` becomes `hero.sole.json`, in the
+    /// subfolder that it was found in.
+    pub fn new(inputs: &[PathBuf], output: Option<&Path>) -> Self {
+        let mut warnings = Vec::new();
+        let tasks = plan_tasks(inputs, output, &mut warnings);
+        Self { tasks, warnings }
+    }
+}
+
+fn plan_tasks(inputs: &[PathBuf], output: Option<&Path>, warnings: &mut Vec<Warning>) -> Result<Vec<BakeTask>> {
+    let rigs = distinct_rigs(inputs)?;
+    let is_batch = rigs.len() > 1 || inputs.iter().any(|input| input.is_dir());
+
+    let mut folder = None;
+    if let Some(output) = output {
+        if names_folder(output) || (is_batch && could_be_new_folder(output)) {
+            folder = Some(OutputFolder::new(output));
+        } else if rigs.len() > 1 {
+            return Err(Error::from(ProgramProblem::ManyRigsOneOutput { rig_count: rigs.len() }).in_file(output));
+        }
+    }
+
+    let mut tasks = Vec::new();
+    for rig in &rigs {
+        let target = match &mut folder {
+            Some(folder) => Some(folder.reserve_output(rig, warnings)),
+            None => output.map(Path::to_owned),
+        };
+        if let Some(target) = &target {
+            refuse_to_replace(target, rigs.iter().map(|rig| &rig.path))?;
+        }
+        tasks.push(BakeTask { rig: rig.path.clone(), output: target, writes_into_folder: folder.is_some() });
+    }
+    Ok(tasks)
+}
+
+struct FoundRig {
+    path: PathBuf,
+    /// From the searched folder down to the rig; empty for a rig that was named itself.
+    subfolder: PathBuf,
+}
+
+/// Each rig once, however many inputs or links lead to it.
+fn distinct_rigs(inputs: &[PathBuf]) -> Result<Vec<FoundRig>> {
+    let mut rigs = Vec::new();
+    let mut seen_real_paths = HashSet::new();
+    for input in inputs {
+        let paths = if input.is_dir() { rigs_under(input)? } else { vec![input.clone()] };
+        for path in paths {
+            let real_path = fs::canonicalize(&path).unwrap_or_else(|_| path.clone());
+            let is_new = seen_real_paths.insert(real_path);
+            if is_new {
+                let from_input = path.strip_prefix(input).ok();
+                let subfolder = from_input.and_then(Path::parent).map(Path::to_owned).unwrap_or_default();
+                rigs.push(FoundRig { path, subfolder });
+            }
+        }
+    }
+    Ok(rigs)
+}
+
+fn names_folder(output: &Path) -> bool {
+    output.is_dir() || output.to_string_lossy().ends_with(std::path::is_separator)
+}
+
+fn could_be_new_folder(output: &Path) -> bool {
+    !output.exists() && !has_extension(output, "json")
+}
+
+/// Hands out paths in a folder, none of them twice.
+struct OutputFolder<'a> {
+    path: &'a Path,
+    /// In lower case, since some file systems ignore case.
+    reserved: HashSet<String>,
+}
+
+impl<'a> OutputFolder<'a> {
+    fn new(path: &'a Path) -> Self {
+        Self { path, reserved: HashSet::new() }
+    }
+
+    /// The rig's name as a sole file. If that is taken, it is numbered from 2, with a warning.
+    fn reserve_output(&mut self, rig: &FoundRig, warnings: &mut Vec<Warning>) -> PathBuf {
+        let folder = self.path.join(&rig.subfolder);
+        let stem = file_stem(&rig.path);
+
+        let mut output = folder.join(format!("{stem}.sole.json"));
+        let mut number = 1;
+        while !self.try_reserve(&output) {
+            number += 1;
+            output = folder.join(format!("{stem}-{number}.sole.json"));
+        }
+
+        if number > 1 {
+            warnings.push(SoleWarning::OutputRenamed { rig: rig.path.clone(), output: output.clone() }.into());
+        }
+        output
+    }
+
+    /// Returns whether the path was still free.
+    fn try_reserve(&mut self, output: &Path) -> bool {
+        self.reserved.insert(output.to_string_lossy().to_lowercase())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::problem::Problem;
+
+    #[test]
+    fn namesakes_are_numbered_whatever_their_case_and_a_repeated_rig_counts_once() {
+        let scratch = tempfile::tempdir().unwrap();
+        let folder = scratch.path();
+        let first = folder.join("hero.glb");
+        let namesake = folder.join("Hero.fbx");
+
+        let plan = BatchPlan::new(&[first.clone(), namesake.clone(), first], Some(folder));
+
+        let numbered = folder.join("Hero-2.sole.json");
+        let outputs: Vec<PathBuf> = plan.tasks.unwrap().into_iter().filter_map(|task| task.output).collect();
+        assert_eq!(outputs, [folder.join("hero.sole.json"), numbered.clone()]);
+        assert_eq!(plan.warnings, [SoleWarning::OutputRenamed { rig: namesake, output: numbered }.into()]);
+    }
+
+    #[test]
+    fn an_output_keeps_the_subfolder_that_its_rig_was_found_in() {
+        let scratch = tempfile::tempdir().unwrap();
+        let cast = scratch.path().join("cast");
+        fs::create_dir_all(cast.join("animals")).unwrap();
+        fs::write(cast.join("animals/fox.glb"), "").unwrap();
+        let soles = scratch.path().join("soles");
+
+        let tasks = BatchPlan::new(&[cast], Some(&soles)).tasks.unwrap();
+
+        assert_eq!(tasks[0].output(), Some(soles.join("animals/fox.sole.json").as_path()));
+        assert!(!soles.exists());
+    }
+
+    #[test]
+    fn two_rigs_cannot_share_one_file() {
+        let rigs = [PathBuf::from("hero.glb"), PathBuf::from("fox.glb")];
+
+        let error = BatchPlan::new(&rigs, Some(Path::new("soles.json"))).tasks.unwrap_err();
+
+        assert_eq!(*error.problem(), Problem::Program(ProgramProblem::ManyRigsOneOutput { rig_count: 2 }));
+    }
+}

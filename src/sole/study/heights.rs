@@ -1,0 +1,187 @@
+//! A foot's height through a clip: as it is drawn, and as each approximation gives it.
+
+use std::ops::RangeInclusive;
+
+use glam::Vec3;
+
+use super::sole_study::BakedFoot;
+use super::stance::{PosedFrame, Stance};
+use crate::rig::{Clip, FRAMES_PER_SECOND, Pose};
+use crate::sole::bake::Kept;
+use crate::sole::{BoundSole, Ground};
+use crate::{Progress, Result};
+
+/// A foot's heights above the ground in one frame, along the ground's normal.
+pub(crate) struct Heights {
+    pub seconds: f32,
+    pub drawn_mm: f32,
+    pub baked_mm: f32,
+    /// With every point that the method could have kept: what is left when the reduction is undone.
+    pub unreduced_mm: f32,
+    /// What a fixed offset below the ankle gives.
+    pub ankle_offset_mm: f32,
+    /// What a stored sole gives, if there is one with a foot of this name.
+    pub stored_mm: Option<f32>,
+    pub is_near_ground: bool,
+}
+
+impl Heights {
+    /// The part of the baked height's error that comes from keeping only some of the points.
+    pub fn reduction_share_mm(&self) -> f32 {
+        self.baked_mm - self.unreduced_mm
+    }
+
+    /// The other part: from the weights for rigid points, and from morph targets for any points.
+    pub fn remaining_share_mm(&self) -> f32 {
+        self.unreduced_mm - self.drawn_mm
+    }
+}
+
+/// The heights in each frame of a clip, or in the rest pose alone.
+pub(crate) fn heights_through_clip(
+    foot: BakedFoot,
+    stored: Option<&BoundSole>,
+    clip: Option<&Clip>,
+    stance: &Stance,
+    progress: &Progress,
+) -> Result<Vec<Heights>> {
+    let measurer = HeightMeasurer {
+        foot,
+        stored,
+        ground: foot.baker.ground(stance),
+        every_vertex: Kept::blended(foot.tracked.mesh.vertices().collect()),
+    };
+
+    let mut heights = Vec::new();
+    for frame in foot.baker.posed_frames(clip, stance) {
+        progress.check()?;
+        heights.push(measurer.heights_in(&frame));
+    }
+    Ok(heights)
+}
+
+/// The seconds that each run of frames near the ground covers, with half a frame more at each end.
+pub(crate) fn near_ground_spans(heights: &[Heights]) -> Vec<RangeInclusive<f32>> {
+    let half_frame = 0.5 / FRAMES_PER_SECOND;
+    let mut spans = Vec::new();
+    for run in heights.split(|frame| !frame.is_near_ground) {
+        if let (Some(first), Some(last)) = (run.first(), run.last()) {
+            spans.push(first.seconds - half_frame..=last.seconds + half_frame);
+        }
+    }
+    spans
+}
+
+/// What stays the same from frame to frame.
+struct HeightMeasurer<'a> {
+    foot: BakedFoot<'a>,
+    stored: Option<&'a BoundSole>,
+    ground: Ground,
+    /// The unreduced points of a blended sole.
+    every_vertex: Kept,
+}
+
+impl HeightMeasurer<'_> {
+    fn heights_in(&self, frame: &PosedFrame) -> Heights {
+        let BakedFoot { tracked, bake, .. } = self.foot;
+        let mesh = &tracked.mesh;
+        let pose = mesh.pose(&frame.pose);
+        let up = self.ground.normal();
+
+        let drawn = mesh.drawn_height(&pose, up);
+        let baked = mesh.kept_height(&bake.kept, &pose, up);
+        let unreduced = if bake.kept.blended {
+            mesh.kept_height(&self.every_vertex, &pose, up)
+        } else {
+            bake.rigid_points.height(&pose, up)
+        };
+        let ankle_offset = frame.pose.position(tracked.root.node).dot(up) - tracked.ankle_height();
+
+        // Nearness is judged on level ground, as it is for the foot's figures.
+        let drawn_y = if up == Vec3::Y { drawn } else { mesh.drawn_height(&pose, Vec3::Y) };
+
+        Heights {
+            seconds: frame.seconds,
+            drawn_mm: self.mm_above_ground(drawn),
+            baked_mm: self.mm_above_ground(baked),
+            unreduced_mm: self.mm_above_ground(unreduced),
+            ankle_offset_mm: self.mm_above_ground(ankle_offset),
+            stored_mm: self.stored_height_mm(&frame.pose),
+            is_near_ground: drawn_y <= tracked.near_ground_y,
+        }
+    }
+
+    fn stored_height_mm(&self, pose: &Pose) -> Option<f32> {
+        let stored = self.stored?;
+        let stored_foot = stored.foot_named(&self.foot.tracked.root.name)?;
+        let up = self.ground.normal();
+        let lowest = stored.lowest_point(stored_foot, pose.world_from_node(), up)?;
+        Some(self.mm_above_ground(lowest.dot(up)))
+    }
+
+    /// `height_above_origin` is along the ground's normal, in world units.
+    fn mm_above_ground(&self, height_above_origin: f32) -> f32 {
+        let origin_above_ground = self.ground.clearance(Vec3::ZERO);
+        (height_above_origin + origin_above_ground) * self.foot.baker.rig.mm_per_unit()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::sole::SoleSettings;
+    use crate::sole::study::test_leg::{self, assert_near_mm};
+
+    #[test]
+    fn each_height_of_a_tipped_box_is_as_arithmetic_gives_it() {
+        let study = test_leg::study(&SoleSettings::default());
+        let rig = &study.baker().rig;
+        let foot = study.baked_foot(0).unwrap();
+        let stored = study.sole().bind(rig.skeleton().names_and_parents());
+        let level = Stance::default();
+
+        let heights = heights_through_clip(foot, stored.as_ref(), rig.clips.first(), &level, &Progress::default());
+
+        let heights = heights.unwrap();
+        let toe_depth_mm = test_leg::rigid_toe_depth_mm(test_leg::END_DEGREES);
+        assert_eq!(heights.len(), 31);
+        let last = &heights[30];
+        assert_near_mm(last.drawn_mm, -(1.0 - test_leg::SHIN_WEIGHT) * toe_depth_mm);
+        assert_near_mm(last.baked_mm, -toe_depth_mm);
+        assert_near_mm(last.stored_mm.unwrap(), -toe_depth_mm);
+        assert_near_mm(last.ankle_offset_mm, 0.0);
+        assert_near_mm(last.reduction_share_mm(), 0.0);
+        assert_near_mm(last.remaining_share_mm(), -test_leg::worst_error_mm());
+    }
+
+    #[test]
+    fn an_uphill_slope_buries_the_toe() {
+        let study = test_leg::study_at_rest();
+        let foot = study.baked_foot(0).unwrap();
+        let uphill = Stance { pitch: 30.0, ..Stance::default() };
+
+        let heights = heights_through_clip(foot, None, None, &uphill, &Progress::default()).unwrap();
+
+        assert_near_mm(heights[0].drawn_mm, -1000.0 * test_leg::TOE_LENGTH * 30_f32.to_radians().sin());
+        assert_eq!(heights[0].stored_mm, None);
+    }
+
+    #[test]
+    fn a_span_near_the_ground_reaches_half_a_frame_past_its_frames() {
+        let frame = |seconds: f32, is_near_ground: bool| Heights {
+            seconds,
+            drawn_mm: 0.0,
+            baked_mm: 0.0,
+            unreduced_mm: 0.0,
+            ankle_offset_mm: 0.0,
+            stored_mm: None,
+            is_near_ground,
+        };
+        let frames = [frame(1.0, true), frame(2.0, true), frame(3.0, false), frame(4.0, false), frame(5.0, true)];
+
+        let spans = near_ground_spans(&frames);
+
+        let half_frame = 1.0 / 60.0;
+        assert_eq!(spans, [1.0 - half_frame..=2.0 + half_frame, 5.0 - half_frame..=5.0 + half_frame]);
+    }
+}

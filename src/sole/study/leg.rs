@@ -1,0 +1,43 @@
+//! Finds the hip and the knee above a foot.
+
+use crate::rig::Pose;
+use crate::sole::Leg;
+use crate::sole::bake::Baker;
+
+/// A hip must be more than this share of the rig's height above the ankle, or the chain is no leg.
+const LEAST_LEG_SHARE: f32 = 0.05;
+
+/// The hip is the highest bone that carries no other foot, and the knee the one nearest halfway down.
+pub(super) fn find_leg(baker: &Baker, ankle: usize, rest_pose: &Pose) -> Option<Leg> {
+    let bones = own_bones_above(baker, ankle);
+    let (&hip, below_hip) = bones.split_last()?;
+    let hip_position = rest_pose.position(hip);
+    let ankle_position = rest_pose.position(ankle);
+
+    let halfway = hip_position.midpoint(ankle_position);
+    let from_halfway = |bone: usize| rest_pose.position(bone).distance(halfway);
+    let knee = below_hip.iter().copied().min_by(|&a, &b| from_halfway(a).total_cmp(&from_halfway(b)))?;
+
+    let is_tall_enough = hip_position.y - ankle_position.y > LEAST_LEG_SHARE * baker.rig.height();
+    if !is_tall_enough {
+        return None;
+    }
+    Leg::new(baker.rig.skeleton.names_and_parents(), hip, knee, ankle)
+}
+
+/// The unbroken chain of bones above the ankle that carry no other foot, from the lowest up.
+fn own_bones_above(baker: &Baker, ankle: usize) -> Vec<usize> {
+    let skeleton = &baker.rig.skeleton;
+    let carries_another_foot =
+        |node: usize| baker.feet.iter().any(|foot| foot.root.node != ankle && skeleton.contains(node, foot.root.node));
+
+    let ancestors = skeleton.lineage(ankle).skip(1);
+    let mut bones: Vec<usize> =
+        ancestors.take_while(|&node| skeleton.nodes[node].is_bone && !carries_another_foot(node)).collect();
+
+    // With no other foot to mark where the leg ends, it is a shin and a thigh.
+    if baker.feet.len() == 1 {
+        bones.truncate(2);
+    }
+    bones
+}

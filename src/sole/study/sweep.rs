@@ -1,0 +1,132 @@
+//! A method's curve of error against points: real bakes across the range of its main setting.
+
+use crate::sole::bake::Baker;
+use crate::sole::{Method, SoleSettings};
+use crate::{Progress, Result};
+
+const CERTIFIED_TOLERANCES_MM: [f32; 7] = [16.0, 8.0, 4.0, 2.0, 1.0, 0.5, 0.25];
+/// One step fewer, since the finest fits are the slowest.
+const FITTED_TOLERANCES_MM: [f32; 6] = [16.0, 8.0, 4.0, 2.0, 1.0, 0.5];
+
+/// One method's sweep. It leaves out the settings that do not shape the curve, so it stays equal while a
+/// person drags along the curve.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Sweep {
+    shared: SoleSettings,
+}
+
+/// What one bake of a sweep gives on one foot.
+pub(crate) struct Trial {
+    pub settings: SoleSettings,
+    pub point_count: usize,
+    pub reduction_mm: Option<f32>,
+    /// The skinned error or, where no clip moves the foot, its error in the built-in step.
+    pub moving_mm: f32,
+}
+
+impl Sweep {
+    /// The sweep of `method`, whichever method `settings` has.
+    pub fn new(method: Method, settings: &SoleSettings) -> Self {
+        let mut shared = SoleSettings { method, ..SoleSettings::default() };
+        if method == Method::Fitted {
+            shared.max_tilt_degrees = settings.max_tilt_degrees;
+            shared.max_ankle_degrees = settings.max_ankle_degrees;
+        } else {
+            shared.min_dominant_weight = settings.min_dominant_weight;
+        }
+        Self { shared }
+    }
+
+    /// Bakes the baker's foot at index `foot`, from the coarsest setting to the finest. A bake that keeps
+    /// nothing gives no trial.
+    pub fn run(&self, baker: &Baker, foot: usize, progress: &Progress) -> Result<Vec<Trial>> {
+        let mut trials = Vec::new();
+        for settings in self.steps() {
+            progress.check()?;
+            if let Some(bake) = baker.bake_foot(&baker.feet[foot], &settings, progress)? {
+                trials.push(Trial {
+                    settings,
+                    point_count: bake.kept.vertices.len(),
+                    reduction_mm: bake.error.reduction_mm,
+                    moving_mm: bake.error.moving_mm(),
+                });
+            }
+        }
+        Ok(trials)
+    }
+
+    fn steps(&self) -> Vec<SoleSettings> {
+        let with_directions = |directions| SoleSettings { directions, ..self.shared.clone() };
+        let with_tolerance = |tolerance_mm| SoleSettings { tolerance_mm, ..self.shared.clone() };
+        match self.shared.method {
+            Method::Directions => direction_counts().map(with_directions).collect(),
+            Method::Certified => CERTIFIED_TOLERANCES_MM.into_iter().map(with_tolerance).collect(),
+            Method::Fitted => FITTED_TOLERANCES_MM.into_iter().map(with_tolerance).collect(),
+        }
+    }
+}
+
+/// 6, 8, 12, 16, 24 and so on to 16,384: the whole range, in two steps to each doubling.
+fn direction_counts() -> impl Iterator<Item = usize> {
+    (1..=12).flat_map(|doublings| [3 << doublings, 4 << doublings])
+}
+
+impl Trial {
+    /// Takes this trial's method and main setting. A point budget is lifted, since it would win over the tolerance.
+    pub fn apply_to(&self, settings: &mut SoleSettings) {
+        settings.method = self.settings.method;
+        if settings.method == Method::Directions {
+            settings.directions = self.settings.directions;
+        } else {
+            settings.tolerance_mm = self.settings.tolerance_mm;
+            settings.max_points = None;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::sole::study::test_leg::{self, assert_near_mm};
+
+    #[test]
+    fn the_directions_sweep_covers_the_range_and_ends_with_the_corners_of_a_box() {
+        let study = test_leg::study(&SoleSettings::default());
+        let sweep = Sweep::new(Method::Directions, study.settings());
+
+        let trials = sweep.run(study.baker(), 0, &Progress::default()).unwrap();
+
+        let finest = trials.last().unwrap();
+        assert_eq!(trials.len(), 24);
+        assert_eq!(trials[0].settings.directions..=finest.settings.directions, SoleSettings::DIRECTIONS);
+        assert_eq!(finest.point_count, 8);
+        assert_near_mm(finest.reduction_mm.unwrap(), 0.0);
+        assert_near_mm(finest.moving_mm, test_leg::worst_error_mm());
+    }
+
+    #[test]
+    fn only_the_settings_that_shape_a_curve_change_its_sweep() {
+        let usual = SoleSettings::default();
+        let dragged = SoleSettings { directions: 77, tolerance_mm: 3.0, max_points: Some(9), ..usual.clone() };
+        let steeper = SoleSettings { max_tilt_degrees: 45.0, ..usual.clone() };
+        let heavier = SoleSettings { min_dominant_weight: 0.9, ..usual.clone() };
+
+        for method in Method::ALL {
+            let changes_with = |settings| Sweep::new(method, settings) != Sweep::new(method, &usual);
+            assert!(!changes_with(&dragged));
+            assert_eq!(changes_with(&steeper), method == Method::Fitted);
+            assert_eq!(changes_with(&heavier), method != Method::Fitted);
+        }
+    }
+
+    #[test]
+    fn taking_a_trial_lifts_the_point_budget_and_keeps_the_other_settings() {
+        let tried = SoleSettings { method: Method::Certified, tolerance_mm: 4.0, ..SoleSettings::default() };
+        let trial = Trial { settings: tried.clone(), point_count: 8, reduction_mm: None, moving_mm: 0.0 };
+        let mut settings = SoleSettings { directions: 77, max_points: Some(9), ..SoleSettings::default() };
+
+        trial.apply_to(&mut settings);
+
+        assert_eq!(settings, SoleSettings { directions: 77, ..tried });
+    }
+}

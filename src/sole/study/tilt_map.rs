@@ -1,0 +1,149 @@
+//! A sole's error in one pose, for each tilt of the ground.
+
+use glam::Vec3;
+
+use super::sole_study::BakedFoot;
+use super::stance::Tilt;
+use crate::geometry::support::SupportTree;
+use crate::rig::Pose;
+use crate::sole::Method;
+use crate::sole::bake::foot_mesh::FootPose;
+
+/// Allowed for rounding, so that the middle cell is within a range of zero degrees.
+const ROUNDING_DEGREES: f32 = 1e-3;
+
+/// What the kept points are compared with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Reference {
+    /// Gives the whole error.
+    DrawnFoot,
+    /// All the rigid points, which gives the reduction's share alone. Blended points have only the drawn foot.
+    UnreducedPoints,
+}
+
+/// The error on a square grid of rolls and pitches.
+pub(crate) struct TiltMap {
+    /// Row by row from the most uphill pitch. `None` outside the circle of [`Self::MOST_DEGREES`].
+    pub cells: Vec<Option<TiltCell>>,
+    /// The tilt that the sole was made for.
+    pub covered_degrees: f32,
+    /// The worst error up to that tilt.
+    pub worst_mm: f32,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct TiltCell {
+    /// At the cell's centre.
+    pub tilt: Tilt,
+    pub error_mm: f32,
+    /// Whether the sole was made for this tilt.
+    pub is_covered: bool,
+}
+
+impl TiltMap {
+    /// About one every 3 degrees. It is odd, so that the middle cell is level ground.
+    pub const CELLS_PER_SIDE: usize = 61;
+    pub const MOST_DEGREES: f32 = 90.0;
+
+    pub fn new(foot: BakedFoot, pose: &Pose, reference: Reference) -> Self {
+        let is_fitted = foot.settings.method == Method::Fitted;
+        let covered_degrees = if is_fitted { foot.settings.max_tilt_degrees } else { Self::MOST_DEGREES };
+
+        let foot_pose = foot.tracked.mesh.pose(pose);
+        let kept_points = PointSet::new(foot.tracked.mesh.kept_positions(&foot.bake.kept, &foot_pose));
+        let reference_points = PointSet::new(reference_positions(foot, &foot_pose, reference));
+
+        let mut cells = Vec::new();
+        for tilt in cell_centres() {
+            let degrees = tilt.degrees_from_level();
+            if degrees > Self::MOST_DEGREES {
+                cells.push(None);
+                continue;
+            }
+            let up = foot.baker.ground_normal(tilt);
+            let gap = (kept_points.lowest(up) - reference_points.lowest(up)).dot(up);
+            let error_mm = gap.abs() * foot.baker.rig.mm_per_unit();
+            cells.push(Some(TiltCell { tilt, error_mm, is_covered: degrees <= covered_degrees + ROUNDING_DEGREES }));
+        }
+
+        let covered_cells = cells.iter().flatten().filter(|cell| cell.is_covered);
+        let worst_mm = covered_cells.map(|cell| cell.error_mm).fold(0.0, f32::max);
+        Self { cells, covered_degrees, worst_mm }
+    }
+}
+
+/// In the order of [`TiltMap::cells`].
+fn cell_centres() -> impl Iterator<Item = Tilt> {
+    const SIDE: usize = TiltMap::CELLS_PER_SIDE;
+    let degrees_at = |index: usize| {
+        let share_of_side = (index as f32 + 0.5) / SIDE as f32;
+        (share_of_side * 2.0 - 1.0) * TiltMap::MOST_DEGREES
+    };
+    (0..SIDE * SIDE).map(move |cell| Tilt { roll: degrees_at(cell % SIDE), pitch: -degrees_at(cell / SIDE) })
+}
+
+fn reference_positions(foot: BakedFoot, pose: &FootPose, reference: Reference) -> Vec<Vec3> {
+    let mesh = &foot.tracked.mesh;
+    if reference == Reference::DrawnFoot || foot.bake.kept.blended {
+        return mesh.drawn_positions(pose);
+    }
+    let rigid_vertices = foot.bake.rigid_points.bones.iter().flat_map(|bone| &bone.vertices);
+    rigid_vertices.map(|&vertex| mesh.rigid_position(vertex, pose)).collect()
+}
+
+/// Points that are asked for their lowest along many directions.
+struct PointSet {
+    points: Vec<Vec3>,
+    tree: SupportTree,
+}
+
+impl PointSet {
+    fn new(points: Vec<Vec3>) -> Self {
+        debug_assert!(!points.is_empty());
+        Self { tree: SupportTree::new(&points), points }
+    }
+
+    fn lowest(&self, up: Vec3) -> Vec3 {
+        self.points[self.tree.extreme(-up)]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::sole::SoleSettings;
+    use crate::sole::study::test_leg::{self, assert_near_mm};
+
+    fn map_at_end_of_clip(settings: &SoleSettings, reference: Reference) -> TiltMap {
+        let study = test_leg::study(settings);
+        let rig = &study.baker().rig;
+        TiltMap::new(study.baked_foot(0).unwrap(), &rig.pose(&rig.clips[0], 1.0), reference)
+    }
+
+    #[test]
+    fn the_middle_cell_is_the_skinned_error_on_level_ground() {
+        let map = map_at_end_of_clip(&SoleSettings::default(), Reference::DrawnFoot);
+
+        let middle = map.cells[map.cells.len() / 2].unwrap();
+        let corner = map.cells[0];
+        assert_eq!(middle.tilt, Tilt::LEVEL);
+        assert_near_mm(middle.error_mm, test_leg::worst_error_mm());
+        assert!(corner.is_none());
+    }
+
+    #[test]
+    fn the_corners_of_a_box_have_no_reduction_error_at_any_tilt() {
+        let map = map_at_end_of_clip(&SoleSettings::default(), Reference::UnreducedPoints);
+
+        assert_near_mm(map.worst_mm, 0.0);
+    }
+
+    #[test]
+    fn a_sole_fitted_to_level_ground_covers_only_the_middle_cell() {
+        let level_only = SoleSettings { method: Method::Fitted, max_tilt_degrees: 0.0, ..SoleSettings::default() };
+
+        let map = map_at_end_of_clip(&level_only, Reference::DrawnFoot);
+
+        assert_eq!(map.cells.iter().flatten().filter(|cell| cell.is_covered).count(), 1);
+    }
+}
