@@ -1,11 +1,15 @@
-//! The map, and the formula that rebuilds a mesh from it.
+//! What a game links: the cloth map, and the formula that rebuilds a render mesh from it.
 
 use glam::{Vec3, Vec3A};
 use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::geometry::surface::area_normals;
-use crate::{Error, Result, xyz};
+use crate::problem::ClothProblem;
+use crate::{Result, xyz};
+
+/// Enough work for a thread to be worth waking.
+const VERTICES_PER_CHUNK: usize = 4096;
 
 /// One render vertex: a simulated triangle and three triples `(u, v, h)`. With `w = 1 - u - v`, a
 /// triple stands for `u*p0 + v*p1 + w*p2 + (u*n0 + v*n1 + w*n2) * h * actor_scale`.
@@ -29,49 +33,6 @@ pub struct MapEntry {
     pub vertex_index2: u32,
 }
 
-/// A simulated triangle, as its third corner and the edges from there.
-#[derive(Clone, Copy)]
-pub(crate) struct Prism {
-    points: [Vec3A; 3],
-    normals: [Vec3A; 3],
-}
-
-impl Prism {
-    pub fn new(corners: [u32; 3], positions: &[Vec3], normals: &[Vec3]) -> Self {
-        let from_third = |values: &[Vec3]| {
-            let [a, b, c] = corners.map(|corner| Vec3A::from(values[corner as usize]));
-            [a - c, b - c, c]
-        };
-        Self { points: from_third(positions), normals: from_third(normals) }
-    }
-
-    /// A triple's place, from the third corner. Differences of these keep their precision far from the origin.
-    #[inline]
-    fn offset(&self, bary: Vec3, actor_scale: f32) -> Vec3A {
-        let normal = self.normals[0] * bary.x + self.normals[1] * bary.y + self.normals[2];
-        self.points[0] * bary.x + self.points[1] * bary.y + normal * (bary.z * actor_scale)
-    }
-
-    #[inline]
-    pub fn point(&self, bary: Vec3, actor_scale: f32) -> Vec3 {
-        (self.points[2] + self.offset(bary, actor_scale)).into()
-    }
-
-    /// The position, the unit normal and the unit tangent.
-    #[inline]
-    pub fn rebuild(&self, entry: &MapEntry, actor_scale: f32) -> [Vec3; 3] {
-        let at = self.offset(entry.position_bary, actor_scale);
-        let (normal, tangent) =
-            (self.offset(entry.normal_bary, actor_scale) - at, self.offset(entry.tangent_bary, actor_scale) - at);
-        // One square root serves both; the floor keeps a collapsed triangle from giving a NaN.
-        let shrink = Vec3A::new(normal.length_squared(), tangent.length_squared(), 1.0)
-            .max(Vec3A::splat(f32::MIN_POSITIVE))
-            .sqrt()
-            .recip();
-        [self.point(entry.position_bary, actor_scale), (normal * shrink.x).into(), (tangent * shrink.y).into()]
-    }
-}
-
 impl MapEntry {
     /// The entry of a vertex that could not be bound.
     pub const UNBOUND: Self = Self {
@@ -88,6 +49,7 @@ impl MapEntry {
         self.position_bary.x != f32::MAX
     }
 
+    /// The simulated vertices of the entry's triangle.
     pub(crate) fn corners(&self) -> [u32; 3] {
         [self.vertex_index0, self.vertex_index1, self.vertex_index2]
     }
@@ -98,8 +60,85 @@ impl MapEntry {
     }
 }
 
-pub(crate) fn extrapolation(Vec3 { x: u, y: v, .. }: Vec3) -> f32 {
+/// How far a triple lies outside its triangle, in the triangle's own widths: the size of the most
+/// negative of `u`, `v` and `w`, or zero.
+pub(crate) fn extrapolation(triple: Vec3) -> f32 {
+    let Vec3 { x: u, y: v, .. } = triple;
     (-u).max(-v).max(u + v - 1.0).max(0.0)
+}
+
+/// A value given at a triangle's corners, kept so that blending it needs no `w`.
+#[derive(Clone, Copy)]
+struct CornerBlend {
+    /// The first corner's value, less the third's.
+    per_u: Vec3A,
+    /// The second corner's value, less the third's.
+    per_v: Vec3A,
+    at_third_corner: Vec3A,
+}
+
+impl CornerBlend {
+    fn new(corners: [u32; 3], vertex_values: &[Vec3]) -> Self {
+        let [first, second, third] = corners.map(|corner| Vec3A::from(vertex_values[corner as usize]));
+        Self { per_u: first - third, per_v: second - third, at_third_corner: third }
+    }
+
+    #[inline]
+    fn change_from_third_corner(&self, u: f32, v: f32) -> Vec3A {
+        self.per_u * u + self.per_v * v
+    }
+}
+
+/// A simulated triangle swept along its vertex normals: the space in which a triple names a place.
+#[derive(Clone, Copy)]
+pub(crate) struct Prism {
+    position: CornerBlend,
+    normal: CornerBlend,
+}
+
+/// One render vertex, rebuilt. The normal and the tangent are unit vectors.
+pub(crate) struct RebuiltVertex {
+    pub position: Vec3,
+    pub normal: Vec3,
+    pub tangent: Vec3,
+}
+
+impl Prism {
+    pub fn new(corners: [u32; 3], sim_positions: &[Vec3], sim_normals: &[Vec3]) -> Self {
+        Self { position: CornerBlend::new(corners, sim_positions), normal: CornerBlend::new(corners, sim_normals) }
+    }
+
+    /// The place that a triple stands for.
+    #[inline]
+    pub fn point(&self, triple: Vec3, actor_scale: f32) -> Vec3 {
+        (self.position.at_third_corner + self.offset(triple, actor_scale)).into()
+    }
+
+    /// A triple's place, from the third corner. Differences of these keep their precision far from the origin.
+    #[inline]
+    fn offset(&self, triple: Vec3, actor_scale: f32) -> Vec3A {
+        let Vec3 { x: u, y: v, z: height } = triple;
+        let normal = self.normal.change_from_third_corner(u, v) + self.normal.at_third_corner;
+        self.position.change_from_third_corner(u, v) + normal * (height * actor_scale)
+    }
+
+    /// Rebuilds a vertex that is bound to this prism's triangle.
+    #[inline]
+    pub fn rebuild(&self, entry: &MapEntry, actor_scale: f32) -> RebuiltVertex {
+        let to_position = self.offset(entry.position_bary, actor_scale);
+        let along_normal = self.offset(entry.normal_bary, actor_scale) - to_position;
+        let along_tangent = self.offset(entry.tangent_bary, actor_scale) - to_position;
+
+        // One SIMD square root serves both; the floor keeps a collapsed triangle from giving a NaN.
+        let lengths_squared = Vec3A::new(along_normal.length_squared(), along_tangent.length_squared(), 1.0);
+        let inverse_lengths = lengths_squared.max(Vec3A::splat(f32::MIN_POSITIVE)).sqrt().recip();
+
+        RebuiltVertex {
+            position: self.point(entry.position_bary, actor_scale),
+            normal: (along_normal * inverse_lengths.x).into(),
+            tangent: (along_tangent * inverse_lengths.y).into(),
+        }
+    }
 }
 
 /// How well the map rebuilds the mesh that it was bound to, in `f32`, over the bound vertices.
@@ -128,42 +167,34 @@ pub struct Rebuilt {
     pub tangents: Vec<Vec3>,
 }
 
+/// The places that one vertex is built from.
+pub(crate) struct Construction {
+    /// Those of its simulated triangle.
+    pub corners: [Vec3; 3],
+    /// Where the vertex would be with no height.
+    pub on_triangle: Vec3,
+    pub position: Vec3,
+    /// The point a short way along the normal.
+    pub normal_helper: Vec3,
+    /// The point a short way along the tangent.
+    pub tangent_helper: Vec3,
+}
+
 /// A render mesh bound to a simulated one.
 #[derive(Clone, Debug)]
 pub struct ClothMap {
     pub(crate) entries: Vec<MapEntry>,
-    /// Each entry's triangle; out of range for an unbound one.
+    /// Each entry's triangle; [`Self::NO_TRIANGLE`] for an unbound one.
     pub(crate) triangle_of_entry: Vec<u32>,
+    /// At rest.
     pub(crate) sim_positions: Vec<Vec3>,
     pub(crate) sim_triangles: Vec<[u32; 3]>,
     pub(crate) rest_error: RestError,
 }
 
-/// The places that one vertex is built from.
-pub(crate) struct Construction {
-    pub corners: [Vec3; 3],
-    pub on_triangle: Vec3,
-    pub position: Vec3,
-    pub normal_helper: Vec3,
-    pub tangent_helper: Vec3,
-}
-
 impl ClothMap {
-    /// `vertex` must be bound.
-    pub(crate) fn construction(&self, vertex: usize, sim_positions: &[Vec3], actor_scale: f32) -> Construction {
-        let entry = &self.entries[vertex];
-        let prism = Prism::new(entry.corners(), sim_positions, &area_normals(sim_positions, &self.sim_triangles));
-        let [on_triangle, position, normal_helper, tangent_helper] =
-            [entry.position_bary.with_z(0.0), entry.position_bary, entry.normal_bary, entry.tangent_bary]
-                .map(|bary| prism.point(bary, actor_scale));
-        Construction {
-            corners: entry.corners().map(|corner| sim_positions[corner as usize]),
-            on_triangle,
-            position,
-            normal_helper,
-            tangent_helper,
-        }
-    }
+    /// Out of range for any mesh, so that one bounds check also passes over the unbound vertices.
+    pub(crate) const NO_TRIANGLE: u32 = u32::MAX;
 
     /// One for each render vertex, in order.
     pub fn entries(&self) -> &[MapEntry] {
@@ -179,41 +210,76 @@ impl ClothMap {
     /// multiplies the heights alone. An unbound vertex keeps what `out` holds for it, so skin those
     /// into `out` first.
     pub fn rebuild(&self, sim_positions: &[Vec3], actor_scale: f32, out: &mut Rebuilt) -> Result<()> {
-        /// Enough work for a thread to be worth waking.
-        const CHUNK: usize = 4096;
-        if sim_positions.len() != self.sim_positions.len() {
-            return Err(Error::setting(
-                format!(
-                    "{} simulated positions were given for a mesh of {}",
-                    sim_positions.len(),
-                    self.sim_positions.len()
-                ),
-                "Give the mesh that was bound.",
-            ));
+        let given = sim_positions.len();
+        let bound = self.sim_positions.len();
+        if given != bound {
+            return Err(ClothProblem::WrongSimVertexCount { given, bound }.into());
         }
-        let normals = area_normals(sim_positions, &self.sim_triangles);
+
+        let sim_normals = area_normals(sim_positions, &self.sim_triangles);
         let prisms: Vec<Prism> =
-            self.sim_triangles.iter().map(|&corners| Prism::new(corners, sim_positions, &normals)).collect();
-        for values in [&mut out.positions, &mut out.normals, &mut out.tangents] {
-            values.resize(self.entries.len(), Vec3::ZERO);
-        }
+            self.sim_triangles.iter().map(|&corners| Prism::new(corners, sim_positions, &sim_normals)).collect();
+
+        let vertex_count = self.entries.len();
+        debug_assert_eq!(self.triangle_of_entry.len(), vertex_count);
+        out.positions.resize(vertex_count, Vec3::ZERO);
+        out.normals.resize(vertex_count, Vec3::ZERO);
+        out.tangents.resize(vertex_count, Vec3::ZERO);
+
+        // Rayon walks a tuple of iterators in step.
         let chunks = (
-            self.entries.par_chunks(CHUNK),
-            self.triangle_of_entry.par_chunks(CHUNK),
-            out.positions.par_chunks_mut(CHUNK),
-            out.normals.par_chunks_mut(CHUNK),
-            out.tangents.par_chunks_mut(CHUNK),
+            self.entries.par_chunks(VERTICES_PER_CHUNK),
+            self.triangle_of_entry.par_chunks(VERTICES_PER_CHUNK),
+            out.positions.par_chunks_mut(VERTICES_PER_CHUNK),
+            out.normals.par_chunks_mut(VERTICES_PER_CHUNK),
+            out.tangents.par_chunks_mut(VERTICES_PER_CHUNK),
         );
         chunks.into_par_iter().for_each(|(entries, triangles, positions, normals, tangents)| {
-            for ((entry, &triangle), ((position, normal), tangent)) in
-                entries.iter().zip(triangles).zip(positions.iter_mut().zip(normals).zip(tangents))
-            {
-                if let Some(prism) = prisms.get(triangle as usize) {
-                    [*position, *normal, *tangent] = prism.rebuild(entry, actor_scale);
-                }
-            }
+            Chunk { entries, triangles, positions, normals, tangents }.rebuild(&prisms, actor_scale);
         });
         Ok(())
+    }
+
+    /// How a bound `vertex` is built from the simulated mesh's current positions.
+    pub(crate) fn construction(&self, vertex: usize, sim_positions: &[Vec3], actor_scale: f32) -> Construction {
+        let entry = &self.entries[vertex];
+        debug_assert!(entry.is_bound());
+
+        let sim_normals = area_normals(sim_positions, &self.sim_triangles);
+        let prism = Prism::new(entry.corners(), sim_positions, &sim_normals);
+        Construction {
+            corners: entry.corners().map(|corner| sim_positions[corner as usize]),
+            on_triangle: prism.point(entry.position_bary.with_z(0.0), actor_scale),
+            position: prism.point(entry.position_bary, actor_scale),
+            normal_helper: prism.point(entry.normal_bary, actor_scale),
+            tangent_helper: prism.point(entry.tangent_bary, actor_scale),
+        }
+    }
+}
+
+/// The run of render vertices that one thread rebuilds. The slices have one length.
+struct Chunk<'a> {
+    entries: &'a [MapEntry],
+    triangles: &'a [u32],
+    positions: &'a mut [Vec3],
+    normals: &'a mut [Vec3],
+    tangents: &'a mut [Vec3],
+}
+
+impl Chunk<'_> {
+    #[inline]
+    fn rebuild(self, prisms: &[Prism], actor_scale: f32) {
+        let inputs = self.entries.iter().zip(self.triangles);
+        let outputs = self.positions.iter_mut().zip(self.normals).zip(self.tangents);
+
+        for ((entry, &triangle), ((position, normal), tangent)) in inputs.zip(outputs) {
+            // An unbound vertex has no prism.
+            let Some(prism) = prisms.get(triangle as usize) else { continue };
+            let rebuilt = prism.rebuild(entry, actor_scale);
+            *position = rebuilt.position;
+            *normal = rebuilt.normal;
+            *tangent = rebuilt.tangent;
+        }
     }
 }
 
@@ -224,9 +290,13 @@ mod tests {
     #[test]
     fn the_formula_matches_numbers_worked_by_hand() {
         let positions = [Vec3::new(2.0, 0.0, 0.0), Vec3::new(0.0, 4.0, 0.0), Vec3::new(0.0, 0.0, 8.0)];
-        let prism = Prism::new([0, 1, 2], &positions, &Vec3::AXES);
+        let normals = Vec3::AXES;
+        let prism = Prism::new([0, 1, 2], &positions, &normals);
+        let triple = Vec3::new(0.5, 0.25, 2.0);
+
         // The blend (0.5, 0.25, 0.25) of the normals is not renormalised, and only the height is scaled.
-        assert_eq!(prism.point(Vec3::new(0.5, 0.25, 2.0), 1.0), Vec3::new(1.0 + 1.0, 1.0 + 0.5, 2.0 + 0.5));
-        assert_eq!(prism.point(Vec3::new(0.5, 0.25, 2.0), 3.0), Vec3::new(1.0 + 3.0, 1.0 + 1.5, 2.0 + 1.5));
+        let on_triangle = Vec3::new(1.0, 1.0, 2.0);
+        assert_eq!(prism.point(triple, 1.0), on_triangle + Vec3::new(1.0, 0.5, 0.5));
+        assert_eq!(prism.point(triple, 3.0), on_triangle + Vec3::new(3.0, 1.5, 1.5));
     }
 }

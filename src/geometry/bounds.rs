@@ -16,9 +16,15 @@ impl Default for Bounds {
 }
 
 impl Bounds {
+    /// The smallest box round the points.
     pub fn of(points: impl IntoIterator<Item = Vec3>) -> Self {
-        let widen = |(min, max): (Vec3A, Vec3A), point: Vec3| (min.min(point.into()), max.max(point.into()));
-        let (min, max) = points.into_iter().fold((Vec3A::INFINITY, Vec3A::NEG_INFINITY), widen);
+        // `Vec3A` compares all three axes in one SIMD operation.
+        let mut min = Vec3A::INFINITY;
+        let mut max = Vec3A::NEG_INFINITY;
+        for point in points {
+            min = min.min(point.into());
+            max = max.max(point.into());
+        }
         Self { min: min.into(), max: max.into() }
     }
 
@@ -31,6 +37,7 @@ impl Bounds {
         boxes
     }
 
+    /// This box, grown to hold `point`.
     #[inline]
     pub fn with(self, point: Vec3) -> Self {
         Self { min: self.min.min(point), max: self.max.max(point) }

@@ -1,5 +1,6 @@
 //! Normals and tangents of a triangle mesh.
 
+use bevy_mikktspace::TangentSpace;
 use glam::{Vec2, Vec3, Vec4};
 
 /// Twice the triangle's area, along its normal.
@@ -13,24 +14,39 @@ pub(crate) fn area_normals(positions: &[Vec3], triangles: &[[u32; 3]]) -> Vec<Ve
     let mut normals = vec![Vec3::ZERO; positions.len()];
     for &triangle in triangles {
         let area = area_vector(positions, triangle);
-        triangle.iter().for_each(|&vertex| normals[vertex as usize] += area);
+        for vertex in triangle {
+            normals[vertex as usize] += area;
+        }
     }
-    normals.iter_mut().for_each(|normal| *normal = normal.normalize_or_zero());
+
+    for normal in &mut normals {
+        *normal = normal.normalize_or_zero();
+    }
     normals
 }
 
-/// The angle between two vectors in degrees, accurate near zero where an arc cosine is not.
+/// The angle between two vectors, accurate near zero where an arc cosine is not.
+pub(crate) fn radians_between(a: Vec3, b: Vec3) -> f32 {
+    a.cross(b).length().atan2(a.dot(b))
+}
+
+/// [`radians_between`], in degrees.
 pub(crate) fn degrees_between(a: Vec3, b: Vec3) -> f32 {
-    a.cross(b).length().atan2(a.dot(b)).to_degrees()
+    radians_between(a, b).to_degrees()
 }
 
 /// A unit vector at right angles to the unit `normal`, level wherever it can be.
 pub(crate) fn steady_tangent(normal: Vec3) -> Vec3 {
-    let reference = if normal.y.abs() < 0.99 { Vec3::Y } else { Vec3::NEG_Z };
+    /// Within 8 degrees of the vertical, a level tangent would swing with the least change of the normal.
+    const NEARLY_VERTICAL_COSINE: f32 = 0.99;
+
+    let reference = if normal.y.abs() < NEARLY_VERTICAL_COSINE { Vec3::Y } else { Vec3::NEG_Z };
     reference.cross(normal).normalize_or(Vec3::X)
 }
 
 /// MikkTSpace tangents with their handedness in `w`, for UVs whose `v` runs down as in glTF.
+/// `corner_uv` takes a triangle's number, and then that of its corner.
+///
 /// A vertex takes the tangent of its first corner; one with no usable UVs gets a steady tangent.
 pub(crate) fn uv_tangents(
     positions: &[Vec3],
@@ -38,26 +54,36 @@ pub(crate) fn uv_tangents(
     triangles: &[[u32; 3]],
     corner_uv: &dyn Fn(usize, usize) -> Vec2,
 ) -> Vec<Vec4> {
-    let mut mesh = TangentInput { positions, normals, triangles, corner_uv, tangents: vec![None; positions.len()] };
-    if triangles.is_empty() || bevy_mikktspace::generate_tangents(&mut mesh).is_err() {
-        mesh.tangents.fill(None);
+    let mut mesh = MikkTSpaceMesh { positions, normals, triangles, corner_uv, tangents: vec![None; positions.len()] };
+    if !triangles.is_empty() {
+        let outcome = bevy_mikktspace::generate_tangents(&mut mesh);
+        if outcome.is_err() {
+            mesh.tangents.fill(None);
+        }
     }
-    mesh.tangents
-        .iter()
-        .zip(normals)
-        .map(|(tangent, &normal)| tangent.unwrap_or_else(|| steady_tangent(normal).extend(1.0)))
-        .collect()
+
+    let right_handed_steady = |normal: Vec3| steady_tangent(normal).extend(1.0);
+    let generated = mesh.tangents.iter().zip(normals);
+    generated.map(|(tangent, &normal)| tangent.unwrap_or_else(|| right_handed_steady(normal))).collect()
 }
 
-struct TangentInput<'a> {
+/// A mesh as the tangent generator reads and writes it.
+struct MikkTSpaceMesh<'a> {
     positions: &'a [Vec3],
     normals: &'a [Vec3],
     triangles: &'a [[u32; 3]],
     corner_uv: &'a dyn Fn(usize, usize) -> Vec2,
+    /// For each vertex, the first unit tangent that was generated for it.
     tangents: Vec<Option<Vec4>>,
 }
 
-impl bevy_mikktspace::Geometry for TangentInput<'_> {
+impl MikkTSpaceMesh<'_> {
+    fn vertex_at(&self, face: usize, corner: usize) -> usize {
+        self.triangles[face][corner] as usize
+    }
+}
+
+impl bevy_mikktspace::Geometry for MikkTSpaceMesh<'_> {
     fn num_faces(&self) -> usize {
         self.triangles.len()
     }
@@ -67,22 +93,26 @@ impl bevy_mikktspace::Geometry for TangentInput<'_> {
     }
 
     fn position(&self, face: usize, corner: usize) -> [f32; 3] {
-        self.positions[self.triangles[face][corner] as usize].into()
+        self.positions[self.vertex_at(face, corner)].into()
     }
 
     fn normal(&self, face: usize, corner: usize) -> [f32; 3] {
-        self.normals[self.triangles[face][corner] as usize].into()
+        self.normals[self.vertex_at(face, corner)].into()
     }
 
+    /// MikkTSpace's `v` runs up.
     fn tex_coord(&self, face: usize, corner: usize) -> [f32; 2] {
         let uv = (self.corner_uv)(face, corner);
         [uv.x, 1.0 - uv.y]
     }
 
-    fn set_tangent(&mut self, space: Option<bevy_mikktspace::TangentSpace>, face: usize, corner: usize) {
-        let slot = &mut self.tangents[self.triangles[face][corner] as usize];
-        *slot = slot.or(space
-            .map(|space| Vec4::from(space.tangent_encoded()))
-            .filter(|tangent| tangent.truncate().is_normalized()));
+    fn set_tangent(&mut self, space: Option<TangentSpace>, face: usize, corner: usize) {
+        let Some(space) = space else { return };
+        let tangent = Vec4::from(space.tangent_encoded());
+        let vertex = self.vertex_at(face, corner);
+
+        if self.tangents[vertex].is_none() && tangent.truncate().is_normalized() {
+            self.tangents[vertex] = Some(tangent);
+        }
     }
 }

@@ -1,13 +1,15 @@
 //! How vertices and triangles connect.
 
+use rustc_hash::FxHashMap;
+
+use super::union_find::{Labels, UnionFind};
+
 #[deprecated(note = "use geometry::Lists")]
 pub(crate) type Lists = super::Lists;
 #[deprecated(note = "use geometry::UnionFind")]
 pub(crate) type Groups = super::UnionFind;
 #[deprecated(note = "use geometry::Weld")]
 pub(crate) type Weld = super::Weld;
-
-use super::{Labels, UnionFind};
 
 /// Labels each vertex with its connected piece. A vertex that no triangle uses is a piece of its own.
 pub(crate) fn connected_pieces(vertex_count: usize, triangles: &[[u32; 3]]) -> Labels {
@@ -41,6 +43,27 @@ pub(crate) fn unique_edges(triangles: &[[u32; 3]]) -> Vec<[u32; 2]> {
     edges.sort_unstable();
     edges.dedup();
     edges
+}
+
+/// For each triangle, its neighbours across those of its edges that exactly two triangles share.
+pub(crate) fn edge_neighbours(triangles: &[[u32; 3]]) -> Vec<Vec<usize>> {
+    let mut triangles_at_edge = FxHashMap::<[u32; 2], Vec<usize>>::default();
+    for (triangle, &corners) in triangles.iter().enumerate() {
+        for edge in edges_of(corners) {
+            triangles_at_edge.entry(undirected(edge)).or_default().push(triangle);
+        }
+    }
+
+    let mut neighbours = vec![Vec::new(); triangles.len()];
+    for (triangle, &corners) in triangles.iter().enumerate() {
+        for edge in edges_of(corners) {
+            if let [first, second] = triangles_at_edge[&undirected(edge)][..] {
+                let other = if first == triangle { second } else { first };
+                neighbours[triangle].push(other);
+            }
+        }
+    }
+    neighbours
 }
 
 /// Renumbers the triangles over the vertices that they use, in order of first use, and returns

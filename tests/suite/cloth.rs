@@ -3,251 +3,427 @@
 use std::fmt::Write;
 
 use glam::{Mat4, Quat, Vec3};
+use rigscope::Progress;
 use rigscope::cloth::{ClothMap, MapEntry, Rebuilt, RenderMesh};
-use serde_json::Value;
+use rigscope::problem::{ClothProblem, Problem};
+use serde_json::{Value, json};
 
 use crate::support::*;
 
+/// The fields of a cloth file's entry that hold its triples, in the order that they are stored.
+const TRIPLE_FIELDS: [&str; 3] = ["positionBary", "normalBary", "tangentBary"];
+
+/// A render mesh or a simulated one.
 #[derive(Clone)]
 struct Surface {
-    points: Vec<Vec3>,
+    positions: Vec<Vec3>,
     triangles: Vec<[u32; 3]>,
 }
 
 impl Surface {
-    /// A grid of `side` points each way over the unit square, at the depth that `z` gives.
-    fn grid(side: u32, z: impl Fn(f32, f32) -> f32) -> Self {
-        let place = |index: u32| [index % side, index / side].map(|step| step as f32 / (side - 1) as f32);
-        let cells = (0..side * (side - 1)).filter(|corner| corner % side < side - 1);
-        Self {
-            points: (0..side * side).map(place).map(|[x, y]| Vec3::new(x, y, z(x, y))).collect(),
-            triangles: cells.flat_map(|a| [[a, a + 1, a + side + 1], [a, a + side + 1, a + side]]).collect(),
+    /// A grid of `side` vertices each way over the unit square, at the `z` that `depth` gives for `x` and `y`.
+    fn grid(side: u32, depth: impl Fn(f32, f32) -> f32) -> Self {
+        let cells_per_side = side - 1;
+
+        let mut positions = Vec::new();
+        for row in 0..side {
+            for column in 0..side {
+                let x = column as f32 / cells_per_side as f32;
+                let y = row as f32 / cells_per_side as f32;
+                positions.push(Vec3::new(x, y, depth(x, y)));
+            }
         }
+
+        let mut triangles = Vec::new();
+        for row in 0..cells_per_side {
+            for column in 0..cells_per_side {
+                let lower_left = row * side + column;
+                let upper_left = lower_left + side;
+                triangles.push([lower_left, lower_left + 1, upper_left + 1]);
+                triangles.push([lower_left, upper_left + 1, upper_left]);
+            }
+        }
+        Self { positions, triangles }
     }
 
+    fn flat_grid(side: u32, z: f32) -> Self {
+        Self::grid(side, |_, _| z)
+    }
+
+    /// Both in one mesh, with no vertex shared.
     fn and(mut self, other: Self) -> Self {
-        let first = self.points.len() as u32;
-        self.triangles.extend(other.triangles.iter().map(|corners| corners.map(|corner| corner + first)));
-        self.points.extend(other.points);
+        let first_added = self.positions.len() as u32;
+        self.triangles.extend(other.triangles.iter().map(|corners| corners.map(|corner| corner + first_added)));
+        self.positions.extend(other.positions);
         self
     }
 
+    /// Facing the other way.
     fn reversed(mut self) -> Self {
-        self.triangles.iter_mut().for_each(|corners| corners.swap(1, 2));
+        for corners in &mut self.triangles {
+            corners.swap(1, 2);
+        }
         self
+    }
+
+    /// With a vertex for each corner of each triangle, in order, as if every edge were a seam.
+    fn split_at_every_edge(&self) -> Self {
+        let positions = self.triangles.as_flattened().iter().map(|&vertex| self.positions[vertex as usize]).collect();
+        let triangles = (0..self.triangles.len() as u32).map(|face| [3 * face, 3 * face + 1, 3 * face + 2]).collect();
+        Self { positions, triangles }
+    }
+
+    /// A closed shell: this surface, a back wall `thickness` behind it, and a rim between their borders.
+    fn thickened(&self, thickness: f32) -> Self {
+        let mut back = self.clone().reversed();
+        for position in &mut back.positions {
+            position.z -= thickness;
+        }
+        let mut shell = self.clone().and(back);
+
+        let behind = |vertex: u32| vertex + self.positions.len() as u32;
+        let edges: Vec<[u32; 2]> = self.triangles.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]).collect();
+        for &[a, b] in &edges {
+            let is_border = !edges.contains(&[b, a]);
+            if is_border {
+                shell.triangles.push([b, a, behind(a)]);
+                shell.triangles.push([b, behind(a), behind(b)]);
+            }
+        }
+        shell
     }
 
     fn bound_to(&self, sim: &Self) -> ClothMap {
-        let render = RenderMesh::new(self.points.clone(), self.triangles.clone()).unwrap();
-        ClothMap::bind(&render, &sim.points, &sim.triangles, &Default::default()).unwrap()
+        let render = RenderMesh::new(self.positions.clone(), self.triangles.clone()).unwrap();
+        ClothMap::bind(&render, &sim.positions, &sim.triangles, &Progress::default()).unwrap()
     }
 
+    /// Area-weighted.
     fn normals(&self) -> Vec<Vec3> {
-        let mut sums = vec![Vec3::ZERO; self.points.len()];
-        for corners in &self.triangles {
-            let [a, b, c] = corners.map(|corner| self.points[corner as usize]);
-            corners.iter().for_each(|&corner| sums[corner as usize] += (b - a).cross(c - a));
+        let mut sums = vec![Vec3::ZERO; self.positions.len()];
+        for &corners in &self.triangles {
+            let [a, b, c] = corners.map(|corner| self.positions[corner as usize]);
+            for corner in corners {
+                sums[corner as usize] += (b - a).cross(c - a);
+            }
         }
         sums.into_iter().map(Vec3::normalize).collect()
     }
 
-    fn obj(&self) -> String {
+    fn to_obj(&self) -> String {
         let mut text = String::new();
-        self.points.iter().for_each(|Vec3 { x, y, z }| writeln!(text, "v {x} {y} {z}").unwrap());
-        self.triangles.iter().for_each(|[a, b, c]| writeln!(text, "f {} {} {}", a + 1, b + 1, c + 1).unwrap());
+        for Vec3 { x, y, z } in &self.positions {
+            writeln!(text, "v {x} {y} {z}").unwrap();
+        }
+        for [a, b, c] in &self.triangles {
+            writeln!(text, "f {} {} {}", a + 1, b + 1, c + 1).unwrap();
+        }
         text
     }
 }
 
+/// A depth that a coarse mesh can follow.
 fn bowl(x: f32, y: f32) -> f32 {
     0.4 * (x - 0.5).powi(2) + 0.2 * y * y
 }
 
+/// The bowl, with folds too fine for a coarse mesh.
 fn pleats(x: f32, y: f32) -> f32 {
     bowl(x, y) + 0.02 * (25.0 * x).sin()
 }
 
-fn rebuilt(map: &ClothMap, sim: &[Vec3], actor_scale: f32) -> Rebuilt {
-    let mut out = Rebuilt::default();
-    map.rebuild(sim, actor_scale, &mut out).unwrap();
-    out
+fn rebuild(map: &ClothMap, sim_positions: &[Vec3], actor_scale: f32) -> Rebuilt {
+    let mut rebuilt = Rebuilt::default();
+    map.rebuild(sim_positions, actor_scale, &mut rebuilt).unwrap();
+    rebuilt
 }
 
-fn vector(value: &Value) -> Vec3 {
-    ["x", "y", "z"].map(|axis| value[axis].as_f64().unwrap() as f32).into()
+fn transformed(matrix: Mat4, points: &[Vec3]) -> Vec<Vec3> {
+    points.iter().map(|&point| matrix.transform_point3(point)).collect()
 }
 
-/// The documented formula, from a cloth file alone.
-fn evaluate(file: &Value, triple: &str) -> Vec<Vec3> {
-    let point = |entry: &Value| {
-        let Vec3 { x: u, y: v, z: h } = vector(&entry[triple]);
-        let corner = |(k, share): (usize, f32)| {
-            let vertex = entry[format!("vertexIndex{k}")].as_u64().unwrap() as usize;
-            share * (vector(&file["sim"]["positions"][vertex]) + h * vector(&file["sim"]["normals"][vertex]))
-        };
-        [u, v, 1.0 - u - v].into_iter().enumerate().map(corner).sum::<Vec3>()
-    };
-    file["map"].as_array().unwrap().iter().map(point).collect()
+fn rotated(rotation: Quat, directions: &[Vec3]) -> Vec<Vec3> {
+    directions.iter().map(|&direction| rotation * direction).collect()
+}
+
+#[track_caller]
+fn assert_each_within(tolerance: f32, actual: &[Vec3], expected: &[Vec3]) {
+    assert_eq!(actual.len(), expected.len());
+    for (actual, expected) in actual.iter().zip(expected) {
+        assert!(actual.distance(*expected) < tolerance, "{actual} is not {expected}");
+    }
+}
+
+fn area_of_obj(obj: impl AsRef<[u8]>) -> f32 {
+    let corners = at_rest(&open(obj));
+    let (triangles, _) = corners.as_chunks::<3>();
+    triangles.iter().map(|&[a, b, c]| (b - a).cross(c - a).length() / 2.0).sum()
+}
+
+fn vector_of(value: &Value) -> Vec3 {
+    let coordinate = |axis: &str| value[axis].as_f64().unwrap() as f32;
+    Vec3::new(coordinate("x"), coordinate("y"), coordinate("z"))
+}
+
+/// The simulated vertex at one corner of a cloth file's entry.
+fn sim_vertex_of(entry: &Value, corner: usize) -> u32 {
+    entry[format!("vertexIndex{corner}")].as_u64().unwrap() as u32
+}
+
+/// The place that one triple of each entry stands for: the documented formula, from a cloth file alone.
+fn evaluate(file: &Value, triple_field: &str) -> Vec<Vec3> {
+    let mut places = Vec::new();
+    for entry in file["map"].as_array().unwrap() {
+        let Vec3 { x: u, y: v, z: h } = vector_of(&entry[triple_field]);
+        let weights = [u, v, 1.0 - u - v];
+
+        let mut place = Vec3::ZERO;
+        for (corner, weight) in weights.into_iter().enumerate() {
+            let vertex = sim_vertex_of(entry, corner) as usize;
+            let position = vector_of(&file["sim"]["positions"][vertex]);
+            let normal = vector_of(&file["sim"]["normals"][vertex]);
+            place += weight * (position + h * normal);
+        }
+        places.push(place);
+    }
+    places
+}
+
+/// A cloth file's entries in the documented binary layout: three times, a triple and a simulated vertex.
+fn packed_entries(file: &Value) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    for entry in file["map"].as_array().unwrap() {
+        for (corner, triple_field) in TRIPLE_FIELDS.into_iter().enumerate() {
+            for coordinate in vector_of(&entry[triple_field]).to_array() {
+                bytes.extend(coordinate.to_le_bytes());
+            }
+            bytes.extend(sim_vertex_of(entry, corner).to_le_bytes());
+        }
+    }
+    bytes
 }
 
 #[test]
 fn a_rigid_motion_and_a_uniform_scale_carry_the_result() {
-    let (render, sim) = (Surface::grid(24, pleats), Surface::grid(5, bowl));
-    let (map, turn) = (render.bound_to(&sim), Quat::from_scaled_axis(Vec3::new(1.0, 2.0, -0.5)));
-    let rest = rebuilt(&map, &sim.points, 1.0);
-    assert!(rest.positions.iter().zip(&render.points).all(|(own, given)| own.distance(*given) < 1e-6));
+    let render = Surface::grid(24, pleats);
+    let sim = Surface::grid(5, bowl);
+    let map = render.bound_to(&sim);
+
+    let rest = rebuild(&map, &sim.positions, 1.0);
+    assert_each_within(1e-6, &rest.positions, &render.positions);
+
+    let rotation = Quat::from_scaled_axis(Vec3::new(1.0, 2.0, -0.5));
+    let translation = Vec3::new(1.0, -2.0, 0.5);
     for scale in [1.0, 2.5] {
-        let motion = Mat4::from_scale_rotation_translation(Vec3::splat(scale), turn, Vec3::new(1.0, -2.0, 0.5));
-        let moved = |points: &[Vec3]| points.iter().map(|&point| motion.transform_point3(point)).collect::<Vec<_>>();
-        let out = rebuilt(&map, &moved(&sim.points), scale);
-        assert_points(&out.positions, &moved(&render.points));
-        for (directions, at_rest) in [(&out.normals, &render.normals()), (&out.tangents, &rest.tangents)] {
-            assert!(directions.iter().zip(at_rest).all(|(own, &at_rest)| own.distance(turn * at_rest) < 2e-4));
-        }
+        let motion = Mat4::from_scale_rotation_translation(Vec3::splat(scale), rotation, translation);
+
+        let moved = rebuild(&map, &transformed(motion, &sim.positions), scale);
+
+        assert_points(&moved.positions, &transformed(motion, &render.positions));
+        assert_each_within(2e-4, &moved.normals, &rotated(rotation, &render.normals()));
+        assert_each_within(2e-4, &moved.tangents, &rotated(rotation, &rest.tangents));
     }
 }
 
 #[test]
 fn the_actor_scale_multiplies_the_heights_alone() {
-    let sim = Surface::grid(3, |_, _| 0.0);
-    let map = Surface::grid(6, |x, _| 0.01 + 0.02 * x).bound_to(&sim);
-    assert_points(&rebuilt(&map, &sim.points, 3.0).positions, &Surface::grid(6, |x, _| 0.03 + 0.06 * x).points);
-    assert!(map.rebuild(&sim.points[1..], 1.0, &mut Rebuilt::default()).is_err());
+    let sim = Surface::flat_grid(3, 0.0);
+    let slope = Surface::grid(6, |x, _| 0.01 + 0.02 * x);
+    let three_times_as_high = Surface::grid(6, |x, _| 0.03 + 0.06 * x);
+
+    let rebuilt = rebuild(&slope.bound_to(&sim), &sim.positions, 3.0);
+
+    assert_points(&rebuilt.positions, &three_times_as_high.positions);
+}
+
+#[test]
+fn a_simulated_mesh_of_another_size_is_refused() {
+    let sim = Surface::flat_grid(3, 0.0);
+    let map = Surface::flat_grid(6, 0.01).bound_to(&sim);
+    let one_too_few = &sim.positions[1..];
+
+    let error = map.rebuild(one_too_few, 1.0, &mut Rebuilt::default()).unwrap_err();
+
+    assert!(matches!(error.problem(), Problem::Cloth(ClothProblem::WrongSimVertexCount { given: 8, bound: 9, .. })));
 }
 
 #[test]
 fn vertices_split_at_a_seam_stay_together() {
-    let (whole, sim) = (Surface::grid(13, pleats), Surface::grid(5, bowl));
-    let sources = whole.triangles.as_flattened();
-    let apart = Surface {
-        points: sources.iter().map(|&vertex| whole.points[vertex as usize]).collect(),
-        triangles: (0..whole.triangles.len() as u32).map(|face| [0, 1, 2].map(|k| 3 * face + k)).collect(),
-    };
-    let crumpled = Surface::grid(5, |x, y| 0.2 * (9.0 * x + 14.0 * y).sin());
-    let out = rebuilt(&apart.bound_to(&sim), &crumpled.points, 1.0);
-    let mut first = vec![None; whole.points.len()];
-    for (&source, position) in sources.iter().zip(out.positions) {
-        assert_eq!(*first[source as usize].get_or_insert(position), position);
+    let whole = Surface::grid(13, pleats);
+    let sim = Surface::grid(5, bowl);
+    let crumpled_sim = Surface::grid(5, |x, y| 0.2 * (9.0 * x + 14.0 * y).sin());
+    let map = whole.split_at_every_edge().bound_to(&sim);
+
+    let rebuilt = rebuild(&map, &crumpled_sim.positions, 1.0);
+
+    let original_of_copy = whole.triangles.as_flattened();
+    let mut first_copy_of = vec![None; whole.positions.len()];
+    for (&original, position) in original_of_copy.iter().zip(rebuilt.positions) {
+        let first_copy = *first_copy_of[original as usize].get_or_insert(position);
+        assert_eq!(position, first_copy);
     }
 }
 
 #[test]
 fn close_layers_each_follow_their_own_even_where_the_other_is_nearer() {
-    let sim = Surface::grid(5, |_, _| 0.0).and(Surface::grid(5, |_, _| 0.01));
-    let ripple = |x: f32| 0.007 * (25.0 * x).sin();
-    let render = |gap: f32| Surface::grid(30, |x, _| ripple(x)).and(Surface::grid(30, |x, _| gap + ripple(x)));
-    let parted = Surface::grid(5, |_, _| 0.0).and(Surface::grid(5, |_, _| 1.0));
-    assert_points(&rebuilt(&render(0.01).bound_to(&sim), &parted.points, 1.0).positions, &render(1.0).points);
+    const CLOSE: f32 = 0.01;
+    const PARTED: f32 = 1.0;
+    // The ripples reach over half way to the other layer.
+    let rippled = |z: f32| Surface::grid(30, |x, _| z + 0.007 * (25.0 * x).sin());
+    let render_layers = |gap: f32| rippled(0.0).and(rippled(gap));
+    let sim_layers = |gap: f32| Surface::flat_grid(5, 0.0).and(Surface::flat_grid(5, gap));
+    let map = render_layers(CLOSE).bound_to(&sim_layers(CLOSE));
+
+    let rebuilt = rebuild(&map, &sim_layers(PARTED).positions, 1.0);
+
+    assert_points(&rebuilt.positions, &render_layers(PARTED).positions);
 }
 
 #[test]
 fn degenerate_triangles_are_passed_over_and_a_collapsed_mesh_gives_no_nan() {
-    let line = Surface {
-        points: [0.2, 0.5, 0.8].map(|x| Vec3::new(x, 0.5, 0.02)).into(),
+    let render = Surface::flat_grid(11, 0.02);
+    let sheet = Surface::flat_grid(3, 0.0);
+    let sheet_vertex_count = sheet.positions.len() as u32;
+    let line_on_the_render_mesh = Surface {
+        positions: vec![Vec3::new(0.2, 0.5, 0.02), Vec3::new(0.5, 0.5, 0.02), Vec3::new(0.8, 0.5, 0.02)],
         triangles: vec![[0, 1, 2], [0, 0, 1]],
     };
-    let (render, sim) = (Surface::grid(11, |_, _| 0.02), Surface::grid(3, |_, _| 0.0).and(line));
+    let sim = sheet.and(line_on_the_render_mesh);
+
     let map = render.bound_to(&sim);
-    assert!(map.entries().iter().all(|entry| entry.is_bound() && entry.vertex_index0 < 9));
-    assert_points(&rebuilt(&map, &sim.points, 1.0).positions, &render.points);
-    let out = rebuilt(&map, &[Vec3::ONE; 12], 1.0);
-    assert!([out.positions, out.normals, out.tangents].concat().iter().all(|value| value.is_finite()));
+
+    assert!(map.entries().iter().all(|entry| entry.is_bound() && entry.vertex_index0 < sheet_vertex_count));
+    assert_points(&rebuild(&map, &sim.positions, 1.0).positions, &render.positions);
+
+    let all_at_one_point = vec![Vec3::ONE; sim.positions.len()];
+    let collapsed = rebuild(&map, &all_at_one_point, 1.0);
+    assert!(collapsed.positions.iter().all(|position| position.is_finite()));
+    assert!(collapsed.normals.iter().all(|normal| normal.is_finite()));
+    assert!(collapsed.tangents.iter().all(|tangent| tangent.is_finite()));
 }
 
 #[test]
 fn vertices_that_cannot_be_bound_are_counted_and_left_where_they_were() {
-    let (render, sim) = (Surface::grid(4, bowl).and(Surface::grid(2, |_, _| 500.0)), Surface::grid(5, bowl));
+    const FAR_VERTICES: usize = 4;
+    let near = Surface::grid(4, bowl);
+    let far = Surface::flat_grid(2, 500.0);
+    let render = near.clone().and(far);
+    let sim = Surface::grid(5, bowl);
+
     let map = render.bound_to(&sim);
-    assert_eq!((map.rest_error().unbound, &map.entries()[16..]), (4, &[MapEntry::UNBOUND; 4][..]));
-    let mut out = Rebuilt::default();
-    out.positions = vec![Vec3::splat(7.0); 20];
-    map.rebuild(&sim.points, 1.0, &mut out).unwrap();
-    assert_points(&out.positions, &[&render.points[..16], &[Vec3::splat(7.0); 4]].concat());
+
+    assert_eq!(map.rest_error().unbound, FAR_VERTICES);
+    assert_eq!(map.entries()[near.positions.len()..], [MapEntry::UNBOUND; FAR_VERTICES]);
+
+    let skinned_place = Vec3::splat(7.0);
+    let mut rebuilt = Rebuilt::default();
+    rebuilt.positions = vec![skinned_place; render.positions.len()];
+
+    map.rebuild(&sim.positions, 1.0, &mut rebuilt).unwrap();
+
+    let expected = [near.positions, vec![skinned_place; FAR_VERTICES]].concat();
+    assert_points(&rebuilt.positions, &expected);
 }
 
 #[test]
 fn the_json_rebuilds_the_mesh_and_the_binary_holds_its_entries_in_48_bytes() {
-    let (render, sim) = (Surface::grid(12, pleats), Surface::grid(4, bowl));
-    let folder = Folder::with("render.obj", render.obj());
-    folder.write("sim.obj", sim.obj());
+    let render = Surface::grid(12, pleats);
+    let sim = Surface::grid(4, bowl);
+    let folder = Folder::with("render.obj", render.to_obj());
+    folder.write("sim.obj", sim.to_obj());
+
     folder.run("cloth --render render.obj --sim sim.obj -o map.json --proxy-out proxy.obj", 0);
     folder.run("cloth --render render.obj --sim sim.obj -o map.bin", 0);
+
+    assert_eq!(obj_vertices(&folder.text("proxy.obj")), sim.positions);
+
     let file = folder.json("map.json");
-    assert_eq!(obj_vertices(&folder.text("proxy.obj")), sim.points);
-    assert_points(&evaluate(&file, "positionBary"), &render.points);
-    for ((tip, base), normal) in evaluate(&file, "normalBary").iter().zip(&render.points).zip(render.normals()) {
-        assert!((tip - base).normalize().distance(normal) < 1e-3);
-    }
-    let mut expected = Vec::new();
-    for entry in file["map"].as_array().unwrap() {
-        for (k, triple) in ["positionBary", "normalBary", "tangentBary"].into_iter().enumerate() {
-            expected.extend(vector(&entry[triple]).to_array().into_iter().flat_map(f32::to_le_bytes));
-            expected.extend((entry[format!("vertexIndex{k}")].as_u64().unwrap() as u32).to_le_bytes());
-        }
-    }
-    assert!(expected.len() == 48 * 144 && folder.read("map.bin") == expected);
+    assert_points(&evaluate(&file, "positionBary"), &render.positions);
+
+    let normal_helpers = evaluate(&file, "normalBary");
+    let normals: Vec<Vec3> = normal_helpers
+        .iter()
+        .zip(&render.positions)
+        .map(|(helper, position)| (helper - position).normalize())
+        .collect();
+    assert_each_within(1e-3, &normals, &render.normals());
+
+    let expected_bytes = packed_entries(&file);
+    assert_eq!(expected_bytes.len(), 48 * render.positions.len());
+    assert!(folder.read("map.bin") == expected_bytes);
 }
 
 /// The fixture is `panels.obj` bound to itself.
 #[test]
 fn version_one_files_keep_their_fields_and_meaning() {
+    let stored: Value = serde_json::from_slice(&fixture("cloth-v1.json")).unwrap();
     let folder = Folder::with("panels.obj", fixture("panels.obj"));
+
     folder.run("cloth --render panels.obj --sim panels.obj -o map.json", 0);
-    let (stored, fresh) =
-        (serde_json::from_slice::<Value>(&fixture("cloth-v1.json")).unwrap(), folder.json("map.json"));
+
+    let fresh = folder.json("map.json");
     for field in ["format", "version", "sim", "tangentHandedness"] {
         assert_eq!(fresh[field], stored[field]);
     }
-    for triple in ["positionBary", "normalBary", "tangentBary"] {
-        assert_points(&evaluate(&fresh, triple), &evaluate(&stored, triple));
+    for triple_field in TRIPLE_FIELDS {
+        assert_points(&evaluate(&fresh, triple_field), &evaluate(&stored, triple_field));
     }
-    assert_points(&evaluate(&stored, "positionBary")[4..], &[[2.0, 0.0, 0.0], [2.0, 1.0, 0.0]]);
+
+    let positions = evaluate(&stored, "positionBary");
+    assert_points(&positions[4..], &[[2.0, 0.0, 0.0], [2.0, 1.0, 0.0]]);
+
     // The UVs' u runs along +X.
-    assert_points(
-        &[(evaluate(&stored, "tangentBary")[0] - evaluate(&stored, "positionBary")[0]).normalize()],
-        &[Vec3::X],
-    );
+    let tangent_helpers = evaluate(&stored, "tangentBary");
+    let first_tangent = (tangent_helpers[0] - positions[0]).normalize();
+    assert_points(&[first_tangent], &[Vec3::X]);
 }
 
 #[test]
 fn thick_and_double_sided_garments_give_a_proxy_of_one_wall() {
-    const SIDE: u32 = 20;
-    let front = Surface::grid(SIDE, bowl);
-    let mut thick = front.clone().and(Surface::grid(SIDE, |x, y| bowl(x, y) - 0.01).reversed());
-    let edges: Vec<_> = front.triangles.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]).collect();
-    for &[a, b] in edges.iter().filter(|&&[a, b]| !edges.contains(&[b, a])) {
-        thick.triangles.extend([[b, a, a + SIDE * SIDE], [b, a + SIDE * SIDE, b + SIDE * SIDE]]);
-    }
-    let area =
-        |corners: &[Vec3]| corners.chunks(3).map(|t| (t[1] - t[0]).cross(t[2] - t[0]).length() / 2.0).sum::<f32>();
-    for garment in [front.clone().and(front.clone().reversed()), thick] {
-        let folder = Folder::with("cape.obj", garment.obj());
+    let front = Surface::grid(20, bowl);
+    let double_sided = front.clone().and(front.clone().reversed());
+    let thick = front.thickened(0.01);
+
+    for garment in [double_sided, thick] {
+        let folder = Folder::with("cape.obj", garment.to_obj());
+
         folder.run("cloth --render cape.obj --proxy-vertices 50 -o map.json --proxy-out proxy.obj", 0);
-        assert_points(&evaluate(&folder.json("map.json"), "positionBary"), &garment.points);
-        assert!((25..=50).contains(&obj_vertices(&folder.text("proxy.obj")).len()));
-        let walls = area(&at_rest(&open(folder.read("proxy.obj")))) / area(&at_rest(&open(front.obj())));
-        assert!((0.9..1.1).contains(&walls), "{walls}");
+
+        assert_points(&evaluate(&folder.json("map.json"), "positionBary"), &garment.positions);
+        let proxy_vertex_count = obj_vertices(&folder.text("proxy.obj")).len();
+        assert!((25..=50).contains(&proxy_vertex_count));
+        let wall_count = area_of_obj(folder.read("proxy.obj")) / area_of_obj(front.to_obj());
+        assert!((0.9..1.1).contains(&wall_count), "{wall_count}");
     }
 }
 
 #[test]
 fn the_samples_skirt_binds_whole() {
-    let (folder, file) = (Folder::with("rig.glb", SAMPLE), open(SAMPLE));
-    assert_says(folder.run("cloth rig.glb --render Skirt -o map.json", 0).out, "; 0 unbound");
-    let skirt = file.rig().meshes().iter().find(|mesh| mesh.label() == "Skirt").unwrap();
-    assert_points(&evaluate(&folder.json("map.json"), "positionBary"), &skirt.posed_positions(&file.rig().rest_pose()));
+    let folder = Folder::with("rig.glb", SAMPLE);
+    let sample = open(SAMPLE);
+    let rig = sample.rig();
+    let skirt = rig.meshes().iter().find(|mesh| mesh.label() == "Skirt").unwrap();
+
+    let printed = folder.run("cloth rig.glb --render Skirt -o map.json", 0);
+
+    assert_says(printed.out, "; 0 unbound");
+    assert_points(&evaluate(&folder.json("map.json"), "positionBary"), &skirt.posed_positions(&rig.rest_pose()));
 }
 
 #[test]
 fn a_proxy_follows_the_garments_morph_targets() {
     let mut glb = mesh_of(&TRIANGLE);
-    primitive(&mut glb)["targets"] = serde_json::json!([{ "POSITION": glb.floats(&[[0.1, 0.2, 0.3]; 3]) }]);
+    let offsets = glb.floats(&[[0.1, 0.2, 0.3]; 3]);
+    primitive(&mut glb)["targets"] = json!([{ "POSITION": offsets }]);
     animate(&mut glb, "Billow", 0, "weights", &[[0.0], [1.0]]);
     let folder = Folder::with("flag.glb", glb.bytes());
-    // The target only moves the cloth, so nothing is lost; a proxy that stayed would be 374 mm off.
-    for sim in ["--proxy-vertices 6", "--sim mesh"] {
-        let printed = folder.run(&format!("cloth flag.glb --render mesh {sim} --clip Billow"), 0).out;
-        let row = printed.lines().find_map(|line| line.strip_prefix("position (mm)")).unwrap();
-        assert!(row.split_whitespace().next().unwrap().parse::<f32>().unwrap() < 0.01, "{printed}");
+
+    for sim_flags in ["--proxy-vertices 6", "--sim mesh"] {
+        let printed = folder.run(&format!("cloth flag.glb --render mesh {sim_flags} --clip Billow"), 0).out;
+
+        // The target only moves the cloth, so nothing is lost; a proxy that stayed would be 374 mm off.
+        let figures = printed.lines().find_map(|line| line.strip_prefix("position (mm)")).unwrap();
+        let worst_error_mm: f32 = figures.split_whitespace().next().unwrap().parse().unwrap();
+        assert!(worst_error_mm < 0.01, "{printed}");
     }
 }

@@ -1,4 +1,9 @@
 //! Binds a render mesh: for each vertex, the triangle near its home that needs least extrapolation.
+//!
+//! 1. Weld the render mesh. Vertices at one position are bound to one triangle, so that a seam never opens.
+//! 2. Find each position's **home**: the nearest triangle of its own layer.
+//! 3. Solve the position on the home and on the triangles round it, and give each such candidate a cost.
+//! 4. Take the cheapest candidate whose entries, once rounded to `f32`, still rebuild the vertices.
 
 use glam::{DVec3, Vec3};
 use rayon::prelude::*;
@@ -8,10 +13,17 @@ use super::render_mesh::{RenderMesh, check_mesh};
 use super::sim_mesh::SimMesh;
 use super::solve::Solver;
 use crate::cloth::runtime::{ClothMap, MapEntry, Prism, RestError, extrapolation};
-use crate::geometry::Bounds;
+use crate::geometry::nearest::TriangleHit;
 use crate::geometry::surface::degrees_between;
-use crate::geometry::topology::{Lists, Weld};
-use crate::{Error, Progress, Result};
+use crate::geometry::{Bounds, Lists, Weld};
+use crate::problem::{ClothProblem, MeshRole};
+use crate::{Progress, Result};
+
+/// How many positions a thread binds between looks at whether the work is cancelled.
+const POSITIONS_PER_CHUNK: usize = 1024;
+
+/// Binding is done at the meshes' own size.
+const REST_SCALE: f32 = 1.0;
 
 /// The helper points lie this share of the mean simulated edge from the vertex.
 const HELPER_STEP: f32 = 0.1;
@@ -21,149 +33,11 @@ const MOST_EXTRAPOLATION: f32 = 12.0;
 const POSITION_TOLERANCE: f32 = 2e-6;
 /// After rounding, the sine of a normal's or tangent's error must be under this: half a degree.
 const DIRECTION_TOLERANCE: f32 = 0.009;
-/// A triangle whose cost is under this ends the search.
+
+/// A candidate whose cost is under this ends the search.
 const IDEAL_COST: f32 = 1e-4;
-
-struct Binder<'a> {
-    render: &'a RenderMesh,
-    sim: SimMesh<'a>,
-    solvers: Vec<Solver>,
-    prisms: Vec<Prism>,
-    position_tolerance: f32,
-    /// A vertex farther than this from its triangle is not part of this cloth.
-    most_height: f32,
-}
-
-#[derive(Clone, Copy)]
-struct Candidate {
-    triangle: usize,
-    bary: DVec3,
-    cost: f32,
-}
-
-impl Binder<'_> {
-    /// The cost is extrapolation, plus penalties for a far longer way than the nearest and for crossing normals.
-    fn candidate(&self, point: Vec3, triangle: usize, home_distance: f32) -> Option<Candidate> {
-        let solution = self.solvers[triangle].solve(point.as_dvec3(), None)?;
-        let (outside, height) = (extrapolation(solution.bary.as_vec3()), solution.bary.z.abs() as f32);
-        let detour = ((height - 1.5 * home_distance) / self.sim.mean_edge - 0.02).max(0.0);
-        // A corner with a negative weight magnifies the cloth's bending by the square of its distance.
-        let (corners, Vec3 { x: u, y: v, .. }) = (self.sim.corners(triangle), solution.bary.as_vec3());
-        let weights = [u, v, 1.0 - u - v];
-        let foot: Vec3 = (0..3).map(|k| corners[k] * weights[k]).sum();
-        let leverage = (0..3).map(|k| (-weights[k]).max(0.0) * corners[k].distance_squared(foot)).sum::<f32>()
-            / self.sim.mean_edge.powi(2);
-        let crossing = 2.0 * (0.25 - solution.spread as f32).clamp(0.0, 0.5);
-        (outside <= MOST_EXTRAPOLATION && height <= self.most_height).then_some(Candidate {
-            triangle,
-            bary: solution.bary,
-            cost: leverage + 2.0 * detour + crossing,
-        })
-    }
-
-    /// The vertex's entry, if it rebuilds the vertex after rounding.
-    fn entry(&self, vertex: usize, point: Vec3, candidate: Candidate) -> Option<MapEntry> {
-        let (normal, tangent) = (self.render.normals[vertex], self.render.tangents[vertex].truncate());
-        let helper = |direction: Vec3| {
-            let at_step = |share: f32| {
-                self.solvers[candidate.triangle].helper(
-                    point,
-                    candidate.bary,
-                    direction,
-                    share * HELPER_STEP * self.sim.mean_edge,
-                )
-            };
-            // A full step can reach where the normals cross.
-            at_step(1.0)
-                .filter(|bary| (*bary - candidate.bary.as_vec3()).truncate().length() < 2.0)
-                .or_else(|| at_step(0.1))
-        };
-        let [vertex_index0, vertex_index1, vertex_index2] = self.sim.triangles[candidate.triangle];
-        let entry = MapEntry {
-            position_bary: candidate.bary.as_vec3(),
-            normal_bary: helper(normal)?,
-            tangent_bary: helper(tangent)?,
-            vertex_index0,
-            vertex_index1,
-            vertex_index2,
-        };
-        let [position, rebuilt_normal, rebuilt_tangent] = self.prisms[candidate.triangle].rebuild(&entry, 1.0);
-        let holds = position.distance(point) <= self.position_tolerance
-            && rebuilt_normal.distance(normal).max(rebuilt_tangent.distance(tangent)) <= DIRECTION_TOLERANCE;
-        holds.then_some(entry)
-    }
-
-    /// Binds vertices that share a position to one triangle, so that a seam never opens.
-    fn bind_together(
-        &self,
-        vertices: &[u32],
-        home: usize,
-        candidates: &mut Vec<Candidate>,
-        out: &mut Vec<(u32, u32, MapEntry)>,
-    ) {
-        let point = self.render.positions[vertices[0] as usize];
-        let home_distance = self.sim.distance(point, home);
-        let ring = |triangle: usize| self.sim.rings.get(triangle).iter().map(|&other| other as usize);
-        let mut accept = |candidate: Candidate| {
-            let start = out.len();
-            out.extend(vertices.iter().map_while(|&vertex| {
-                Some((vertex, candidate.triangle as u32, self.entry(vertex as usize, point, candidate)?))
-            }));
-            let all_hold = out.len() - start == vertices.len();
-            out.truncate(if all_hold { out.len() } else { start });
-            all_hold
-        };
-        candidates.clear();
-        for candidate in
-            [home].into_iter().chain(ring(home)).filter_map(|triangle| self.candidate(point, triangle, home_distance))
-        {
-            if candidate.cost < IDEAL_COST && accept(candidate) {
-                return;
-            }
-            candidates.push(candidate);
-        }
-        for widened in [false, true] {
-            if widened {
-                let mut outer: Vec<usize> =
-                    ring(home).flat_map(ring).filter(|&triangle| !self.sim.touch(home, triangle)).collect();
-                outer.sort_unstable();
-                outer.dedup();
-                candidates
-                    .extend(outer.into_iter().filter_map(|triangle| self.candidate(point, triangle, home_distance)));
-            }
-            candidates.sort_by(|a, b| a.cost.total_cmp(&b.cost));
-            if candidates
-                .iter()
-                .take_while(|candidate| widened || candidate.cost < 0.5)
-                .any(|&candidate| accept(candidate))
-            {
-                return;
-            }
-        }
-    }
-
-    fn rest_error(&self, entries: &[MapEntry], triangle_of_entry: &[u32]) -> RestError {
-        let of_vertex = |vertex: usize| match self
-            .prisms
-            .get(triangle_of_entry[vertex] as usize)
-            .map(|prism| prism.rebuild(&entries[vertex], 1.0))
-        {
-            Some([position, normal, tangent]) => RestError {
-                position: position.distance(self.render.positions[vertex]),
-                normal_degrees: degrees_between(normal, self.render.normals[vertex]),
-                tangent_degrees: degrees_between(tangent, self.render.tangents[vertex].truncate()),
-                unbound: 0,
-            },
-            None => RestError { unbound: 1, ..RestError::default() },
-        };
-        (0..entries.len()).into_par_iter().map(of_vertex).reduce(RestError::default, |a, b| RestError {
-            position: a.position.max(b.position),
-            normal_degrees: a.normal_degrees.max(b.normal_degrees),
-            tangent_degrees: a.tangent_degrees.max(b.tangent_degrees),
-            unbound: a.unbound + b.unbound,
-        })
-    }
-}
+/// A candidate whose cost is under this is taken without looking at the second ring of triangles.
+const GOOD_COST: f32 = 0.5;
 
 impl ClothMap {
     /// Solves each vertex's position, normal and tangent exactly against the simulated mesh's
@@ -175,44 +49,26 @@ impl ClothMap {
         sim_triangles: &[[u32; 3]],
         progress: &Progress,
     ) -> Result<Self> {
-        check_mesh("simulated", sim_positions, sim_triangles)?;
+        check_mesh(MeshRole::Simulated, sim_positions, sim_triangles)?;
         let sim = SimMesh::new(sim_positions, sim_triangles);
-        if sim.usable.is_empty() {
-            return Err(Error::setting(
-                "the simulated mesh has no triangle with an area and normals",
-                "Use a single-sided mesh with real faces.",
-            ));
+        if sim.usable_triangles.is_empty() {
+            return Err(ClothProblem::SimMeshHasNoArea.into());
         }
+
         let weld = Weld::new(&render.positions);
         let homes = home_triangles(&sim, &weld.pick(&render.positions), &weld.triangles(&render.triangles));
         progress.report(1, 2)?;
-        let (sim_bounds, render_bounds) =
-            (Bounds::of(sim_positions.iter().copied()), Bounds::of(render.positions.iter().copied()));
-        let both = sim_bounds.union(render_bounds);
-        let binder = Binder {
-            render,
-            solvers: (0..sim_triangles.len()).map(|triangle| Solver::new(&sim, triangle)).collect(),
-            prisms: sim_triangles.iter().map(|&corners| Prism::new(corners, sim_positions, &sim.normals)).collect(),
-            position_tolerance: POSITION_TOLERANCE * both.min.abs().max(both.max.abs()).max_element(),
-            most_height: sim_bounds.size().length(),
-            sim,
-        };
-        let twins = Lists::by_label(homes.len(), &weld.welded_of);
-        let bind_run = |(run, homes): (usize, &[usize])| {
-            let (mut candidates, mut bound) = (Vec::new(), Vec::with_capacity(homes.len()));
-            homes
-                .iter()
-                .zip(run * 1024..)
-                .for_each(|(&home, welded)| binder.bind_together(twins.get(welded), home, &mut candidates, &mut bound));
-            progress.check().map(|()| bound)
-        };
-        let (mut entries, mut triangle_of_entry) =
-            (vec![MapEntry::UNBOUND; render.positions.len()], vec![u32::MAX; render.positions.len()]);
-        for (vertex, triangle, entry) in
-            homes.par_chunks(1024).enumerate().map(bind_run).collect::<Result<Vec<_>>>()?.into_iter().flatten()
-        {
-            (entries[vertex as usize], triangle_of_entry[vertex as usize]) = (entry, triangle);
+
+        let binder = Binder::new(render, sim);
+        let bound_chunks = binder.bind_all(&weld, &homes, progress)?;
+
+        let mut entries = vec![MapEntry::UNBOUND; render.positions.len()];
+        let mut triangle_of_entry = vec![Self::NO_TRIANGLE; render.positions.len()];
+        for bound in bound_chunks.into_iter().flatten() {
+            entries[bound.vertex as usize] = bound.entry;
+            triangle_of_entry[bound.vertex as usize] = bound.triangle;
         }
+
         let rest_error = binder.rest_error(&entries, &triangle_of_entry);
         Ok(Self {
             entries,
@@ -222,4 +78,254 @@ impl ClothMap {
             rest_error,
         })
     }
+}
+
+/// A triangle that a position can be bound to.
+#[derive(Clone, Copy)]
+struct Candidate {
+    triangle: usize,
+    /// The position's triple on it.
+    triple: DVec3,
+    cost: f32,
+}
+
+struct BoundVertex {
+    vertex: u32,
+    triangle: u32,
+    entry: MapEntry,
+}
+
+/// Render vertices that share a position.
+struct CoincidentVertices<'a> {
+    vertices: &'a [u32],
+    position: Vec3,
+    home: TriangleHit,
+}
+
+struct Binder<'a> {
+    render: &'a RenderMesh,
+    sim: SimMesh<'a>,
+    /// One for each simulated triangle.
+    solvers: Vec<Solver>,
+    /// One for each simulated triangle.
+    prisms: Vec<Prism>,
+    /// In the meshes' units.
+    position_tolerance: f32,
+    /// A vertex farther than this from its triangle is not part of this cloth.
+    most_height: f32,
+}
+
+impl<'a> Binder<'a> {
+    fn new(render: &'a RenderMesh, sim: SimMesh<'a>) -> Self {
+        let sim_bounds = Bounds::of(sim.positions.iter().copied());
+        let render_bounds = Bounds::of(render.positions.iter().copied());
+        let both = sim_bounds.union(render_bounds);
+        let largest_coordinate = both.min.abs().max(both.max.abs()).max_element();
+
+        Self {
+            render,
+            solvers: (0..sim.triangles.len()).map(|triangle| Solver::new(&sim, triangle)).collect(),
+            prisms: sim.triangles.iter().map(|&corners| Prism::new(corners, sim.positions, &sim.normals)).collect(),
+            position_tolerance: POSITION_TOLERANCE * largest_coordinate,
+            most_height: sim_bounds.size().length(),
+            sim,
+        }
+    }
+
+    /// The vertices that could be bound, a list from each thread's chunk. `homes` has a triangle for
+    /// each welded vertex.
+    fn bind_all(&self, weld: &Weld, homes: &[usize], progress: &Progress) -> Result<Vec<Vec<BoundVertex>>> {
+        debug_assert_eq!(homes.len(), weld.first_of.len());
+        let vertices_of_welded = Lists::by_label(homes.len(), &weld.welded_of);
+
+        let bind_chunk = |(chunk, chunk_homes): (usize, &[usize])| {
+            let mut candidates = Vec::new();
+            let mut bound = Vec::with_capacity(chunk_homes.len());
+            for (offset, &home) in chunk_homes.iter().enumerate() {
+                let vertices = vertices_of_welded.get(chunk * POSITIONS_PER_CHUNK + offset);
+                let position = self.render.positions[vertices[0] as usize];
+                let group = CoincidentVertices { vertices, position, home: self.sim.measure(position, home) };
+                self.bind_together(&group, &mut candidates, &mut bound);
+            }
+            progress.check()?;
+            Ok(bound)
+        };
+        homes.par_chunks(POSITIONS_PER_CHUNK).enumerate().map(bind_chunk).collect()
+    }
+
+    /// Adds the group's vertices to `bound`, on the cheapest triangle that holds them all, if one does.
+    /// `candidates` is only lent for its allocation.
+    fn bind_together(&self, group: &CoincidentVertices, candidates: &mut Vec<Candidate>, bound: &mut Vec<BoundVertex>) {
+        let home = group.home.triangle;
+        let cheapest_first = |a: &Candidate, b: &Candidate| a.cost.total_cmp(&b.cost);
+        candidates.clear();
+
+        // Most positions lie over their home or a neighbour of it, and need no comparing.
+        let home_and_ring = std::iter::once(home).chain(self.sim.ring(home));
+        for triangle in home_and_ring {
+            let Some(candidate) = self.candidate(group, triangle) else { continue };
+            if candidate.cost < IDEAL_COST && self.try_bind(group, candidate, bound) {
+                return;
+            }
+            candidates.push(candidate);
+        }
+
+        // Otherwise the cheapest of those will do, if it is good.
+        candidates.sort_by(cheapest_first);
+        for &candidate in candidates.iter().take_while(|candidate| candidate.cost < GOOD_COST) {
+            if self.try_bind(group, candidate, bound) {
+                return;
+            }
+        }
+
+        // Failing that, look a ring farther out, and take the cheapest at any cost.
+        candidates.extend(self.second_ring(home).into_iter().filter_map(|triangle| self.candidate(group, triangle)));
+        candidates.sort_by(cheapest_first);
+        for &candidate in candidates.iter() {
+            if self.try_bind(group, candidate, bound) {
+                return;
+            }
+        }
+    }
+
+    /// The triangles that touch the ring round `home`, but not `home` itself.
+    fn second_ring(&self, home: usize) -> Vec<usize> {
+        let round_ring = self.sim.ring(home).flat_map(|neighbour| self.sim.ring(neighbour));
+        let mut triangles: Vec<usize> = round_ring.filter(|&triangle| !self.sim.are_touching(home, triangle)).collect();
+        triangles.sort_unstable();
+        triangles.dedup();
+        triangles
+    }
+
+    /// Solves the group's position on a triangle. None if it has no triple there, or lies too far off.
+    fn candidate(&self, group: &CoincidentVertices, triangle: usize) -> Option<Candidate> {
+        let solution = self.solvers[triangle].solve_position(group.position)?;
+        let rounded_triple = solution.triple.as_vec3();
+        let height = rounded_triple.z.abs();
+        let is_within_reach = extrapolation(rounded_triple) <= MOST_EXTRAPOLATION && height <= self.most_height;
+        if !is_within_reach {
+            return None;
+        }
+
+        let cost = extrapolation_cost(self.sim.corners(triangle), rounded_triple, self.sim.mean_edge)
+            + detour_cost(height, group.home.distance, self.sim.mean_edge)
+            + crossing_cost(solution.volume_ratio as f32);
+        Some(Candidate { triangle, triple: solution.triple, cost })
+    }
+
+    /// Adds all of the group's vertices to `bound` on the candidate's triangle, or none of them, and says which.
+    fn try_bind(&self, group: &CoincidentVertices, candidate: Candidate, bound: &mut Vec<BoundVertex>) -> bool {
+        let count_before = bound.len();
+        for &vertex in group.vertices {
+            let Some(entry) = self.verified_entry(vertex as usize, group.position, candidate) else {
+                bound.truncate(count_before);
+                return false;
+            };
+            bound.push(BoundVertex { vertex, triangle: candidate.triangle as u32, entry });
+        }
+        true
+    }
+
+    /// The vertex's entry, if it rebuilds the vertex after rounding.
+    fn verified_entry(&self, vertex: usize, position: Vec3, candidate: Candidate) -> Option<MapEntry> {
+        let normal = self.render.normals[vertex];
+        let tangent = self.render.tangents[vertex].truncate();
+        let [vertex_index0, vertex_index1, vertex_index2] = self.sim.triangles[candidate.triangle];
+        let entry = MapEntry {
+            position_bary: candidate.triple.as_vec3(),
+            normal_bary: self.helper_triple(position, candidate, normal)?,
+            tangent_bary: self.helper_triple(position, candidate, tangent)?,
+            vertex_index0,
+            vertex_index1,
+            vertex_index2,
+        };
+
+        let rebuilt = self.prisms[candidate.triangle].rebuild(&entry, REST_SCALE);
+        let position_error = rebuilt.position.distance(position);
+        let direction_error = rebuilt.normal.distance(normal).max(rebuilt.tangent.distance(tangent));
+        let holds = position_error <= self.position_tolerance && direction_error <= DIRECTION_TOLERANCE;
+        holds.then_some(entry)
+    }
+
+    /// The triple of a point a short way from `position` along a unit `direction`.
+    fn helper_triple(&self, position: Vec3, candidate: Candidate, direction: Vec3) -> Option<Vec3> {
+        /// A step that moves `(u, v)` by this many triangle widths has reached where the normals cross.
+        const MOST_SIDEWAYS: f32 = 2.0;
+        /// The step is then cut to this share.
+        const SHORT_STEP: f32 = 0.1;
+
+        let solver = &self.solvers[candidate.triangle];
+        let solve_at = |step: f32| solver.solve_helper(position, candidate.triple, direction, step);
+
+        if let Some(triple) = solve_at(HELPER_STEP * self.sim.mean_edge) {
+            let sideways = (triple - candidate.triple.as_vec3()).truncate().length();
+            if sideways < MOST_SIDEWAYS {
+                return Some(triple);
+            }
+        }
+        solve_at(SHORT_STEP * HELPER_STEP * self.sim.mean_edge)
+    }
+
+    fn rest_error(&self, entries: &[MapEntry], triangle_of_entry: &[u32]) -> RestError {
+        (0..entries.len())
+            .into_par_iter()
+            .map(|vertex| self.rest_error_of(vertex, &entries[vertex], triangle_of_entry[vertex]))
+            .reduce(RestError::default, combined)
+    }
+
+    fn rest_error_of(&self, vertex: usize, entry: &MapEntry, triangle: u32) -> RestError {
+        if triangle == ClothMap::NO_TRIANGLE {
+            return RestError { unbound: 1, ..RestError::default() };
+        }
+
+        let rebuilt = self.prisms[triangle as usize].rebuild(entry, REST_SCALE);
+        RestError {
+            position: rebuilt.position.distance(self.render.positions[vertex]),
+            normal_degrees: degrees_between(rebuilt.normal, self.render.normals[vertex]),
+            tangent_degrees: degrees_between(rebuilt.tangent, self.render.tangents[vertex].truncate()),
+            unbound: 0,
+        }
+    }
+}
+
+/// The rest error of two sets of vertices together.
+fn combined(a: RestError, b: RestError) -> RestError {
+    RestError {
+        position: a.position.max(b.position),
+        normal_degrees: a.normal_degrees.max(b.normal_degrees),
+        tangent_degrees: a.tangent_degrees.max(b.tangent_degrees),
+        unbound: a.unbound + b.unbound,
+    }
+}
+
+/// The cost of lying outside the triangle. A corner with a negative weight magnifies the cloth's
+/// bending by the square of its distance, which is taken in mean edges.
+fn extrapolation_cost(corners: [Vec3; 3], triple: Vec3, mean_edge: f32) -> f32 {
+    let Vec3 { x: u, y: v, .. } = triple;
+    let weights = [u, v, 1.0 - u - v];
+    let in_plane: Vec3 = (0..3).map(|corner| corners[corner] * weights[corner]).sum();
+
+    let leverage_of = |corner: usize| (-weights[corner]).max(0.0) * corners[corner].distance_squared(in_plane);
+    let leverage: f32 = (0..3).map(leverage_of).sum();
+    leverage / mean_edge.powi(2)
+}
+
+/// The cost of reaching the vertex by a far longer way than the one from its home.
+fn detour_cost(height: f32, home_distance: f32, mean_edge: f32) -> f32 {
+    /// A height costs nothing up to this many times the home's distance, and this share of an edge more.
+    const FREE_RATIO: f32 = 1.5;
+    const FREE_EDGES: f32 = 0.02;
+    const COST_PER_EDGE: f32 = 2.0;
+
+    let excess_in_edges = (height - FREE_RATIO * home_distance) / mean_edge - FREE_EDGES;
+    COST_PER_EDGE * excess_in_edges.max(0.0)
+}
+
+/// The cost of lying near where the triangle's normals cross, or past it: from 0 to 1.
+fn crossing_cost(volume_ratio: f32) -> f32 {
+    /// The cost starts to rise at this ratio, and is full at its negative.
+    const SAFE_RATIO: f32 = 0.25;
+    const RAMP_WIDTH: f32 = 2.0 * SAFE_RATIO;
+
+    (SAFE_RATIO - volume_ratio).clamp(0.0, RAMP_WIDTH) / RAMP_WIDTH
 }

@@ -1,131 +1,213 @@
 //! Finds each render vertex's own layer of the simulated mesh, by connectivity as well as distance.
 //!
-//! Each connected piece of the render mesh votes for a simulated piece. Within a piece, which may
-//! wrap over itself, the choice then spreads from the largest patch that agrees with itself.
+//! A vertex's **home** is the triangle that binding starts from. It is found in three steps:
+//!
+//! 1. **Nearest.** Each vertex takes the nearest triangle. Where layers lie close, that is often on the wrong one.
+//! 2. **Vote.** Each connected piece of the render mesh votes for a simulated piece, and its vertices move there.
+//! 3. **Spread.** A piece may wrap over itself. Neighbouring vertices **agree** when their homes touch, and
+//!    the choice spreads from the largest patch that agrees with itself.
 
+use std::cmp::Reverse;
 use std::collections::VecDeque;
 
 use glam::Vec3;
 use rayon::prelude::*;
 
 use super::sim_mesh::SimMesh;
-use crate::geometry::nearest::TriangleIndex;
-use crate::geometry::topology::{Groups, Lists, edges_of, pieces};
+use crate::geometry::nearest::{TriangleHit, TriangleIndex};
+use crate::geometry::topology::{connected_pieces, edges_of};
+use crate::geometry::{Labels, Lists, UnionFind};
+
+/// How many vertices a thread searches for in a row.
+const VERTICES_PER_CHUNK: usize = 2048;
 
 /// How many of a render piece's vertices vote.
-const VOTERS: usize = 96;
+const MOST_VOTERS: usize = 96;
 
-/// A simulated triangle, and a vertex's distance from it.
-type Place = (usize, f32);
+/// To stay on its neighbour's layer, a vertex takes a home up to this many mean edges farther than its own.
+const MOST_DETOUR_IN_EDGES: f32 = 0.75;
 
-/// The triangle to start binding from, for each welded render vertex.
-pub(crate) fn home_triangles(sim: &SimMesh, positions: &[Vec3], triangles: &[[u32; 3]]) -> Vec<usize> {
-    let whole = TriangleIndex::new(sim.positions, sim.triangles, sim.usable.iter().copied());
-    // Neighbours in the list are usually neighbours in space, so the last answer narrows the search.
-    let nearest_in_run = |run: &[Vec3]| {
-        let mut last = sim.usable[0];
-        let nearest = run.iter().map(|&point| {
-            let known = (last, sim.distance(point, last));
-            let place = whole.nearest(point, known.1).unwrap_or(known);
-            last = place.0;
-            place
-        });
-        nearest.collect::<Vec<Place>>()
-    };
-    let mut places: Vec<Place> = positions.par_chunks(2048).flat_map_iter(nearest_in_run).collect();
-    vote(sim, positions, triangles, &mut places);
-    spread(sim, positions, triangles, &mut places);
-    places.into_iter().map(|(triangle, _)| triangle).collect()
+/// The triangle to start binding from, for each vertex of the welded render mesh.
+pub(super) fn home_triangles(sim: &SimMesh, positions: &[Vec3], triangles: &[[u32; 3]]) -> Vec<usize> {
+    debug_assert!(!sim.usable_triangles.is_empty());
+
+    let mut homes = nearest_triangles(sim, positions);
+    vote_for_pieces(sim, positions, triangles, &mut homes);
+    spread_from_largest_patches(sim, positions, triangles, &mut homes);
+    homes.into_iter().map(|home| home.triangle).collect()
 }
 
-/// Whether the point lies beside the triangle, past the edge of the cloth, and not over it.
-fn is_beside(sim: &SimMesh, point: Vec3, (triangle, distance): Place) -> bool {
-    let [a, b, c] = sim.corners(triangle);
-    let height = (point - a).dot((b - a).cross(c - a).normalize());
-    distance * distance - height * height > (0.25 * sim.mean_edge).max(height.abs()).powi(2)
+fn nearest_triangles(sim: &SimMesh, positions: &[Vec3]) -> Vec<TriangleHit> {
+    let index = TriangleIndex::new(sim.positions, sim.triangles, sim.usable_triangles.iter().copied());
+    positions.par_chunks(VERTICES_PER_CHUNK).flat_map_iter(|chunk| nearest_in_chunk(sim, &index, chunk)).collect()
 }
 
-fn vote(sim: &SimMesh, positions: &[Vec3], triangles: &[[u32; 3]], places: &mut [Place]) {
-    let (piece_of_vertex, piece_count) = pieces(sim.positions.len(), sim.triangles);
-    if piece_count == 1 {
+/// Neighbours in the list are usually neighbours in space, so each answer narrows the next search.
+fn nearest_in_chunk(sim: &SimMesh, index: &TriangleIndex, points: &[Vec3]) -> Vec<TriangleHit> {
+    let mut hits = Vec::with_capacity(points.len());
+    let mut last_triangle = sim.usable_triangles[0];
+    for &point in points {
+        let to_beat = sim.measure(point, last_triangle);
+        let nearest = index.nearest_triangle_within(point, to_beat.distance).unwrap_or(to_beat);
+        last_triangle = nearest.triangle;
+        hits.push(nearest);
+    }
+    hits
+}
+
+/// Whether the point lies beside its nearest triangle, past the edge of the cloth, and not over it.
+fn is_beside(sim: &SimMesh, point: Vec3, nearest: TriangleHit) -> bool {
+    /// A point may overhang by this share of the mean edge, or by its height if that is more.
+    const OVERHANG_IN_EDGES: f32 = 0.25;
+
+    let [a, b, c] = sim.corners(nearest.triangle);
+    let normal = (b - a).cross(c - a).normalize();
+    let height = (point - a).dot(normal);
+
+    let sideways_squared = nearest.distance * nearest.distance - height * height;
+    let most_overhang = (OVERHANG_IN_EDGES * sim.mean_edge).max(height.abs());
+    sideways_squared > most_overhang.powi(2)
+}
+
+/// The simulated mesh's connected pieces, each of which can be searched alone.
+struct SimPieces {
+    piece_of_triangle: Vec<u32>,
+    /// For each piece, an index of its usable triangles.
+    indices: Vec<TriangleIndex>,
+}
+
+impl SimPieces {
+    fn new(sim: &SimMesh, vertex_pieces: &Labels) -> Self {
+        let piece_of_triangle: Vec<u32> =
+            sim.triangles.iter().map(|corners| vertex_pieces.label_of[corners[0] as usize]).collect();
+
+        let usable = sim.usable_triangles.iter().map(|&triangle| (piece_of_triangle[triangle], triangle as u32));
+        let triangles_of_piece = Lists::gather(vertex_pieces.count, usable);
+        let index_over = |chosen: &[u32]| {
+            TriangleIndex::new(sim.positions, sim.triangles, chosen.iter().map(|&triangle| triangle as usize))
+        };
+        Self { indices: triangles_of_piece.iter().map(index_over).collect(), piece_of_triangle }
+    }
+
+    fn piece_of(&self, home: TriangleHit) -> usize {
+        self.piece_of_triangle[home.triangle] as usize
+    }
+
+    fn nearest_in(&self, piece: usize, point: Vec3) -> Option<TriangleHit> {
+        self.indices[piece].nearest_triangle(point)
+    }
+
+    /// The simulated piece that a render piece's `vertices` choose. Of the pieces where a random sample
+    /// of them have their homes, it is the nearest to that whole sample, by least squares.
+    fn elect(&self, vertices: &[u32], positions: &[Vec3], homes: &[TriangleHit]) -> usize {
+        let mut random = fastrand::Rng::with_seed(1);
+        let voter_count = MOST_VOTERS.min(vertices.len());
+        let voters: Vec<usize> = (0..voter_count).map(|_| vertices[random.usize(..vertices.len())] as usize).collect();
+
+        let mut nominees: Vec<usize> = voters.iter().map(|&voter| self.piece_of(homes[voter])).collect();
+        nominees.sort_unstable();
+        nominees.dedup();
+
+        let distance_squared = |piece: usize, voter: usize| {
+            self.nearest_in(piece, positions[voter]).map_or(f32::MAX, |hit| hit.distance.powi(2))
+        };
+        let sum_of_squares = |piece: usize| voters.iter().map(|&voter| distance_squared(piece, voter)).sum::<f32>();
+        let scored = nominees.into_iter().map(|piece| (piece, sum_of_squares(piece)));
+        scored.min_by(|(_, a), (_, b)| a.total_cmp(b)).map_or(0, |(piece, _)| piece)
+    }
+}
+
+/// Moves each vertex's home to the simulated piece that its render piece elects.
+fn vote_for_pieces(sim: &SimMesh, positions: &[Vec3], triangles: &[[u32; 3]], homes: &mut [TriangleHit]) {
+    let sim_vertex_pieces = connected_pieces(sim.positions.len(), sim.triangles);
+    if sim_vertex_pieces.count == 1 {
         return;
     }
-    let piece_of = |triangle: usize| piece_of_vertex[sim.triangles[triangle][0] as usize] as usize;
-    let members =
-        Lists::gather(piece_count, sim.usable.iter().map(|&triangle| (piece_of(triangle) as u32, triangle as u32)));
-    let indices: Vec<TriangleIndex> = members
-        .iter()
-        .map(|own| TriangleIndex::new(sim.positions, sim.triangles, own.iter().map(|&t| t as usize)))
-        .collect();
-    let (render_piece_of, render_piece_count) = pieces(positions.len(), triangles);
-    let render_pieces = Lists::by_label(render_piece_count, &render_piece_of);
+    let sim_pieces = SimPieces::new(sim, &sim_vertex_pieces);
 
-    let winner = |vertices: &[u32]| {
-        let mut random = fastrand::Rng::with_seed(1);
-        let voters: Vec<usize> =
-            (0..VOTERS.min(vertices.len())).map(|_| vertices[random.usize(..vertices.len())] as usize).collect();
-        let mut standing: Vec<usize> = voters.iter().map(|&voter| piece_of(places[voter].0)).collect();
-        standing.sort_unstable();
-        standing.dedup();
-        let misfit = |piece: usize| {
-            voters
-                .iter()
-                .map(|&voter| {
-                    indices[piece].nearest(positions[voter], f32::MAX).map_or(f32::MAX, |place| place.1.powi(2))
-                })
-                .sum::<f32>()
-        };
-        standing
-            .into_iter()
-            .map(|piece| (piece, misfit(piece)))
-            .min_by(|a, b| a.1.total_cmp(&b.1))
-            .map_or(0, |(piece, _)| piece)
-    };
-    let winners: Vec<usize> = render_pieces.iter().map(winner).collect();
-    places.par_iter_mut().zip(positions).zip(&render_piece_of).for_each(|((place, &point), &render_piece)| {
-        let winner = winners[render_piece as usize];
-        if piece_of(place.0) != winner {
-            // One render piece may cover several simulated panels; past its winner's edge it keeps the nearest.
-            let own = indices[winner].nearest(point, f32::MAX).filter(|&own| {
-                !is_beside(sim, point, own) || (winners.contains(&piece_of(place.0)) && own.1 < place.1 + sim.mean_edge)
-            });
-            *place = own.unwrap_or(*place);
+    let render_pieces = connected_pieces(positions.len(), triangles);
+    let winners: Vec<usize> =
+        render_pieces.members().iter().map(|vertices| sim_pieces.elect(vertices, positions, homes)).collect();
+
+    homes.par_iter_mut().enumerate().for_each(|(vertex, home)| {
+        let winner = winners[render_pieces.label_of[vertex] as usize];
+        if sim_pieces.piece_of(*home) == winner {
+            return;
+        }
+        let point = positions[vertex];
+        let Some(on_winner) = sim_pieces.nearest_in(winner, point) else { return };
+
+        // One render piece may cover several simulated panels, so past its winner's edge a vertex keeps the
+        // nearest. But it leaves a piece that another render piece has won, if its own is almost as near.
+        let is_over_winner = !is_beside(sim, point, on_winner);
+        let is_almost_as_near = on_winner.distance < home.distance + sim.mean_edge;
+        if is_over_winner || (is_almost_as_near && winners.contains(&sim_pieces.piece_of(*home))) {
+            *home = on_winner;
         }
     });
 }
 
-fn spread(sim: &SimMesh, positions: &[Vec3], triangles: &[[u32; 3]], places: &mut [Place]) {
-    let edges = || triangles.iter().flat_map(|&triangle| edges_of(triangle));
-    let agree = |places: &[Place], a: u32, b: u32| sim.touch(places[a as usize].0, places[b as usize].0);
-    if edges().all(|[a, b]| agree(places, a, b)) {
+/// Visits the vertices breadth first, from the largest patch of each piece, and brings each to the
+/// layer of the neighbour that it was reached from.
+fn spread_from_largest_patches(sim: &SimMesh, positions: &[Vec3], triangles: &[[u32; 3]], homes: &mut [TriangleHit]) {
+    let edges = triangles.iter().copied().flat_map(edges_of);
+    if edges.clone().all(|edge| homes_agree(sim, homes, edge)) {
         return;
     }
-    let mut groups = Groups::new(positions.len());
-    edges().filter(|&[a, b]| agree(places, a, b)).for_each(|[a, b]| groups.join(a, b));
-    let (patch_of, patch_count) = groups.labels();
-    let patches = Lists::by_label(patch_count, &patch_of);
-    let mut largest_first: Vec<&[u32]> = patches.iter().collect();
-    largest_first.sort_by_key(|patch| std::cmp::Reverse(patch.len()));
 
-    let neighbours = Lists::gather(positions.len(), edges().flat_map(|[a, b]| [(a, b), (b, a)]));
-    let mut settled = vec![false; positions.len()];
+    let patches = agreeing_patches(sim, triangles, homes);
+    let mut largest_first: Vec<&[u32]> = patches.iter().collect();
+    largest_first.sort_by_key(|patch| Reverse(patch.len()));
+
+    let neighbours = Lists::gather(positions.len(), edges.flat_map(|[a, b]| [(a, b), (b, a)]));
+    let mut is_reached = vec![false; positions.len()];
     for patch in largest_first {
         let mut frontier: VecDeque<u32> =
-            patch.iter().copied().filter(|&vertex| !std::mem::replace(&mut settled[vertex as usize], true)).collect();
+            patch.iter().copied().filter(|&vertex| !is_reached[vertex as usize]).collect();
+        for &vertex in &frontier {
+            is_reached[vertex as usize] = true;
+        }
+
         while let Some(vertex) = frontier.pop_front() {
             for &next in neighbours.get(vertex as usize) {
-                if std::mem::replace(&mut settled[next as usize], true) {
+                if is_reached[next as usize] {
                     continue;
                 }
-                if !agree(places, vertex, next) {
-                    let (point, nearest) = (positions[next as usize], places[next as usize]);
-                    let walked = sim.walk(point, places[vertex as usize].0);
-                    if walked.1 < nearest.1 + 0.75 * sim.mean_edge && !is_beside(sim, point, walked) {
-                        places[next as usize] = walked;
-                    }
-                }
+                is_reached[next as usize] = true;
                 frontier.push_back(next);
+
+                if !homes_agree(sim, homes, [vertex, next]) {
+                    let neighbours_home = homes[vertex as usize].triangle;
+                    follow_neighbour(sim, positions[next as usize], neighbours_home, &mut homes[next as usize]);
+                }
             }
         }
+    }
+}
+
+/// Whether the homes at the two ends of a render edge touch.
+fn homes_agree(sim: &SimMesh, homes: &[TriangleHit], [a, b]: [u32; 2]) -> bool {
+    sim.are_touching(homes[a as usize].triangle, homes[b as usize].triangle)
+}
+
+/// The vertices of each patch that is joined by edges whose ends agree.
+fn agreeing_patches(sim: &SimMesh, triangles: &[[u32; 3]], homes: &[TriangleHit]) -> Lists {
+    let mut patches = UnionFind::new(homes.len());
+    for &corners in triangles {
+        for [a, b] in edges_of(corners) {
+            if homes_agree(sim, homes, [a, b]) {
+                patches.join(a, b);
+            }
+        }
+    }
+    patches.into_labels().members()
+}
+
+/// Moves a point's home to the layer of its neighbour's, unless that layer is much farther or ends short of it.
+fn follow_neighbour(sim: &SimMesh, point: Vec3, neighbours_home: usize, home: &mut TriangleHit) {
+    let on_layer = sim.walk_toward(point, neighbours_home);
+    let is_near_enough = on_layer.distance < home.distance + MOST_DETOUR_IN_EDGES * sim.mean_edge;
+    if is_near_enough && !is_beside(sim, point, on_layer) {
+        *home = on_layer;
     }
 }

@@ -1,4 +1,9 @@
 //! Makes a proxy, and binds a render mesh to a simulated one.
+//!
+//! - A proxy: `sheet` and `walls` reduce a garment to one surface, and `proxy` gives that its size.
+//! - A cloth map: `layers` finds where on the `sim_mesh` each vertex belongs, and `bind` chooses a triangle
+//!   near there, on which `solve` finds the vertex's triples.
+//! - `garment` does both for a mesh of a rig, and `candidates` guesses which mesh that should be.
 
 mod bind;
 pub(crate) mod candidates;
@@ -7,5 +12,6 @@ mod layers;
 mod proxy;
 pub(super) mod render_mesh;
 mod sheet;
-pub(super) mod sim_mesh;
+mod sim_mesh;
 mod solve;
+mod walls;

@@ -1,19 +1,28 @@
-//! Makes a simulated mesh from a render mesh.
+//! Makes a proxy: a simulated mesh of a given size, from a render mesh.
+//!
+//! 1. Reduce the garment to a [`Sheet`]: welded, single-sided and one wall thick.
+//! 2. If that has too many vertices, **smooth** away the folds that the proxy could not follow, and
+//!    **collapse** edges with meshoptimizer's simplifier.
+//! 3. If it has too few, **subdivide** its longest edges.
 
 use std::collections::BinaryHeap;
 
 use glam::Vec3;
+use meshopt::{SimplifyOptions, VertexDataAdapter};
 use rustc_hash::FxHashMap;
 
-use super::sheet::{one_wall, single_sided, without_back_faces};
+use super::sheet::{single_sided, without_back_faces};
+use super::walls::one_wall;
+use crate::Result;
+use crate::geometry::Weld;
 use crate::geometry::surface::area_normals;
-use crate::geometry::topology::{Weld, compact, edges_of, unique_edges};
-use crate::{Error, Result};
+use crate::geometry::topology::{compact, edges_of, undirected, unique_edges};
+use crate::problem::ClothProblem;
 
 /// The size of a proxy when none is asked for. A garment with fewer vertices is used as it is.
 pub(crate) const DEFAULT_PROXY_VERTICES: usize = 300;
 
-/// Positions and triangles alone.
+/// Positions and triangles alone. Every vertex is used.
 #[derive(Clone)]
 pub(crate) struct Sheet {
     pub positions: Vec<Vec3>,
@@ -25,126 +34,197 @@ impl Sheet {
     pub fn of_garment(positions: &[Vec3], triangles: &[[u32; 3]]) -> Self {
         let weld = Weld::new(positions);
         let positions = weld.pick(positions);
-        let triangles = one_wall(&positions, single_sided(without_back_faces(&positions, weld.triangles(triangles))));
-        Self::of_used(&positions, triangles)
+
+        let triangles = weld.triangles(triangles);
+        let triangles = without_back_faces(&positions, triangles);
+        let triangles = single_sided(triangles);
+        let triangles = one_wall(&positions, &triangles);
+        Self::of_used_vertices(&positions, triangles)
     }
 
-    fn of_used(positions: &[Vec3], mut triangles: Vec<[u32; 3]>) -> Self {
-        Self {
-            positions: compact(&mut triangles, positions.len())
-                .iter()
-                .map(|&vertex| positions[vertex as usize])
-                .collect(),
-            triangles,
-        }
+    fn of_used_vertices(positions: &[Vec3], mut triangles: Vec<[u32; 3]>) -> Self {
+        let used = compact(&mut triangles, positions.len());
+        let positions = used.iter().map(|&vertex| positions[vertex as usize]).collect();
+        Self { positions, triangles }
     }
 
-    /// Simplified to at most `vertex_count` where the topology allows, or refined up to it.
+    /// Simplified to at most `vertex_count` where the topology allows, or subdivided up to it.
     pub fn resized(&self, vertex_count: usize) -> Result<Self> {
         if self.triangles.is_empty() {
-            return Err(Error::setting(
-                "the render mesh has no triangle with an area, so no proxy can be made",
-                "Pick another mesh.",
-            ));
+            return Err(ClothProblem::RenderMeshHasNoArea.into());
         }
+
         if vertex_count >= self.positions.len() {
-            Ok(self.clone().refined(vertex_count))
+            Ok(self.subdivided(vertex_count))
         } else {
             self.simplified(vertex_count)
         }
     }
 
+    fn simplified(&self, vertex_count: usize) -> Result<Self> {
+        /// Smoothing takes a pass for each multiple of the wanted size, so a denser mesh is thinned first.
+        const MOST_SMOOTHED_MULTIPLE: usize = 24;
+
+        let most_smoothed = MOST_SMOOTHED_MULTIPLE * vertex_count;
+        if self.positions.len() <= most_smoothed {
+            return self.collapsed(&self.smoothed_positions(vertex_count), vertex_count);
+        }
+        let thinned = self.collapsed(&self.positions, most_smoothed)?;
+        thinned.collapsed(&thinned.smoothed_positions(vertex_count), vertex_count)
+    }
+
     /// Flattens folds that are finer than a mesh of `vertex_count` can follow, so that the proxy runs
-    /// through the middle of pleats and does not zigzag across them. Vertices move along their normals only.
-    fn ironed(&self, vertex_count: usize) -> Vec<Vec3> {
+    /// through the middle of pleats and does not zigzag across them.
+    fn smoothed_positions(&self, vertex_count: usize) -> Vec<Vec3> {
+        /// Bounds the work on a mesh that its borders and pieces kept from being thinned.
+        const MOST_MULTIPLE: usize = 50;
+
+        let multiple = (self.positions.len() / vertex_count).clamp(1, MOST_MULTIPLE);
+        let pass_count = multiple - 1;
+
         let edges = unique_edges(&self.triangles);
         let mut positions = self.positions.clone();
-        for _ in 0..(self.positions.len() / vertex_count).clamp(1, 50) - 1 {
-            let normals = area_normals(&positions, &self.triangles);
-            let mut pulls = vec![(Vec3::ZERO, 0.0_f32); positions.len()];
-            for [a, b] in
-                edges.iter().flat_map(|&[a, b]| [[a, b], [b, a]]).map(|edge| edge.map(|vertex| vertex as usize))
-            {
-                let (toward, weight) =
-                    (positions[b] - positions[a], positions[a].distance(positions[b]).max(f32::MIN_POSITIVE).recip());
-                pulls[a] = (pulls[a].0 + toward * weight, pulls[a].1 + weight);
-            }
-            positions.iter_mut().zip(pulls).zip(normals).for_each(|((position, (pull, weight)), normal)| {
-                *position += normal * (0.6 * pull.dot(normal) / weight)
-            });
+        for _ in 0..pass_count {
+            smooth_along_normals(&mut positions, &self.triangles, &edges);
         }
         positions
     }
 
-    fn simplified(&self, vertex_count: usize) -> Result<Self> {
-        /// Ironing takes a pass for each multiple of the wanted size, so a denser mesh is thinned first.
-        const MOST_IRONED: usize = 24;
-        if self.positions.len() <= MOST_IRONED * vertex_count {
-            return self.collapsed(&self.ironed(vertex_count), vertex_count);
-        }
-        let thinned = self.collapsed(&self.positions, MOST_IRONED * vertex_count)?;
-        thinned.collapsed(&thinned.ironed(vertex_count), vertex_count)
-    }
-
+    /// This sheet's triangles over `positions`, with edges collapsed until `vertex_count` vertices are left,
+    /// or as near to that as the simplifier comes. If it leaves nothing at all, this sheet as it is.
     fn collapsed(&self, positions: &[Vec3], vertex_count: usize) -> Result<Self> {
+        const MOST_ATTEMPTS: usize = 8;
+        /// As a share of the mesh's size. It is loose, so that the count is what stops the simplifier.
+        const MOST_ERROR: f32 = 0.5;
+        debug_assert_eq!(positions.len(), self.positions.len());
+
         let coordinates: Vec<[f32; 3]> = positions.iter().map(Vec3::to_array).collect();
-        let vertices = meshopt::VertexDataAdapter::new(bytemuck::cast_slice(&coordinates), size_of::<[f32; 3]>(), 0)
-            .map_err(|error| {
-                Error::setting(format!("the render mesh cannot be simplified ({error})"), "Give a simulated mesh.")
-            })?;
-        // The simplifier counts triangles, so the count is corrected until the vertices fit.
-        let (mut triangle_count, mut best) = (2 * vertex_count, self.clone());
-        for _ in 0..8 {
-            let indices = meshopt::simplify(
-                self.triangles.as_flattened(),
+        let vertices = VertexDataAdapter::new(bytemuck::cast_slice(&coordinates), size_of::<[f32; 3]>(), 0)
+            .map_err(|error| ClothProblem::CannotSimplify { reason: error.to_string() })?;
+        let indices = self.triangles.as_flattened();
+
+        // The simplifier counts triangles, so the count is corrected until the vertices fit. A closed
+        // mesh has two triangles to a vertex, and an open one fewer.
+        let mut triangle_count = 2 * vertex_count;
+        let mut best = self.clone();
+        for _ in 0..MOST_ATTEMPTS {
+            let remaining = meshopt::simplify(
+                indices,
                 &vertices,
                 3 * triangle_count,
-                0.5,
-                meshopt::SimplifyOptions::Regularize,
+                MOST_ERROR,
+                SimplifyOptions::Regularize,
                 None,
             );
-            let sheet = Self::of_used(positions, single_sided(indices.as_chunks().0.to_vec()));
-            let reached = sheet.positions.len();
-            best = if sheet.triangles.is_empty() { break } else { sheet };
-            if reached <= vertex_count {
+            let (triangles, _) = remaining.as_chunks::<3>();
+            if triangles.is_empty() {
                 break;
             }
-            triangle_count = (triangle_count * vertex_count / reached).clamp(1, triangle_count.max(2) - 1);
+
+            best = Self::of_used_vertices(positions, single_sided(triangles.to_vec()));
+            if best.positions.len() <= vertex_count {
+                break;
+            }
+
+            let in_proportion = triangle_count * vertex_count / best.positions.len();
+            let one_fewer = triangle_count.max(2) - 1;
+            triangle_count = in_proportion.clamp(1, one_fewer);
         }
         Ok(best)
     }
 
-    /// Splits the longest edge until there are enough vertices.
-    fn refined(mut self, vertex_count: usize) -> Self {
-        let key = |[a, b]: [u32; 2]| [a.min(b), a.max(b)];
-        let (mut users, mut longest) = (FxHashMap::<[u32; 2], Vec<usize>>::default(), BinaryHeap::new());
-        let mut changed: Vec<usize> = (0..self.triangles.len()).collect();
-        while self.positions.len() < vertex_count {
-            for (triangle, edge) in changed
-                .drain(..)
-                .flat_map(|triangle| edges_of(self.triangles[triangle]).map(|edge| (triangle, key(edge))))
-            {
-                users.entry(edge).or_default().push(triangle);
-                longest.push((
-                    self.positions[edge[0] as usize].distance(self.positions[edge[1] as usize]).to_bits(),
-                    edge,
-                ));
-            }
-            let Some((_, edge)) = longest.pop() else { break };
-            let Some(triangles) = users.remove(&edge) else { continue };
-            let middle = self.positions.len() as u32;
-            self.positions.push(self.positions[edge[0] as usize].midpoint(self.positions[edge[1] as usize]));
-            for triangle in triangles {
-                let corners = self.triangles[triangle];
-                if edge.iter().all(|end| corners.contains(end)) {
-                    let [first, second] =
-                        edge.map(|end| corners.map(|corner| if corner == end { middle } else { corner }));
-                    self.triangles[triangle] = first;
-                    changed.extend([triangle, self.triangles.len()]);
-                    self.triangles.push(second);
-                }
-            }
+    /// Splits the longest edge until there are `vertex_count` vertices.
+    fn subdivided(&self, vertex_count: usize) -> Self {
+        let mut subdivision = Subdivision::new(self.clone());
+        while subdivision.sheet.positions.len() < vertex_count {
+            let Some(longest) = subdivision.queue.pop() else { break };
+            subdivision.split(longest.ends);
         }
-        self
+        subdivision.sheet
+    }
+}
+
+/// Moves each vertex toward the mean of its neighbours, in which the nearer weigh more. It moves along
+/// its normal only.
+fn smooth_along_normals(positions: &mut [Vec3], triangles: &[[u32; 3]], edges: &[[u32; 2]]) {
+    /// The share of the way that a vertex goes in one pass. All the way, a zigzag would only turn over.
+    const STEP_SHARE: f32 = 0.6;
+
+    let mut pulls = vec![Vec3::ZERO; positions.len()];
+    let mut total_weights = vec![0.0_f32; positions.len()];
+    for edge in edges {
+        let [a, b] = edge.map(|vertex| vertex as usize);
+        let weight = positions[a].distance(positions[b]).max(f32::MIN_POSITIVE).recip();
+        pulls[a] += (positions[b] - positions[a]) * weight;
+        pulls[b] += (positions[a] - positions[b]) * weight;
+        total_weights[a] += weight;
+        total_weights[b] += weight;
+    }
+
+    let normals = area_normals(positions, triangles);
+    for (vertex, normal) in normals.into_iter().enumerate() {
+        let step = STEP_SHARE * pulls[vertex].dot(normal) / total_weights[vertex];
+        positions[vertex] += normal * step;
+    }
+}
+
+/// Edges order by their length, and then by their ends.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct QueuedEdge {
+    /// The bits of a float that is not negative order as the float does.
+    length_bits: u32,
+    /// The lower first.
+    ends: [u32; 2],
+}
+
+/// A sheet whose edges are being split. Nothing is taken out of the queue or the lists when a triangle
+/// changes: what is out of date is passed over when it is met.
+struct Subdivision {
+    sheet: Sheet,
+    /// The longest first. An edge may be in it more than once.
+    queue: BinaryHeap<QueuedEdge>,
+    /// For each edge that is not split yet, the triangles that have used it.
+    triangles_at_edge: FxHashMap<[u32; 2], Vec<usize>>,
+}
+
+impl Subdivision {
+    fn new(sheet: Sheet) -> Self {
+        let mut subdivision = Self { sheet, queue: BinaryHeap::new(), triangles_at_edge: FxHashMap::default() };
+        for triangle in 0..subdivision.sheet.triangles.len() {
+            subdivision.queue_edges_of(triangle);
+        }
+        subdivision
+    }
+
+    fn queue_edges_of(&mut self, triangle: usize) {
+        for ends in edges_of(self.sheet.triangles[triangle]).map(undirected) {
+            let [start, end] = ends.map(|vertex| self.sheet.positions[vertex as usize]);
+            self.queue.push(QueuedEdge { length_bits: start.distance(end).to_bits(), ends });
+            self.triangles_at_edge.entry(ends).or_default().push(triangle);
+        }
+    }
+
+    /// Adds a vertex in the middle of an edge, unless it is split already, and halves each triangle along it.
+    fn split(&mut self, [a, b]: [u32; 2]) {
+        let Some(triangles) = self.triangles_at_edge.remove(&[a, b]) else { return };
+
+        let middle = self.sheet.positions.len() as u32;
+        let midpoint = self.sheet.positions[a as usize].midpoint(self.sheet.positions[b as usize]);
+        self.sheet.positions.push(midpoint);
+
+        for triangle in triangles {
+            let corners = self.sheet.triangles[triangle];
+            let still_uses_edge = corners.contains(&a) && corners.contains(&b);
+            if !still_uses_edge {
+                continue;
+            }
+
+            let half_without = |end: u32| corners.map(|corner| if corner == end { middle } else { corner });
+            let new_triangle = self.sheet.triangles.len();
+            self.sheet.triangles[triangle] = half_without(a);
+            self.sheet.triangles.push(half_without(b));
+            self.queue_edges_of(triangle);
+            self.queue_edges_of(new_triangle);
+        }
     }
 }

@@ -2,86 +2,99 @@
 
 use glam::Vec3;
 
-use crate::geometry::nearest::project_on_triangle;
+use crate::geometry::Lists;
+use crate::geometry::nearest::{TriangleHit, nearest_on_triangle};
 use crate::geometry::surface::{area_normals, area_vector};
-use crate::geometry::topology::{Lists, edges_of};
+use crate::geometry::topology::edges_of;
 
-pub(crate) struct SimMesh<'a> {
+pub(super) struct SimMesh<'a> {
     pub positions: &'a [Vec3],
     pub triangles: &'a [[u32; 3]],
+    /// Area-weighted, as the map's formula has them.
     pub normals: Vec<Vec3>,
-    /// The triangles that are not degenerate.
-    pub usable: Vec<usize>,
-    /// For each triangle, the usable others that share a vertex with it; those that share an edge first.
-    pub rings: Lists,
+    /// The triangles that a vertex can be bound to, in ascending order.
+    pub usable_triangles: Vec<usize>,
+    /// The mean length of the usable triangles' edges: the scale that binding measures by.
     pub mean_edge: f32,
+    /// What [`Self::ring`] gives, for each triangle.
+    rings: Lists,
 }
 
 impl<'a> SimMesh<'a> {
     pub fn new(positions: &'a [Vec3], triangles: &'a [[u32; 3]]) -> Self {
-        /// A triangle thinner than this share of its length is degenerate.
-        const THINNEST: f32 = 1e-4;
         let normals = area_normals(positions, triangles);
-        let lengths = |triangle: usize| {
-            edges_of(triangles[triangle]).map(|[a, b]| positions[a as usize].distance(positions[b as usize]))
-        };
-        let is_usable = |triangle: usize| {
-            let longest = lengths(triangle).into_iter().fold(0.0, f32::max);
-            area_vector(positions, triangles[triangle]).length() > THINNEST * longest * longest
-                && triangles[triangle].iter().all(|&v| normals[v as usize] != Vec3::ZERO)
-        };
-        let is_usable: Vec<bool> = (0..triangles.len()).map(is_usable).collect();
-        let usable: Vec<usize> = (0..triangles.len()).filter(|&triangle| is_usable[triangle]).collect();
-        let at_vertex = Lists::triangles_at_vertices(positions.len(), triangles);
-        let mut pairs = Vec::new();
-        for (corners, triangle) in triangles.iter().zip(0..) {
-            let mut ring: Vec<u32> = corners
-                .iter()
-                .flat_map(|&v| at_vertex.get(v as usize))
-                .copied()
-                .filter(|&other| other != triangle && is_usable[other as usize])
-                .collect();
-            ring.sort_unstable_by_key(|&other| {
-                (triangles[other as usize].iter().filter(|v| !corners.contains(v)).count(), other)
-            });
-            ring.dedup();
-            pairs.extend(ring.into_iter().map(|other| (triangle, other)));
-        }
-        let mean_edge = (usable.iter().flat_map(|&triangle| lengths(triangle)).map(f64::from).sum::<f64>()
-            / (3 * usable.len()) as f64) as f32;
-        Self {
-            positions,
-            triangles,
-            normals,
-            usable,
-            rings: Lists::gather(triangles.len(), pairs.iter().copied()),
-            mean_edge,
-        }
+        let is_usable: Vec<bool> = triangles.iter().map(|&corners| can_bind_to(corners, positions, &normals)).collect();
+        let usable_triangles: Vec<usize> = (0..triangles.len()).filter(|&triangle| is_usable[triangle]).collect();
+
+        let lengths = usable_triangles.iter().flat_map(|&triangle| edge_lengths(triangles[triangle], positions));
+        let total_length: f64 = lengths.map(f64::from).sum();
+        let mean_edge = (total_length / (3 * usable_triangles.len()) as f64) as f32;
+
+        let rings = rings_of(positions.len(), triangles, &is_usable);
+        Self { positions, triangles, normals, usable_triangles, mean_edge, rings }
     }
 
     pub fn corners(&self, triangle: usize) -> [Vec3; 3] {
         self.triangles[triangle].map(|vertex| self.positions[vertex as usize])
     }
 
-    pub fn distance(&self, point: Vec3, triangle: usize) -> f32 {
-        project_on_triangle(point, self.corners(triangle)).1
+    /// The usable triangles that share a vertex with this one; those that share an edge first.
+    pub fn ring(&self, triangle: usize) -> impl Iterator<Item = usize> {
+        self.rings.get(triangle).iter().map(|&other| other as usize)
+    }
+
+    /// A triangle, with its distance from `point`.
+    pub fn measure(&self, point: Vec3, triangle: usize) -> TriangleHit {
+        TriangleHit { triangle, distance: nearest_on_triangle(point, self.corners(triangle)).distance }
     }
 
     /// Whether two triangles are one, or share a vertex.
-    pub fn touch(&self, a: usize, b: usize) -> bool {
+    pub fn are_touching(&self, a: usize, b: usize) -> bool {
         a == b || self.triangles[a].iter().any(|vertex| self.triangles[b].contains(vertex))
     }
 
     /// Walks over the surface from `start` to the triangle nearest `point`, so it never changes layer.
-    pub fn walk(&self, point: Vec3, start: usize) -> (usize, f32) {
-        let mut best = (start, self.distance(point, start));
+    pub fn walk_toward(&self, point: Vec3, start: usize) -> TriangleHit {
+        let mut current = self.measure(point, start);
         loop {
-            let around =
-                self.rings.get(best.0).iter().map(|&other| (other as usize, self.distance(point, other as usize)));
-            match around.min_by(|a, b| a.1.total_cmp(&b.1)).filter(|nearer| nearer.1 < best.1) {
-                Some(nearer) => best = nearer,
-                None => return best,
+            let around = self.ring(current.triangle).map(|other| self.measure(point, other));
+            match around.min_by(|a, b| a.distance.total_cmp(&b.distance)) {
+                Some(nearest) if nearest.distance < current.distance => current = nearest,
+                _ => return current,
             }
         }
     }
+}
+
+fn edge_lengths(corners: [u32; 3], positions: &[Vec3]) -> [f32; 3] {
+    edges_of(corners).map(|[a, b]| positions[a as usize].distance(positions[b as usize]))
+}
+
+/// Whether a triangle is not degenerate, and has a normal at each corner.
+fn can_bind_to(corners: [u32; 3], positions: &[Vec3], normals: &[Vec3]) -> bool {
+    /// A triangle thinner than this share of its length is degenerate.
+    const THINNEST: f32 = 1e-4;
+
+    let longest_edge = edge_lengths(corners, positions).into_iter().fold(0.0, f32::max);
+    let twice_area = area_vector(positions, corners).length();
+    let has_area = twice_area > THINNEST * longest_edge * longest_edge;
+    has_area && corners.iter().all(|&vertex| normals[vertex as usize] != Vec3::ZERO)
+}
+
+/// For each triangle, the usable others that share a vertex with it; those that share more come first.
+fn rings_of(vertex_count: usize, triangles: &[[u32; 3]], is_usable: &[bool]) -> Lists {
+    let triangles_at = Lists::triangles_at_vertices(vertex_count, triangles);
+
+    let mut pairs = Vec::new();
+    for (corners, triangle) in triangles.iter().zip(0..) {
+        let touching = corners.iter().flat_map(|&vertex| triangles_at.get(vertex as usize)).copied();
+        let mut ring: Vec<u32> = touching.filter(|&other| other != triangle && is_usable[other as usize]).collect();
+
+        let unshared_corners =
+            |other: u32| triangles[other as usize].iter().filter(|vertex| !corners.contains(vertex)).count();
+        ring.sort_unstable_by_key(|&other| (unshared_corners(other), other));
+        ring.dedup();
+        pairs.extend(ring.into_iter().map(|other| (triangle, other)));
+    }
+    Lists::gather(triangles.len(), pairs.iter().copied())
 }

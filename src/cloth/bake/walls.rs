@@ -1,0 +1,194 @@
+//! Keeps one wall of a garment that is modelled with thickness.
+//!
+//! 1. A triangle's **opposite** is the one that a short ray inward meets, if that faces the other way.
+//! 2. A connected piece is **thick** when most of its area has opposites. Other pieces are kept whole.
+//! 3. A **wall** is a smooth patch of triangles that have opposites. Of two that face each other, the
+//!    larger is kept.
+//! 4. A ray can miss at a fold or near the rim; those triangles rejoin the wall that they continue.
+
+use std::collections::VecDeque;
+
+use glam::Vec3;
+
+use crate::geometry::nearest::TriangleIndex;
+use crate::geometry::surface::area_vector;
+use crate::geometry::topology::{connected_pieces, edge_neighbours};
+use crate::geometry::{Bounds, Lists, UnionFind};
+
+/// Two walls lie at most this share of their piece's diagonal apart.
+const MOST_THICKNESS: f32 = 0.08;
+/// A piece is thick when over this share of its area has opposites.
+const THICK_SHARE: f32 = 0.6;
+
+/// Normals within 53 degrees of each other point the same way.
+const SAME_WAY_COSINE: f32 = 0.6;
+/// A wall runs on over a crease of up to 73 degrees, and so stops at the rim.
+const CREASE_COSINE: f32 = 0.3;
+
+/// A wall is dropped once this share of its area has opposites that are kept.
+const COVERED_SHARE: f32 = 0.5;
+/// A wall with no more than this share of the area of its piece's largest is a scrap, and is dropped.
+const SCRAP_SHARE: f32 = 0.05;
+
+/// The triangles that remain when each thick piece is reduced to one wall.
+pub(super) fn one_wall(positions: &[Vec3], triangles: &[[u32; 3]]) -> Vec<[u32; 3]> {
+    let shell = Shell::new(positions, triangles);
+
+    let mut is_kept = shell.triangles_of_thin_pieces();
+    shell.keep_larger_walls(&mut is_kept);
+    shell.extend_kept_walls(&mut is_kept);
+
+    (0..triangles.len()).filter(|&triangle| is_kept[triangle]).map(|triangle| triangles[triangle]).collect()
+}
+
+/// What the steps ask of one triangle.
+struct Face {
+    /// Twice the true area, which serves because areas are only compared.
+    area: f32,
+    normal: Vec3,
+    piece: usize,
+    opposite: Option<usize>,
+}
+
+impl Face {
+    fn has_kept_opposite(&self, is_kept: &[bool]) -> bool {
+        self.opposite.is_some_and(|opposite| is_kept[opposite])
+    }
+}
+
+struct Wall {
+    triangles: Vec<usize>,
+    area: f32,
+    piece: usize,
+}
+
+/// The garment's triangles, each with its opposite.
+struct Shell {
+    faces: Vec<Face>,
+    /// For each triangle, those across its edges.
+    neighbours: Vec<Vec<usize>>,
+    piece_count: usize,
+}
+
+impl Shell {
+    fn new(positions: &[Vec3], triangles: &[[u32; 3]]) -> Self {
+        let pieces = connected_pieces(positions.len(), triangles);
+        let mut faces = Vec::with_capacity(triangles.len());
+        for &corners in triangles {
+            let area = area_vector(positions, corners);
+            let piece = pieces.label_of[corners[0] as usize] as usize;
+            faces.push(Face { area: area.length(), normal: area.normalize_or_zero(), piece, opposite: None });
+        }
+
+        let index = TriangleIndex::new(positions, triangles, 0..triangles.len());
+        let piece_bounds = Bounds::by_label(pieces.count, &pieces.label_of, positions);
+        for (triangle, corners) in triangles.iter().enumerate() {
+            if faces[triangle].area > 0.0 {
+                let middle = corners.iter().map(|&vertex| positions[vertex as usize]).sum::<Vec3>() / 3.0;
+                let reach = MOST_THICKNESS * piece_bounds[faces[triangle].piece].size().length();
+                faces[triangle].opposite = find_opposite(&index, &faces, triangle, middle, reach);
+            }
+        }
+        Self { faces, neighbours: edge_neighbours(triangles), piece_count: pieces.count }
+    }
+
+    /// For each triangle, whether its piece is not thick.
+    fn triangles_of_thin_pieces(&self) -> Vec<bool> {
+        // For each piece, its area with opposites, less the share of its whole area that would make it thick.
+        let mut surplus = vec![0.0_f32; self.piece_count];
+        for face in &self.faces {
+            let share_with_opposite = if face.opposite.is_some() { 1.0 } else { 0.0 };
+            surplus[face.piece] += face.area * (share_with_opposite - THICK_SHARE);
+        }
+        self.faces.iter().map(|face| surplus[face.piece] <= 0.0).collect()
+    }
+
+    /// Takes the walls largest first, but for scraps and those that mostly face what is taken already.
+    fn keep_larger_walls(&self, is_kept: &mut [bool]) {
+        let mut walls = self.walls();
+        walls.sort_by(|a, b| b.area.total_cmp(&a.area));
+
+        let mut largest_in_piece = vec![0.0_f32; self.piece_count];
+        for wall in walls {
+            largest_in_piece[wall.piece] = largest_in_piece[wall.piece].max(wall.area);
+
+            let faces = wall.triangles.iter().map(|&triangle| &self.faces[triangle]);
+            let covered_area: f32 = faces.filter(|face| face.has_kept_opposite(is_kept)).map(|face| face.area).sum();
+            let is_mostly_uncovered = covered_area < COVERED_SHARE * wall.area;
+            let is_large_enough = wall.area > SCRAP_SHARE * largest_in_piece[wall.piece];
+            if is_mostly_uncovered && is_large_enough {
+                for triangle in wall.triangles {
+                    is_kept[triangle] = true;
+                }
+            }
+        }
+    }
+
+    fn walls(&self) -> Vec<Wall> {
+        let mut walls = Vec::new();
+        for patch in self.smooth_patches().iter() {
+            let first_face = &self.faces[patch[0] as usize];
+            if first_face.opposite.is_none() {
+                continue;
+            }
+            let triangles: Vec<usize> = patch.iter().map(|&triangle| triangle as usize).collect();
+            let area = triangles.iter().map(|&triangle| self.faces[triangle].area).sum();
+            walls.push(Wall { triangles, area, piece: first_face.piece });
+        }
+        walls
+    }
+
+    /// Joins neighbours that both have opposites and meet at no sharp crease. A triangle with no
+    /// opposite is a patch of its own.
+    fn smooth_patches(&self) -> Lists {
+        let mut patches = UnionFind::new(self.faces.len());
+        for (triangle, face) in self.faces.iter().enumerate() {
+            for &next in &self.neighbours[triangle] {
+                let next_face = &self.faces[next];
+                let both_have_opposites = face.opposite.is_some() && next_face.opposite.is_some();
+                if both_have_opposites && next_face.normal.dot(face.normal) > CREASE_COSINE {
+                    patches.join(triangle as u32, next as u32);
+                }
+            }
+        }
+        patches.into_labels().members()
+    }
+
+    /// Grows outward from the kept triangles, over those that face the same way and have no kept opposite.
+    fn extend_kept_walls(&self, is_kept: &mut [bool]) {
+        struct Front {
+            triangle: usize,
+            /// The normal where this growth began. Holding to it keeps the growth from creeping round a smooth rim.
+            start_normal: Vec3,
+        }
+
+        let mut pending = VecDeque::new();
+        for (triangle, face) in self.faces.iter().enumerate() {
+            if is_kept[triangle] {
+                pending.push_back(Front { triangle, start_normal: face.normal });
+            }
+        }
+
+        while let Some(Front { triangle, start_normal }) = pending.pop_front() {
+            for &next in &self.neighbours[triangle] {
+                let face = &self.faces[next];
+                let faces_same_way = face.normal.dot(start_normal) > SAME_WAY_COSINE;
+                if !is_kept[next] && faces_same_way && !face.has_kept_opposite(is_kept) {
+                    is_kept[next] = true;
+                    pending.push_back(Front { triangle: next, start_normal });
+                }
+            }
+        }
+    }
+}
+
+/// The first other triangle of its piece that lies within `reach` behind a triangle's `middle`, if that
+/// faces the other way.
+fn find_opposite(index: &TriangleIndex, faces: &[Face], triangle: usize, middle: Vec3, reach: f32) -> Option<usize> {
+    let face = &faces[triangle];
+    let is_other_of_same_piece = |other: usize| other != triangle && faces[other].piece == face.piece;
+    let hit = index.first_hit(middle, -face.normal, reach, is_other_of_same_piece)?;
+
+    let faces_other_way = faces[hit.triangle].normal.dot(face.normal) < -SAME_WAY_COSINE;
+    faces_other_way.then_some(hit.triangle)
+}
