@@ -1,4 +1,6 @@
 //! The nearest triangle to a point, and the first along a ray.
+//!
+//! The tree and its searches are parry's. The tests on single triangles are not, and each says why.
 
 use glam::{DVec3, Vec3};
 use parry3d::bounding_volume::Aabb;
@@ -15,6 +17,9 @@ pub(crate) struct Projection {
 }
 
 /// Projects a point on a triangle, which may be degenerate.
+///
+/// This works in `f64`. parry's `Triangle` and `TriMesh` work in `f32`, and choose another of two nearly
+/// equidistant triangles for up to one point in a hundred, which gives a different cloth map.
 pub(crate) fn nearest_on_triangle(point: Vec3, corners: [Vec3; 3]) -> Projection {
     let precise_corners = corners.map(|corner| corner.as_dvec3());
     let weights = nearest_corner_weights(point.as_dvec3(), precise_corners).as_vec3();
@@ -73,8 +78,10 @@ fn nearest_to_origin(start: DVec3, end: DVec3) -> PlaceOnEdge {
 }
 
 /// How far along `direction`, in its lengths, a ray meets a triangle from either side (Möller and Trumbore).
+///
+/// parry's test has no slack, so a ray down a shared edge can pass between the two triangles.
 pub(crate) fn ray_meets_triangle(origin: Vec3, direction: Vec3, [a, b, c]: [Vec3; 3]) -> Option<f32> {
-    /// In triangle widths. It lets a ray down a shared edge hit one of its triangles.
+    /// How far outside a ray may pass and still hit, in triangle widths.
     const SLACK: f32 = 1e-5;
 
     // Cramer's rule solves `origin + distance * direction = a + u * ab + v * ac`.
@@ -137,7 +144,8 @@ impl TriangleIndex {
 
     /// The triangle nearest to `point`, if one is nearer than `within`.
     pub fn nearest_triangle_within(&self, point: Vec3, within: f32) -> Option<TriangleHit> {
-        // The search compares squared distances, which saves a square root for each box.
+        // This compares squared distances. `Bvh::project_point` is the same search with a square root
+        // for each box, whose rounding can break a tie the other way.
         let within_squared = (within * within).min(f32::MAX);
         let to_box = |node: &BvhNode, _best: f32| {
             let nearest_in_box = point.max(node.mins()).min(node.maxs());
