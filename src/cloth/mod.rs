@@ -1,22 +1,32 @@
 //! Cloth maps: a coarse simulated mesh drives a detailed render mesh.
 //!
+//! [`ClothStudy`] binds a garment of a rig and measures its errors. [`ClothMap`] alone works on bare meshes:
+//!
 //! ```
+//! use rigscope::Progress;
 //! use rigscope::cloth::{ClothMap, Rebuilt, RenderMesh};
 //! use rigscope::glam::Vec3;
 //!
-//! let sim = [Vec3::ZERO, Vec3::X, Vec3::Y];
-//! let render = RenderMesh::new(vec![Vec3::new(0.1, 0.1, 0.01), Vec3::new(0.6, 0.1, 0.02), Vec3::new(0.1, 0.6, 0.0)], vec![[0, 1, 2]])?;
-//! let map = ClothMap::bind(&render, &sim, &[[0, 1, 2]], &Default::default())?;
+//! let render_positions = vec![Vec3::new(0.1, 0.1, 0.01), Vec3::new(0.6, 0.1, 0.02), Vec3::new(0.1, 0.6, 0.0)];
+//! let render = RenderMesh::new(render_positions, vec![[0, 1, 2]])?;
+//! let sim_positions = [Vec3::ZERO, Vec3::X, Vec3::Y];
+//! let map = ClothMap::bind(&render, &sim_positions, &[[0, 1, 2]], &Progress::default())?;
 //!
+//! let moved = sim_positions.map(|position| position + Vec3::Z);
 //! let mut rebuilt = Rebuilt::default();
-//! map.rebuild(&sim.map(|point| point + Vec3::Z), 1.0, &mut rebuilt)?;
+//! map.rebuild(&moved, 1.0, &mut rebuilt)?;
 //! assert!(rebuilt.positions[1].abs_diff_eq(Vec3::new(0.6, 0.1, 1.02), 1e-6));
 //! # Ok::<(), rigscope::Error>(())
 //! ```
 
 pub(crate) mod bake;
 mod runtime;
+mod settings;
 pub(crate) mod study;
 
 pub use bake::render_mesh::RenderMesh;
 pub use runtime::{ClothMap, MapEntry, Rebuilt, RestError};
+pub use settings::ClothSettings;
+pub(crate) use settings::SimSettings;
+pub use study::track::ClipError;
+pub use study::{ClothStudy, SkinnedErrors};

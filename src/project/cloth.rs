@@ -1,1 +1,117 @@
 //! Cloth studies whose meshes may come from files.
+
+use std::path::{Path, PathBuf};
+
+use crate::cloth::study::meshes::{RigMesh, has_mesh_named};
+use crate::cloth::{ClothSettings, ClothStudy};
+use crate::formats::{LoadSettings, RigFile, Size};
+use crate::problem::ClothProblem;
+use crate::warning::ClothWarning;
+use crate::{Error, Progress, Result, Warning};
+
+/// Where the meshes that [`ClothSettings`] names are looked for.
+#[derive(Clone, Copy)]
+#[non_exhaustive]
+pub enum MeshSource<'a> {
+    /// Among this rig's meshes, and then as files, which are taken to be in the rig's units.
+    RigOrFiles(&'a RigFile),
+    /// As files alone. The size is that of the render mesh's file.
+    Files(Size),
+}
+
+/// A study, and the files that its meshes were read from.
+#[non_exhaustive]
+pub struct ClothFromFiles {
+    /// Its warnings include those from reading the meshes' files.
+    pub study: ClothStudy,
+    /// Every file that was read for a mesh, which an export must not replace. The rig's own are not among them.
+    pub mesh_files: Vec<PathBuf>,
+}
+
+/// Binds a garment as `rigscope cloth` does. A mesh that is a file is everything that the file draws.
+///
+/// ```no_run
+/// use rigscope::Progress;
+/// use rigscope::cloth::ClothSettings;
+/// use rigscope::formats::Size;
+/// use rigscope::project::cloth::{self, MeshSource};
+///
+/// let mut settings = ClothSettings::new("skirt.obj");
+/// settings.sim = Some("coarse.obj".to_owned());
+/// let in_centimetres = MeshSource::Files(Size::Scale(0.01));
+///
+/// let study = cloth::study(in_centimetres, &settings, &Progress::default())?.study;
+/// println!("{} mm at rest", study.rest_errors().position_mm);
+/// # Ok::<(), rigscope::Error>(())
+/// ```
+pub fn study(source: MeshSource, settings: &ClothSettings, progress: &Progress) -> Result<ClothFromFiles> {
+    settings.check()?;
+
+    let mut finder = MeshFinder { source, mesh_files: Vec::new(), warnings: Vec::new() };
+    let render = finder.find(&settings.render)?;
+    let sim = match &settings.sim {
+        Some(name) => Some(finder.find(name)?),
+        None => None,
+    };
+
+    let mut study = ClothStudy::of_meshes(render, sim, settings, progress)?;
+    study.add_warnings(finder.warnings);
+    if let MeshSource::Files(size) = source {
+        let metres_per_unit = size.metres_per_unit(study.rig())?;
+        study.set_metres_per_unit(metres_per_unit);
+    }
+    Ok(ClothFromFiles { study, mesh_files: finder.mesh_files })
+}
+
+/// Finds meshes by name, and keeps what reading their files gave.
+struct MeshFinder<'a> {
+    source: MeshSource<'a>,
+    mesh_files: Vec<PathBuf>,
+    warnings: Vec<Warning>,
+}
+
+impl MeshFinder<'_> {
+    fn find(&mut self, name: &str) -> Result<RigMesh> {
+        let MeshSource::RigOrFiles(rig_file) = self.source else {
+            return self.read(name, Size::AsInFile);
+        };
+
+        let rig = rig_file.rig();
+        if !has_mesh_named(rig, name) && Path::new(name).exists() {
+            return self.read(name, Size::Scale(rig.metres_per_unit));
+        }
+        RigMesh::named(rig, name)
+    }
+
+    /// Everything that a file draws, as one mesh.
+    fn read(&mut self, path: &str, size: Size) -> Result<RigMesh> {
+        let file = RigFile::open(path, &LoadSettings { size, ..LoadSettings::default() })?;
+
+        self.mesh_files.extend_from_slice(file.sources());
+        for warning in file.typed_warnings() {
+            let in_file = ClothWarning::InMeshFile { file: path.to_owned(), warning: Box::new(warning.clone()) };
+            self.warnings.push(in_file.into());
+        }
+
+        RigMesh::whole(file.rig()).ok_or_else(|| Error::from(ClothProblem::FileHasNoMesh).in_file(Path::new(path)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Two unit squares side by side.
+    const PANELS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/panels.obj");
+
+    #[test]
+    fn a_file_with_no_rig_takes_the_size_that_is_given() {
+        let half_a_metre_tall = MeshSource::Files(Size::Height(0.5));
+
+        let cloth = study(half_a_metre_tall, &ClothSettings::new(PANELS), &Progress::default()).unwrap();
+
+        assert_eq!(cloth.study.rig().metres_per_unit, 0.5);
+        assert_eq!(cloth.study.unbound_count(), 0);
+        assert_eq!(cloth.mesh_files, [PathBuf::from(PANELS)]);
+    }
+}

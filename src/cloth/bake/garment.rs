@@ -2,28 +2,30 @@
 
 use std::sync::Arc;
 
-use glam::{Mat4, Vec3};
+use glam::Vec3;
 
 pub(crate) use super::proxy::DEFAULT_PROXY_VERTICES;
 use super::proxy::Sheet;
+use super::render_mesh::RenderMesh;
 use super::sheet::{single_sided, without_back_faces};
-use crate::cloth::{ClothMap, RenderMesh};
-use crate::geometry::nearest::{TriangleIndex, project_on_triangle};
-use crate::geometry::topology::Weld;
-use crate::rig::{Influence, Influences, Mesh, Morph, Rig};
-use crate::text::counted;
-use crate::{Progress, Result};
+use crate::cloth::runtime::ClothMap;
+use crate::geometry::Weld;
+use crate::geometry::nearest::{TriangleIndex, nearest_on_triangle};
+use crate::rig::{Influence, Influences, Mesh, Morph, Pose, Rig};
+use crate::warning::ClothWarning;
+use crate::{Progress, Result, Warning};
 
 /// Where the simulated mesh comes from.
 pub(crate) enum SimSource {
     /// Made from the render mesh, with this many vertices or the default.
-    Proxy(Option<usize>),
+    Proxy { vertex_count: Option<usize> },
     /// A mesh of the same rig, which keeps its own skin.
-    Skinned(Box<Mesh>),
-    /// World-space positions and triangles, which take the render mesh's skin.
-    Loose(Vec<Vec3>, Vec<[u32; 3]>),
+    SameRig(Box<Mesh>),
+    /// A mesh from elsewhere, in world space, which takes the render mesh's skin.
+    Unskinned { positions: Vec<Vec3>, triangles: Vec<[u32; 3]> },
 }
 
+/// A render mesh bound to a simulated mesh, with a skin on each so that the rig can pose both.
 pub(crate) struct Garment {
     pub rig: Arc<Rig>,
     /// With its normals and tangents filled in.
@@ -34,145 +36,244 @@ pub(crate) struct Garment {
     pub measured_vertices: Vec<u32>,
     pub sim: Mesh,
     pub map: ClothMap,
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Warning>,
 }
 
 impl Garment {
-    pub fn new(rig: &Arc<Rig>, mut render: Mesh, source: SimSource, progress: &Progress) -> Result<Self> {
+    /// Makes or repairs the simulated mesh, and binds `render`, a mesh of `rig`, to it in the rest pose.
+    pub fn new(rig: &Arc<Rig>, render: Mesh, source: SimSource, progress: &Progress) -> Result<Self> {
         let rest = rig.rest_pose();
-        let normals = render.normals_or_computed().into_owned();
-        render.tangents = Some(render.tangents_or_computed(&normals).into_owned());
-        render.normals = Some(normals);
-        let ((normals, tangents), palette) = (render.posed_directions(&rest), render.skin.palette(&rest));
-        // A mirror turns the handedness over.
-        let handed = tangents.iter().zip(render.tangents.iter().flatten()).enumerate();
-        let tangents: Vec<_> = handed
-            .map(|(vertex, (tangent, own))| {
-                tangent.extend(own.w * render.influences.blend(vertex, &palette).determinant().signum())
-            })
-            .collect();
-        let at_rest = RenderMesh::new(render.posed_positions(&rest), render.triangles.clone())?
-            .with_frames(&normals, &tangents)?;
+        let render = with_normals_and_tangents(render);
+        let at_rest = in_world_space(&render, &rest)?;
         progress.check()?;
 
         let mut warnings = Vec::new();
-        let (sim, sim_positions) = match source {
-            SimSource::Proxy(wanted) => {
-                let whole = Sheet::of_garment(&at_rest.positions, &at_rest.triangles);
-                progress.check()?;
-                let wanted = wanted.unwrap_or(whole.positions.len().min(DEFAULT_PROXY_VERTICES));
-                let Sheet { positions, triangles } = whole.resized(wanted)?;
-                if positions.len() > wanted {
-                    warnings.push(format!(
-                        "the proxy has {}: the mesh's borders and pieces allow no fewer",
-                        counted(positions.len(), "vertex")
-                    ));
-                }
-                (carry_skin(&render, &at_rest, &palette, &positions, triangles), positions)
+        let sim = match source {
+            SimSource::Proxy { vertex_count } => {
+                let proxy = make_proxy(&at_rest, vertex_count, &mut warnings, progress)?;
+                with_render_skin(proxy.positions, proxy.triangles, &render, &at_rest, &rest)
             }
-            SimSource::Loose(positions, triangles) => {
-                let (weld, triangles) = tidy(&positions, &triangles, &mut warnings);
-                (carry_skin(&render, &at_rest, &palette, &weld.pick(&positions), triangles), weld.pick(&positions))
+            SimSource::Unskinned { positions, triangles } => {
+                let repaired = repair(&positions, &triangles, &mut warnings);
+                with_render_skin(repaired.weld.pick(&positions), repaired.triangles, &render, &at_rest, &rest)
             }
-            SimSource::Skinned(mesh) => {
-                let positions = mesh.posed_positions(&rest);
-                let (weld, triangles) = tidy(&positions, &mesh.triangles, &mut warnings);
-                let mut influences = Influences::default();
-                weld.first_of
-                    .iter()
-                    .for_each(|&vertex| influences.push_exact(mesh.influences.of(vertex as usize).iter().copied()));
-                let own_vertices: Vec<Anchor> = weld.first_of.iter().map(|&vertex| ([vertex; 3], Vec3::X)).collect();
-                let morphs = carry_morphs(&mesh, &own_vertices);
-                (
-                    Mesh {
-                        node: mesh.node,
-                        positions: weld.pick(&mesh.positions),
-                        triangles,
-                        influences,
-                        skin: mesh.skin,
-                        morphs,
-                        ..Mesh::default()
-                    },
-                    weld.pick(&positions),
-                )
-            }
+            SimSource::SameRig(mesh) => with_own_skin(&mesh, &rest, &mut warnings),
         };
-        let map = ClothMap::bind(&at_rest, &sim_positions, &sim.triangles, progress)?;
+
+        let map = ClothMap::bind(&at_rest, &sim.rest_positions, &sim.mesh.triangles, progress)?;
         if map.rest_error.unbound > 0 {
-            warnings.push(format!("{} could not be bound, and will follow their bones; check that the two meshes lie together, in the same units", counted(map.rest_error.unbound, "vertex")));
+            warnings.push(ClothWarning::Unbound { vertex_count: map.rest_error.unbound }.into());
         }
+
         let measured_vertices = render
             .drawn_vertices()
             .filter(|&vertex| map.entries[vertex].is_bound())
             .map(|vertex| vertex as u32)
             .collect();
-        Ok(Self { rig: Arc::clone(rig), render, at_rest, measured_vertices, sim, map, warnings })
+        Ok(Self { rig: Arc::clone(rig), render, at_rest, measured_vertices, sim: sim.mesh, map, warnings })
     }
 }
 
-/// Welds a given simulated mesh and makes it single-sided, and says so if that changed it.
-fn tidy(positions: &[Vec3], triangles: &[[u32; 3]], warnings: &mut Vec<String>) -> (Weld, Vec<[u32; 3]>) {
+/// Computes those that the file does not give, once, so that posing need not.
+fn with_normals_and_tangents(mesh: Mesh) -> Mesh {
+    let normals = mesh.normals_or_computed().into_owned();
+    let tangents = mesh.tangents_or_computed(&normals).into_owned();
+    Mesh { normals: Some(normals), tangents: Some(tangents), ..mesh }
+}
+
+/// The render mesh as it is drawn in a pose. Its tangents must be filled in.
+fn in_world_space(render: &Mesh, pose: &Pose) -> Result<RenderMesh> {
+    debug_assert!(render.tangents.is_some());
+    let stored_tangents = render.tangents.as_deref().unwrap_or_default();
+    let palette = render.skin.palette(pose);
+    let (normals, tangent_directions) = render.posed_directions(pose);
+
+    let mut tangents = Vec::with_capacity(tangent_directions.len());
+    for (vertex, (direction, stored)) in tangent_directions.iter().zip(stored_tangents).enumerate() {
+        // A mirror turns the handedness over.
+        let world_from_mesh = render.influences.blend(vertex, &palette);
+        let handedness = stored.w * world_from_mesh.determinant().signum();
+        tangents.push(direction.extend(handedness));
+    }
+
+    RenderMesh::new(render.posed_positions(pose), render.triangles.clone())?.with_frames(&normals, &tangents)
+}
+
+/// Warns if the proxy cannot be made as small as was asked.
+fn make_proxy(
+    at_rest: &RenderMesh,
+    vertex_count: Option<usize>,
+    warnings: &mut Vec<Warning>,
+    progress: &Progress,
+) -> Result<Sheet> {
+    let full_size = Sheet::of_garment(&at_rest.positions, &at_rest.triangles);
+    progress.check()?;
+
+    let default_count = full_size.positions.len().min(DEFAULT_PROXY_VERTICES);
+    let wanted_count = vertex_count.unwrap_or(default_count);
+    let proxy = full_size.resized(wanted_count)?;
+    if proxy.positions.len() > wanted_count {
+        warnings.push(ClothWarning::ProxyLargerThanAsked { vertex_count: proxy.positions.len() }.into());
+    }
+    Ok(proxy)
+}
+
+/// A given simulated mesh, welded and single-sided.
+struct Repaired {
+    weld: Weld,
+    /// Their corners index the welded vertices.
+    triangles: Vec<[u32; 3]>,
+}
+
+/// Welds a given simulated mesh and makes it single-sided, and warns if that changed it.
+fn repair(positions: &[Vec3], triangles: &[[u32; 3]], warnings: &mut Vec<Warning>) -> Repaired {
     let weld = Weld::new(positions);
-    let welded = weld.triangles(triangles);
-    let tidied = single_sided(without_back_faces(&weld.pick(positions), welded.clone()));
-    if weld.first_of.len() < positions.len() {
-        warnings.push(format!(
-            "the simulated mesh was welded from {} to {}",
-            positions.len(),
-            counted(weld.first_of.len(), "vertex")
-        ));
+    let welded_positions = weld.pick(positions);
+    if welded_positions.len() < positions.len() {
+        warnings.push(ClothWarning::SimMeshWelded { before: positions.len(), after: welded_positions.len() }.into());
     }
-    if tidied != welded || welded.len() < triangles.len() {
-        warnings.push(
-            "the simulated mesh had collapsed, doubled or reversed triangles, which were dropped or turned".into(),
-        );
+
+    let welded_triangles = weld.triangles(triangles);
+    let front_faces = without_back_faces(&welded_positions, welded_triangles.clone());
+    let repaired_triangles = single_sided(front_faces);
+    let some_collapsed = welded_triangles.len() < triangles.len();
+    if some_collapsed || repaired_triangles != welded_triangles {
+        warnings.push(ClothWarning::SimTrianglesRepaired.into());
     }
-    (weld, tidied)
+
+    Repaired { weld, triangles: repaired_triangles }
 }
 
-/// A mesh whose rest pose is `world_positions`, skinned and morphed as the nearest place on the render mesh is.
-fn carry_skin(
+/// A simulated mesh that the rig can pose.
+struct SkinnedSim {
+    mesh: Mesh,
+    /// In world space. The map is bound to these: posing `mesh` would round them.
+    rest_positions: Vec<Vec3>,
+}
+
+/// One of the rig's meshes, repaired. A welded vertex is skinned and morphed as the first of its copies.
+fn with_own_skin(source: &Mesh, rest: &Pose, warnings: &mut Vec<Warning>) -> SkinnedSim {
+    let world_positions = source.posed_positions(rest);
+    let Repaired { weld, triangles } = repair(&world_positions, &source.triangles, warnings);
+
+    let mut influences = Influences::default();
+    let mut anchors = Vec::with_capacity(weld.first_of.len());
+    for &vertex in &weld.first_of {
+        influences.push_exact(source.influences.of(vertex as usize).iter().copied());
+        anchors.push(Anchor::at_vertex(vertex));
+    }
+
+    let mesh = Mesh {
+        node: source.node,
+        positions: weld.pick(&source.positions),
+        triangles,
+        influences,
+        skin: Arc::clone(&source.skin),
+        morphs: morphs_at(&anchors, source),
+        ..Mesh::default()
+    };
+    SkinnedSim { mesh, rest_positions: weld.pick(&world_positions) }
+}
+
+/// A mesh whose rest pose is `rest_positions`, skinned and morphed as the nearest place on the render mesh is.
+fn with_render_skin(
+    rest_positions: Vec<Vec3>,
+    triangles: Vec<[u32; 3]>,
     render: &Mesh,
     at_rest: &RenderMesh,
-    rest_palette: &[Mat4],
-    world_positions: &[Vec3],
-    triangles: Vec<[u32; 3]>,
-) -> Mesh {
-    let index = TriangleIndex::new(&at_rest.positions, &at_rest.triangles, 0..at_rest.triangles.len());
-    let mut anchors = Vec::with_capacity(world_positions.len());
-    let mut sim = Mesh { node: render.node, triangles, skin: Arc::clone(&render.skin), ..Mesh::default() };
-    for (vertex, &point) in world_positions.iter().enumerate() {
-        let corners = at_rest.triangles[index.nearest(point, f32::MAX).map_or(0, |(triangle, _)| triangle)]
-            .map(|corner| corner as usize);
-        let (shares, _) = project_on_triangle(point, corners.map(|corner| at_rest.positions[corner]));
-        anchors.push((corners.map(|corner| corner as u32), shares));
-        let shared = (0..3).flat_map(|k| {
-            render.influences.of(corners[k]).iter().map(move |own| Influence { weight: own.weight * shares[k], ..*own })
-        });
-        sim.influences.push(shared, 0);
-        let in_mesh_space = sim.influences.blend(vertex, rest_palette).inverse().transform_point3(point);
-        sim.positions.push(if in_mesh_space.is_finite() { in_mesh_space } else { render.positions[corners[0]] });
+    rest: &Pose,
+) -> SkinnedSim {
+    let anchors = nearest_anchors(&rest_positions, at_rest);
+    let palette = render.skin.palette(rest);
+
+    let mut mesh = Mesh { node: render.node, triangles, skin: Arc::clone(&render.skin), ..Mesh::default() };
+    for (vertex, anchor) in anchors.iter().enumerate() {
+        let fallback_joint = 0;
+        mesh.influences.push(anchor.influences(render), fallback_joint);
+
+        // Skinning cannot be undone where the bones flatten the mesh, so a nearby render vertex stands in.
+        let world_from_mesh = mesh.influences.blend(vertex, &palette);
+        let unskinned = world_from_mesh.inverse().transform_point3(rest_positions[vertex]);
+        let nearby = render.positions[anchor.corners[0] as usize];
+        mesh.positions.push(if unskinned.is_finite() { unskinned } else { nearby });
     }
-    Mesh { morphs: carry_morphs(render, &anchors), ..sim }
+    mesh.morphs = morphs_at(&anchors, render);
+
+    SkinnedSim { mesh, rest_positions }
 }
 
-/// Three vertices of a mesh, and the share of each in a place between them.
-type Anchor = ([u32; 3], Vec3);
+/// A place on a mesh: three of its vertices, and the share of each.
+struct Anchor {
+    corners: [u32; 3],
+    shares: Vec3,
+}
+
+impl Anchor {
+    fn at_vertex(vertex: u32) -> Self {
+        Self { corners: [vertex; 3], shares: Vec3::new(1.0, 0.0, 0.0) }
+    }
+
+    /// The corners' influences, each weighted by its corner's share. A joint may come more than once.
+    fn influences(&self, mesh: &Mesh) -> Vec<Influence> {
+        let mut blended = Vec::new();
+        for (vertex, share) in self.corners.into_iter().zip(self.shares.to_array()) {
+            for influence in mesh.influences.of(vertex as usize) {
+                blended.push(Influence { joint: influence.joint, weight: influence.weight * share });
+            }
+        }
+        blended
+    }
+
+    /// How far a morph target moves this place.
+    fn offset(&self, morph: &Morph) -> Vec3 {
+        let mut offset = Vec3::ZERO;
+        for (vertex, share) in self.corners.into_iter().zip(self.shares.to_array()) {
+            offset += vertex_offset(morph, vertex) * share;
+        }
+        offset
+    }
+}
+
+/// How far a morph target moves a vertex.
+fn vertex_offset(morph: &Morph, vertex: u32) -> Vec3 {
+    let Ok(found) = morph.position_offsets.binary_search_by_key(&vertex, |&(moved, _)| moved) else {
+        return Vec3::ZERO;
+    };
+    let (_, offset) = morph.position_offsets[found];
+    offset
+}
+
+/// The place on `surface` that is nearest to each point.
+fn nearest_anchors(points: &[Vec3], surface: &RenderMesh) -> Vec<Anchor> {
+    let index = TriangleIndex::new(&surface.positions, &surface.triangles, 0..surface.triangles.len());
+
+    let mut anchors = Vec::with_capacity(points.len());
+    for &point in points {
+        let triangle = index.nearest_triangle(point).map_or(0, |hit| hit.triangle);
+        let corners = surface.triangles[triangle];
+        let corner_positions = corners.map(|corner| surface.positions[corner as usize]);
+        let shares = nearest_on_triangle(point, corner_positions).weights;
+        anchors.push(Anchor { corners, shares });
+    }
+    anchors
+}
 
 /// The source's morph targets, for a mesh with one vertex at each anchor.
-fn carry_morphs(source: &Mesh, anchors: &[Anchor]) -> Vec<Morph> {
-    let carry = |morph: &Morph| {
-        let offsets = &morph.position_offsets;
-        let offset_of = |vertex: u32| {
-            offsets.binary_search_by_key(&vertex, |&(moved, _)| moved).map_or(Vec3::ZERO, |found| offsets[found].1)
-        };
-        let blended =
-            anchors.iter().map(|(corners, shares)| (0..3).map(|k| offset_of(corners[k]) * shares[k]).sum::<Vec3>());
-        Morph {
-            default_weight: morph.default_weight,
-            position_offsets: (0..).zip(blended).filter(|&(_, offset)| offset != Vec3::ZERO).collect(),
-            ..Morph::default()
+fn morphs_at(anchors: &[Anchor], source: &Mesh) -> Vec<Morph> {
+    let mut morphs = Vec::with_capacity(source.morphs.len());
+    for morph in &source.morphs {
+        let mut offsets = Vec::new();
+        for (vertex, anchor) in anchors.iter().enumerate() {
+            let offset = anchor.offset(morph);
+            if offset != Vec3::ZERO {
+                offsets.push((vertex as u32, offset));
+            }
         }
-    };
-    source.morphs.iter().map(carry).collect()
+        morphs.push(Morph {
+            default_weight: morph.default_weight,
+            position_offsets: offsets.into(),
+            ..Morph::default()
+        });
+    }
+    morphs
 }

@@ -5,7 +5,19 @@ use std::collections::BTreeMap;
 use glam::{Mat3, Vec3};
 
 use crate::cloth::bake::garment::Garment;
-use crate::rig::Pose;
+use crate::geometry::Bounds;
+use crate::rig::{Mesh, Pose, Rig};
+
+/// A bone with fewer vertices than this has too little shape to fit.
+const FEWEST_VERTICES: usize = 12;
+/// The share of a bone's vertices that lie within the radius of its axis. The rest are bumps.
+const SHARE_WITHIN_RADIUS: f32 = 0.7;
+/// The axis stops this many radii short of each end of the flesh, which the round ends cover.
+const END_INSET_RADII: f32 = 0.6;
+/// A capsule thinner than this share of the rig's height, such as a finger's, is left out.
+const THINNEST_SHARE_OF_HEIGHT: f32 = 0.012;
+/// Flesh farther from the cloth than this share of the garment's size is out of its reach.
+const REACH_SHARE_OF_GARMENT: f32 = 0.6;
 
 /// A capsule that follows a node.
 #[derive(Clone, Copy)]
@@ -18,58 +30,135 @@ pub(crate) struct Capsule {
 }
 
 impl Capsule {
+    /// The ends of its axis, in world space.
     pub fn ends_in(&self, pose: &Pose) -> [Vec3; 2] {
-        self.ends.map(|end| pose.world_from_node[self.node].transform_point3(end))
+        let world_from_node = pose.world_from_node[self.node];
+        self.ends.map(|end| world_from_node.transform_point3(end))
     }
 }
 
-fn percentile(values: impl Iterator<Item = f32>, share: f32) -> f32 {
-    let mut values: Vec<f32> = values.collect();
+/// One capsule for each bone that carries flesh within the garment's reach.
+///
+/// Each is thinned until the cloth, `clearance` thick, is outside it at rest; otherwise the first step would throw
+/// the cloth out. `garment_meshes` are the rig's meshes that are the cloth itself, and so not flesh.
+pub(super) fn fit_capsules(garment: &Garment, garment_meshes: &[usize], clearance: f32) -> Vec<Capsule> {
+    let rig = &garment.rig;
+    let rest = rig.rest_pose();
+    let particles = &garment.map.sim_positions;
+    let reach = REACH_SHARE_OF_GARMENT * Bounds::of(particles.iter().copied()).size().max_element();
+    let thinnest = THINNEST_SHARE_OF_HEIGHT * rig.height();
+
+    let mut capsules = Vec::new();
+    for (node, flesh) in flesh_by_bone(&body_meshes(rig, garment_meshes), &rest) {
+        if flesh.len() < FEWEST_VERTICES {
+            continue;
+        }
+        let fit = Fit::to_points(&flesh);
+        let distances = particles.iter().map(|&particle| distance_to_segment(particle, fit.ends));
+        let distance_to_cloth = distances.fold(f32::INFINITY, f32::min);
+        let radius = fit.radius.min(distance_to_cloth - clearance);
+
+        let is_in_reach = distance_to_cloth < reach + fit.radius;
+        let node_from_world = rest.world_from_node[node].inverse();
+        if radius > thinnest && is_in_reach && node_from_world.is_finite() {
+            let ends = fit.ends.map(|end| node_from_world.transform_point3(end));
+            capsules.push(Capsule { node, ends, radius });
+        }
+    }
+    capsules
+}
+
+/// The meshes other than the garment's. Where the body is skinned, props that hang from bones are left out.
+fn body_meshes<'a>(rig: &'a Rig, garment_meshes: &[usize]) -> Vec<&'a Mesh> {
+    let mut meshes = Vec::new();
+    let mut skinned_triangles = 0;
+    let mut rigid_triangles = 0;
+    for (index, mesh) in rig.meshes.iter().enumerate() {
+        if garment_meshes.contains(&index) {
+            continue;
+        }
+        meshes.push(mesh);
+        if mesh.skinned {
+            skinned_triangles += mesh.triangles.len();
+        } else {
+            rigid_triangles += mesh.triangles.len();
+        }
+    }
+
+    let is_body_skinned = 2 * skinned_triangles > rigid_triangles;
+    if is_body_skinned {
+        meshes.retain(|mesh| mesh.skinned);
+    }
+    meshes
+}
+
+/// The drawn vertices in world space, by their dominant bones.
+fn flesh_by_bone(meshes: &[&Mesh], pose: &Pose) -> BTreeMap<usize, Vec<Vec3>> {
+    let mut flesh = BTreeMap::<usize, Vec<Vec3>>::new();
+    for mesh in meshes {
+        let positions = mesh.posed_positions(pose);
+        for vertex in mesh.drawn_vertices() {
+            flesh.entry(mesh.dominant_node(vertex)).or_default().push(positions[vertex]);
+        }
+    }
+    flesh
+}
+
+/// A capsule round some points, in their own space.
+struct Fit {
+    ends: [Vec3; 2],
+    radius: f32,
+}
+
+impl Fit {
+    fn to_points(points: &[Vec3]) -> Self {
+        let centre = Bounds::of(points.iter().copied()).centre();
+        let offsets: Vec<Vec3> = points.iter().map(|&point| point - centre).collect();
+        let axis = longest_axis(&offsets);
+
+        let mut across: Vec<f32> = offsets.iter().map(|offset| offset.reject_from_normalized(axis).length()).collect();
+        let radius = quantile(&mut across, SHARE_WITHIN_RADIUS);
+
+        let mut along: Vec<f32> = offsets.iter().map(|offset| offset.dot(axis)).collect();
+        let low = quantile(&mut along, 0.0);
+        let high = quantile(&mut along, 1.0);
+        let middle = low.midpoint(high);
+        let half_length = ((high - low) / 2.0 - END_INSET_RADII * radius).max(0.0);
+
+        let ends = [centre + axis * (middle - half_length), centre + axis * (middle + half_length)];
+        Self { ends, radius }
+    }
+}
+
+/// The unit direction in which the offsets spread most, by power iteration on their scatter matrix.
+fn longest_axis(offsets: &[Vec3]) -> Vec3 {
+    /// Nearly upright, as most limbs are, and at right angles to no coordinate axis.
+    const FIRST_GUESS: Vec3 = Vec3::new(0.3, 1.0, 0.2);
+    const ITERATIONS: usize = 24;
+
+    let mut scatter = Mat3::ZERO;
+    for &offset in offsets {
+        scatter += Mat3::from_cols(offset * offset.x, offset * offset.y, offset * offset.z);
+    }
+
+    let mut axis = FIRST_GUESS;
+    for _ in 0..ITERATIONS {
+        axis = (scatter * axis).normalize_or(Vec3::Y);
+    }
+    axis
+}
+
+/// The value that lies `share` of the way through the sorted values. It reorders them.
+fn quantile(values: &mut [f32], share: f32) -> f32 {
+    debug_assert!(!values.is_empty());
     let rank = ((values.len() - 1) as f32 * share) as usize;
-    *values.select_nth_unstable_by(rank, f32::total_cmp).1
+    let (_, value, _) = values.select_nth_unstable_by(rank, f32::total_cmp);
+    *value
 }
 
 fn distance_to_segment(point: Vec3, [from, to]: [Vec3; 2]) -> f32 {
-    let along = ((point - from).dot(to - from) / from.distance_squared(to).max(f32::MIN_POSITIVE)).clamp(0.0, 1.0);
-    point.distance(from.lerp(to, along))
-}
-
-/// One for each bone that carries flesh within the garment's reach. Each is thinned until the cloth,
-/// `clearance` thick, is outside it at rest; otherwise the first step would throw the cloth out.
-/// Props that hang from bones are left out where the body is skinned.
-pub(crate) fn fit_capsules(garment: &Garment, is_garment: impl Fn(usize) -> bool, clearance: f32) -> Vec<Capsule> {
-    const FEWEST_VERTICES: usize = 12;
-    let (rig, cloth) = (&garment.rig, &garment.map.sim_positions);
-    let (rest, others) = (rig.rest_pose(), || {
-        rig.meshes.iter().enumerate().filter(|&(index, _)| !is_garment(index)).map(|(_, mesh)| mesh)
-    });
-    let count =
-        |skinned: bool| others().filter(|mesh| mesh.skinned == skinned).map(|mesh| mesh.triangles.len()).sum::<usize>();
-    let is_mostly_skinned = 2 * count(true) > count(false);
-    let mut flesh = BTreeMap::<usize, Vec<Vec3>>::new();
-    for mesh in others().filter(|mesh| mesh.skinned || !is_mostly_skinned) {
-        let posed = mesh.posed_positions(&rest);
-        mesh.drawn_vertices()
-            .for_each(|vertex| flesh.entry(mesh.dominant_node(vertex)).or_default().push(posed[vertex]));
-    }
-    let cloth_size = crate::geometry::Bounds::of(cloth.iter().copied()).size().max_element();
-    let fit = |(node, points): (usize, Vec<Vec3>)| {
-        let centre = crate::geometry::Bounds::of(points.iter().copied()).centre();
-        let scatter = points
-            .iter()
-            .map(|&point| point - centre)
-            .fold(Mat3::ZERO, |sum, d| sum + Mat3::from_cols(d * d.x, d * d.y, d * d.z));
-        let axis = (0..24).fold(Vec3::new(0.3, 1.0, 0.2), |axis, _| (scatter * axis).normalize_or(Vec3::Y));
-        let girth = percentile(points.iter().map(|&point| (point - centre).reject_from_normalized(axis).length()), 0.7);
-        let [low, high] =
-            [0.0, 1.0].map(|share| percentile(points.iter().map(|&point| (point - centre).dot(axis)), share));
-        let half_length = ((high - low) / 2.0 - 0.6 * girth).max(0.0);
-        let ends = [-half_length, half_length].map(|along| centre + axis * (low.midpoint(high) + along));
-        let to_cloth = cloth.iter().map(|&particle| distance_to_segment(particle, ends)).fold(f32::INFINITY, f32::min);
-        let (radius, node_from_world) = (girth.min(to_cloth - clearance), rest.world_from_node[node].inverse());
-        let matters =
-            radius > 0.012 * rig.height() && to_cloth < 0.6 * cloth_size + girth && node_from_world.is_finite();
-        matters.then(|| Capsule { node, ends: ends.map(|end| node_from_world.transform_point3(end)), radius })
-    };
-    flesh.into_iter().filter(|(_, points)| points.len() >= FEWEST_VERTICES).filter_map(fit).collect()
+    let length_squared = from.distance_squared(to).max(f32::MIN_POSITIVE);
+    let share_along = (point - from).dot(to - from) / length_squared;
+    let nearest = from.lerp(to, share_along.clamp(0.0, 1.0));
+    point.distance(nearest)
 }

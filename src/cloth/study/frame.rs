@@ -2,39 +2,29 @@
 
 use glam::{Mat4, Vec3};
 
-use crate::cloth::Rebuilt;
+use super::measure::{Measures, Mode, VertexValues};
+use super::simulate::Recording;
+use crate::Result;
 use crate::cloth::bake::garment::Garment;
+use crate::cloth::runtime::Rebuilt;
 use crate::geometry::surface::{area_normals, area_vector, degrees_between};
 use crate::geometry::topology::edges_of;
-use crate::rig::{Clip, Pose, measured_seconds};
-use crate::{Progress, Result};
+use crate::rig::Pose;
 
-/// The worst and the mean of one measure over a garment's vertices.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Spread {
-    pub worst: f32,
-    pub worst_vertex: usize,
-    pub mean: f32,
+/// What moves the simulated mesh.
+#[derive(Clone, Copy)]
+pub(crate) enum Driver<'a> {
+    Skeleton,
+    /// A recording of the same garment in the same clip.
+    Simulation(&'a Recording),
 }
 
-/// One measure at every render vertex.
-#[derive(Clone, Default)]
-pub(crate) struct Measure {
-    pub values: Vec<f32>,
-    pub spread: Spread,
-}
-
-impl Measure {
-    pub fn new(garment: &Garment, value: impl Fn(usize) -> f32) -> Self {
-        let (mut values, mut spread, mut sum) = (vec![0.0; garment.render.positions.len()], Spread::default(), 0.0);
-        for vertex in garment.measured_vertices.iter().map(|&vertex| vertex as usize) {
-            values[vertex] = value(vertex);
-            sum += f64::from(values[vertex]);
-            if values[vertex] > spread.worst {
-                (spread.worst, spread.worst_vertex) = (values[vertex], vertex);
-            }
+impl Driver<'_> {
+    pub fn mode(self) -> Mode {
+        match self {
+            Self::Skeleton => Mode::Skinned,
+            Self::Simulation(_) => Mode::Simulated,
         }
-        Self { values, spread: Spread { mean: (sum / garment.measured_vertices.len().max(1) as f64) as f32, ..spread } }
     }
 }
 
@@ -49,116 +39,108 @@ impl Scales {
     pub const ONE: Self = Self { actor: 1.0, heights: 1.0 };
 }
 
+/// A garment rebuilt and measured at one time in a clip. The pose and the positions are at the actor's scale.
 pub(crate) struct ClothFrame {
-    /// At the actor's scale, as are the positions.
+    pub scales: Scales,
     pub pose: Pose,
     pub sim_positions: Vec<Vec3>,
     pub rebuilt: Rebuilt,
     /// The directly skinned mesh. In a simulated frame its normals are the rebuilt surface's own.
     pub truth: Rebuilt,
-    /// Skinned: position error in mm, normal and tangent error in degrees.
-    /// Simulated: stretch in per cent, and the angle between each normal and the surface's in degrees.
-    pub measures: Vec<Measure>,
-    /// The render triangles that face against their normals, and did not at rest. Simulated frames only.
-    pub flipped: Vec<u32>,
+    pub measures: Measures<VertexValues>,
+    /// The render triangles that face against their normals, and did not at rest. Empty in a skinned frame.
+    pub flipped_triangles: Vec<u32>,
 }
 
-impl Garment {
-    /// `simulated` holds the particles' positions at the rig's own scale; without it the skeleton
-    /// moves the simulated mesh.
-    pub fn frame(&self, mut pose: Pose, simulated: Option<&[Vec3]>, scales: Scales) -> Result<ClothFrame> {
+impl ClothFrame {
+    /// `pose` is the rig at `seconds`, at its own scale.
+    pub fn new(garment: &Garment, mut pose: Pose, seconds: f32, driver: Driver, scales: Scales) -> Result<Self> {
         pose.transform(Mat4::from_scale(Vec3::splat(scales.actor)));
-        let sim_positions = simulated.map_or_else(
-            || self.sim.posed_positions(&pose),
-            |particles| particles.iter().map(|&particle| particle * scales.actor).collect(),
-        );
-        let (normals, tangents) = self.render.posed_directions(&pose);
-        let mut truth = Rebuilt { positions: self.render.posed_positions(&pose), normals, tangents };
+        let sim_positions = match driver {
+            Driver::Skeleton => garment.sim.posed_positions(&pose),
+            Driver::Simulation(recording) => {
+                recording.particles_at(seconds).into_iter().map(|particle| particle * scales.actor).collect()
+            }
+        };
+
+        let (normals, tangents) = garment.render.posed_directions(&pose);
+        let mut truth = Rebuilt { positions: garment.render.posed_positions(&pose), normals, tangents };
+
+        // Unbound vertices keep their skinned places.
         let mut rebuilt = truth.clone();
-        self.map.rebuild(&sim_positions, scales.heights, &mut rebuilt)?;
-        let angles = |a: &[Vec3], b: &[Vec3]| Measure::new(self, |vertex| degrees_between(a[vertex], b[vertex]));
-        let (measures, flipped) = if simulated.is_some() {
-            truth.normals = area_normals(&rebuilt.positions, &self.render.triangles);
-            (
-                vec![self.stretch(&rebuilt.positions, scales.actor), angles(&rebuilt.normals, &truth.normals)],
-                self.flipped(&rebuilt),
-            )
-        } else {
-            let position = Measure::new(self, |vertex| {
-                rebuilt.positions[vertex].distance(truth.positions[vertex]) * self.rig.mm_per_unit()
-            });
-            (
-                vec![position, angles(&rebuilt.normals, &truth.normals), angles(&rebuilt.tangents, &truth.tangents)],
-                Vec::new(),
-            )
+        garment.map.rebuild(&sim_positions, scales.heights, &mut rebuilt)?;
+
+        let mut flipped_triangles = Vec::new();
+        let measures = match driver.mode() {
+            Mode::Skinned => Measures::Skinned {
+                position: distances_mm(garment, &rebuilt.positions, &truth.positions),
+                normal: angles_degrees(garment, &rebuilt.normals, &truth.normals),
+                tangent: angles_degrees(garment, &rebuilt.tangents, &truth.tangents),
+            },
+            Mode::Simulated => {
+                truth.normals = area_normals(&rebuilt.positions, &garment.render.triangles);
+                flipped_triangles = find_flipped_triangles(garment, &rebuilt);
+                Measures::Simulated {
+                    stretch: stretch_per_cent(garment, &rebuilt.positions, scales.actor),
+                    normal_to_surface: angles_degrees(garment, &rebuilt.normals, &truth.normals),
+                }
+            }
         };
-        Ok(ClothFrame { pose, sim_positions, rebuilt, truth, measures, flipped })
+
+        Ok(Self { scales, pose, sim_positions, rebuilt, truth, measures, flipped_triangles })
     }
 
-    /// Each vertex's most stretched edge, in per cent over its length at rest.
-    fn stretch(&self, positions: &[Vec3], actor_scale: f32) -> Measure {
-        let mut most = vec![0.0_f32; positions.len()];
-        for [a, b] in self
-            .render
-            .triangles
-            .iter()
-            .flat_map(|&corners| edges_of(corners))
-            .map(|edge| edge.map(|vertex| vertex as usize))
-        {
-            let at_rest = self.at_rest.positions[a].distance(self.at_rest.positions[b]) * actor_scale;
-            let per_cent =
-                if at_rest > 0.0 { 100.0 * (positions[a].distance(positions[b]) / at_rest - 1.0) } else { 0.0 };
-            (most[a], most[b]) = (most[a].max(per_cent), most[b].max(per_cent));
-        }
-        Measure::new(self, |vertex| most[vertex])
-    }
-
-    fn flipped(&self, rebuilt: &Rebuilt) -> Vec<u32> {
-        let facing = |positions: &[Vec3], normals: &[Vec3], corners: [u32; 3]| {
-            area_vector(positions, corners).dot(corners.iter().map(|&vertex| normals[vertex as usize]).sum())
-        };
-        let is_flipped = |corners: [u32; 3]| {
-            facing(&rebuilt.positions, &rebuilt.normals, corners)
-                * facing(&self.at_rest.positions, &self.at_rest.normals, corners)
-                < 0.0
-        };
-        self.render
-            .triangles
-            .iter()
-            .zip(0..)
-            .filter(|&(&corners, _)| is_flipped(corners))
-            .map(|(_, triangle)| triangle)
-            .collect()
-    }
-
-    /// The measures at every frame of a clip, or of the rest pose alone. `simulated` gives the particles at a time.
-    pub fn track(
-        &self,
-        clip: Option<&Clip>,
-        simulated: Option<&(dyn Fn(f32) -> Vec<Vec3> + Sync)>,
-        scales: Scales,
-        progress: &Progress,
-    ) -> Result<Vec<TrackPoint>> {
-        let times: Vec<f32> = measured_seconds(clip);
-        let point = |(done, &seconds): (usize, &f32)| {
-            progress.report(done, times.len())?;
-            let pose = self.rig.pose_or_rest(clip, seconds);
-            let frame = self.frame(pose, simulated.map(|particles_at| particles_at(seconds)).as_deref(), scales)?;
-            Ok(TrackPoint {
-                seconds,
-                spreads: frame.measures.iter().map(|measure| measure.spread).collect(),
-                flipped: frame.flipped.len(),
-            })
-        };
-        // One frame at a time, which leaves the thread pool free for the frame on show.
-        times.iter().enumerate().map(point).collect()
+    pub fn mode(&self) -> Mode {
+        self.measures.mode()
     }
 }
 
-/// A frame's measures, summarised.
-pub(crate) struct TrackPoint {
-    pub seconds: f32,
-    /// In the order of [`ClothFrame::measures`].
-    pub spreads: Vec<Spread>,
-    pub flipped: usize,
+fn distances_mm(garment: &Garment, rebuilt: &[Vec3], truth: &[Vec3]) -> VertexValues {
+    let mm_per_unit = garment.rig.mm_per_unit();
+    VertexValues::new(garment, |vertex| rebuilt[vertex].distance(truth[vertex]) * mm_per_unit)
+}
+
+fn angles_degrees(garment: &Garment, rebuilt: &[Vec3], truth: &[Vec3]) -> VertexValues {
+    VertexValues::new(garment, |vertex| degrees_between(rebuilt[vertex], truth[vertex]))
+}
+
+/// Each vertex's most stretched edge, in per cent over its length at rest. An edge that shrinks counts as zero.
+fn stretch_per_cent(garment: &Garment, positions: &[Vec3], actor_scale: f32) -> VertexValues {
+    let rest_positions = &garment.at_rest.positions;
+    debug_assert_eq!(positions.len(), rest_positions.len());
+
+    let mut most_stretch = vec![0.0_f32; positions.len()];
+    for &corners in &garment.render.triangles {
+        for edge in edges_of(corners) {
+            let [from, to] = edge.map(|vertex| vertex as usize);
+            let rest_length = rest_positions[from].distance(rest_positions[to]) * actor_scale;
+            if rest_length > 0.0 {
+                let length = positions[from].distance(positions[to]);
+                let stretch = 100.0 * (length / rest_length - 1.0);
+                most_stretch[from] = most_stretch[from].max(stretch);
+                most_stretch[to] = most_stretch[to].max(stretch);
+            }
+        }
+    }
+    VertexValues::new(garment, |vertex| most_stretch[vertex])
+}
+
+fn find_flipped_triangles(garment: &Garment, rebuilt: &Rebuilt) -> Vec<u32> {
+    let at_rest = &garment.at_rest;
+
+    let mut flipped = Vec::new();
+    for (triangle, &corners) in garment.render.triangles.iter().enumerate() {
+        let facing_now = facing(&rebuilt.positions, &rebuilt.normals, corners);
+        let facing_at_rest = facing(&at_rest.positions, &at_rest.normals, corners);
+        if facing_now * facing_at_rest < 0.0 {
+            flipped.push(triangle as u32);
+        }
+    }
+    flipped
+}
+
+/// Positive where a triangle faces the way of its corners' normals, and negative where it faces against them.
+fn facing(positions: &[Vec3], normals: &[Vec3], corners: [u32; 3]) -> f32 {
+    let normal_sum: Vec3 = corners.iter().map(|&vertex| normals[vertex as usize]).sum();
+    area_vector(positions, corners).dot(normal_sum)
 }

@@ -1,186 +1,197 @@
-//! Simulates a garment through a clip with rapier's soft bodies. The whole clip is recorded, so
-//! scrubbing always shows the same cloth.
+//! Simulates a garment through a clip. The whole clip is recorded, so scrubbing always shows the same cloth.
 
-use glam::{Quat, Vec3};
-use rapier3d::prelude as physics;
+use glam::Vec3;
 
 use super::capsules::{Capsule, fit_capsules};
+use super::physics::{STEPS_PER_SECOND, Simulation, particle_radius};
 use crate::cloth::bake::garment::Garment;
+use crate::cloth::settings::SimSettings;
 use crate::geometry::Bounds;
-use crate::geometry::topology::pieces;
-use crate::rig::{Channel, Clip, Pose, Property, Rig};
-use crate::{Error, Progress, Result};
+use crate::geometry::topology::connected_pieces;
+use crate::problem::ClothProblem;
+use crate::rig::{Channel, Clip, Property, Rig};
+use crate::{Progress, Result};
 
-const STEPS_PER_SECOND: f32 = 60.0;
 /// The rig eases from rest into the clip's first frame for this long, and then holds it as long again.
 const LEAD_IN_SECONDS: f32 = 0.5;
 /// A cycle up to this long is run once unrecorded, so that the recording loops.
 const LONGEST_WARM_UP_SECONDS: f32 = 2.5;
-const PARTICLE_RADIUS_METRES: f32 = 0.012;
-/// Stiff edges and soft bends make cloth; rapier's default makes rubber.
-const EDGE_HERTZ: f32 = 600.0;
-const BEND_HERTZ: f32 = 3.0;
+/// A clip is a cycle if the garment ends within this share of the rig's height from where it began.
+const CYCLE_GAP_SHARE_OF_HEIGHT: f32 = 0.02;
 
-#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
-#[serde(rename_all = "camelCase", default)]
-pub(crate) struct SimSettings {
-    /// The share of the garment's height, from the top, that is pinned to the rig.
-    pub pinned_band: f32,
-    /// In metres a second squared.
-    pub gravity: f32,
-    pub collides: bool,
-}
-
-impl Default for SimSettings {
-    fn default() -> Self {
-        Self { pinned_band: 0.15, gravity: 9.81, collides: true }
-    }
-}
-
-/// The particles at every step of a clip.
+/// The particles at every step of a clip, with what held them and what they collided with.
 pub(crate) struct Recording {
+    /// The clip's time at the first step.
     start_seconds: f32,
+    /// Each step's particles, in world space. There is at least one step.
     steps: Vec<Vec<Vec3>>,
+    /// The particles that follow the rig.
     pub pinned: Vec<u32>,
     pub capsules: Vec<Capsule>,
 }
 
 impl Recording {
+    /// With no clip, the cloth drapes on the rest pose. `garment_meshes` are the rig's meshes that are the cloth
+    /// itself, which it must not collide with.
+    pub(super) fn simulate(
+        garment: &Garment,
+        garment_meshes: &[usize],
+        clip: Option<&Clip>,
+        settings: &SimSettings,
+        progress: &Progress,
+    ) -> Result<Self> {
+        let rig = &garment.rig;
+        let still = Clip::new(String::new(), Vec::new());
+        let clip = clip.unwrap_or(&still);
+        let lead_in = lead_in_clip(rig, clip);
+        let schedule = Schedule::new(garment, &lead_in, clip);
+
+        let pinned = pinned_particles(garment, settings.pinned_band);
+        let capsules =
+            if settings.collides { fit_capsules(garment, garment_meshes, particle_radius(rig)) } else { Vec::new() };
+        let mut simulation = Simulation::new(garment, &pinned, &capsules, settings.gravity)?;
+
+        let mut steps = Vec::with_capacity(schedule.frames.len() - schedule.first_recorded);
+        for (step, frame) in schedule.frames.iter().enumerate() {
+            progress.report(step, schedule.frames.len())?;
+            simulation.step(&rig.pose(frame.clip, frame.seconds));
+
+            let particles = simulation.particles();
+            if !particles.iter().all(|particle| particle.is_finite()) {
+                return Err(ClothProblem::SimulationUnstable.into());
+            }
+            if step >= schedule.first_recorded {
+                steps.push(particles);
+            }
+        }
+        Ok(Self { start_seconds: clip.start_seconds(), steps, pinned, capsules })
+    }
+
+    /// The particles at a time in the clip: blended between steps, and held at the ends.
     pub fn particles_at(&self, seconds: f32) -> Vec<Vec3> {
-        let step = ((seconds - self.start_seconds) * STEPS_PER_SECOND).clamp(0.0, (self.steps.len() - 1) as f32);
-        self.steps[step.floor() as usize]
-            .iter()
-            .zip(&self.steps[step.ceil() as usize])
-            .map(|(from, &to)| from.lerp(to, step.fract()))
-            .collect()
+        debug_assert!(!self.steps.is_empty());
+        let last_step = (self.steps.len() - 1) as f32;
+        let step = ((seconds - self.start_seconds) * STEPS_PER_SECOND).clamp(0.0, last_step);
+
+        let before = &self.steps[step.floor() as usize];
+        let after = &self.steps[step.ceil() as usize];
+        before.iter().zip(after).map(|(from, &to)| from.lerp(to, step.fract())).collect()
     }
 }
 
-/// The top band of the garment. A piece that lies wholly below it is pinned along its own top, or it would fall.
+/// A clip at a time.
+#[derive(Clone, Copy)]
+struct Frame<'a> {
+    clip: &'a Clip,
+    seconds: f32,
+}
+
+/// Where the rig is at each step: the lead-in, then a warm-up if the clip is a short cycle, then the clip.
+struct Schedule<'a> {
+    frames: Vec<Frame<'a>>,
+    /// The step that ends where the clip's last run starts.
+    first_recorded: usize,
+}
+
+impl<'a> Schedule<'a> {
+    fn new(garment: &Garment, lead_in: &'a Clip, clip: &'a Clip) -> Self {
+        let clip_frames = clip_frames(clip);
+
+        let mut frames = lead_in_frames(lead_in);
+        if is_short_cycle(garment, clip) {
+            frames.extend(&clip_frames);
+        }
+        let first_recorded = frames.len() - 1;
+        frames.extend(&clip_frames);
+
+        Self { frames, first_recorded }
+    }
+}
+
+/// A frame for each step of easing through the lead-in, and of holding its end.
+fn lead_in_frames(lead_in: &Clip) -> Vec<Frame<'_>> {
+    let easing_steps = (LEAD_IN_SECONDS * STEPS_PER_SECOND) as usize;
+
+    let mut frames = Vec::new();
+    for step in 1..=2 * easing_steps {
+        let share = (step as f32 / easing_steps as f32).min(1.0);
+        let smoothstep = share * share * (3.0 - 2.0 * share);
+        frames.push(Frame { clip: lead_in, seconds: smoothstep });
+    }
+    frames
+}
+
+/// A frame for each step after the clip's start, as far as its end.
+fn clip_frames(clip: &Clip) -> Vec<Frame<'_>> {
+    /// Keeps rounding from adding a step to a clip that is a whole number of them long.
+    const SLACK_STEPS: f32 = 1e-3;
+
+    let start_seconds = clip.start_seconds();
+    let length_seconds = clip.end_seconds() - start_seconds;
+    let step_count = (length_seconds * STEPS_PER_SECOND - SLACK_STEPS).ceil().max(0.0) as usize;
+    (1..=step_count).map(|step| Frame { clip, seconds: start_seconds + step as f32 / STEPS_PER_SECOND }).collect()
+}
+
+/// Whether the clip leaves the garment where it found it, and is short enough to run twice.
+fn is_short_cycle(garment: &Garment, clip: &Clip) -> bool {
+    let rig = &garment.rig;
+    let is_short = clip.end_seconds() - clip.start_seconds() <= LONGEST_WARM_UP_SECONDS;
+
+    let at_start = garment.sim.posed_positions(&rig.pose(clip, clip.start_seconds()));
+    let at_end = garment.sim.posed_positions(&rig.pose(clip, clip.end_seconds()));
+    let widest_gap = CYCLE_GAP_SHARE_OF_HEIGHT * rig.height();
+    is_short && at_start.iter().zip(&at_end).all(|(start, &end)| start.distance(end) < widest_gap)
+}
+
+/// A clip that goes from the rest pose at 0 s to the first frame of `clip` at 1 s.
+fn lead_in_clip(rig: &Rig, clip: &Clip) -> Clip {
+    let mut channels = Vec::new();
+    for channel in &clip.channels {
+        let rest = rig.skeleton.nodes[channel.node].rest;
+        let at_rest = match channel.property {
+            Property::Translation => rest.translation.to_array().to_vec(),
+            Property::Rotation => rest.rotation.to_array().to_vec(),
+            Property::Scale => rest.scale.to_array().to_vec(),
+            Property::MorphWeights => continue,
+        };
+        let mut at_start = vec![0.0; at_rest.len()];
+        channel.sample(clip.start_seconds(), &mut at_start);
+
+        let key_values = [at_rest, at_start].concat();
+        channels.push(Channel::linear(channel.node, channel.property, vec![0.0, 1.0], key_values));
+    }
+    Clip::new(String::new(), channels)
+}
+
+/// The top `band` of the garment's height. A piece that hangs lower is pinned along its own top, or it would fall.
 fn pinned_particles(garment: &Garment, band: f32) -> Vec<u32> {
     let positions = &garment.map.sim_positions;
-    let (piece_of, piece_count) = pieces(positions.len(), &garment.sim.triangles);
-    let bounds = Bounds::by_label(piece_count, &piece_of, positions);
-    let lower_edge = |bounds: Bounds| bounds.max.y - band * bounds.size().y - 1e-3 * bounds.size().length();
-    let of_whole = lower_edge(Bounds::of(positions.iter().copied()));
-    (0..positions.len() as u32)
-        .filter(|&particle| {
-            positions[particle as usize].y >= of_whole.min(lower_edge(bounds[piece_of[particle as usize] as usize]))
-        })
-        .collect()
-}
+    let pieces = connected_pieces(positions.len(), &garment.sim.triangles);
+    let piece_bounds = Bounds::by_label(pieces.count, &pieces.label_of, positions);
+    let garment_edge = lower_edge_of_band(Bounds::of(positions.iter().copied()), band);
 
-/// From the rest pose at 0 s to the clip's first frame at 1 s.
-fn lead_in(rig: &Rig, clip: &Clip) -> Clip {
-    let channel = |channel: &Channel| {
-        let rest = rig.skeleton.nodes[channel.node].rest;
-        let from: Vec<f32> = match channel.property {
-            Property::Translation => rest.translation.to_array().into(),
-            Property::Rotation => rest.rotation.to_array().into(),
-            Property::Scale => rest.scale.to_array().into(),
-            Property::MorphWeights => return None,
-        };
-        let mut to = from.clone();
-        channel.sample(clip.start_seconds(), &mut to);
-        Some(Channel::linear(channel.node, channel.property, vec![0.0, 1.0], [from, to].concat()))
-    };
-    Clip::new(String::new(), clip.channels.iter().filter_map(channel).collect())
-}
-
-struct Simulation<'a> {
-    garment: &'a Garment,
-    world: physics::PhysicsWorld,
-    cloth: physics::SoftBodyHandle,
-    /// Each capsule's body, and the direction of its axis at rest.
-    bodies: Vec<(physics::RigidBodyHandle, Vec3)>,
-    metres_per_unit: f32,
-    recording: Recording,
-}
-
-impl<'a> Simulation<'a> {
-    fn new(garment: &'a Garment, settings: &SimSettings, is_garment: impl Fn(usize) -> bool) -> Result<Self> {
-        let rig = &garment.rig;
-        // The solver's settings suit a person, so a rig in the wrong units is simulated as one.
-        let metres_per_unit =
-            if crate::rig::findings::units_warning(rig).is_some() { 1.8 / rig.height() } else { rig.metres_per_unit };
-        let pinned = pinned_particles(garment, settings.pinned_band);
-        let capsules = if settings.collides {
-            fit_capsules(garment, is_garment, PARTICLE_RADIUS_METRES / metres_per_unit)
-        } else {
-            Vec::new()
-        };
-        let mut world = physics::PhysicsWorld::new();
-        world.gravity = Vec3::NEG_Y * settings.gravity;
-        world.integration_parameters.dt = 1.0 / STEPS_PER_SECOND;
-
-        let softness = |hertz: f32| physics::SpringCoefficients { natural_frequency: hertz, damping_ratio: 1.0 };
-        let builder = physics::SoftBodyBuilder::trimesh(
-            garment.map.sim_positions.iter().map(|&point| point * metres_per_unit).collect(),
-            garment.sim.triangles.clone(),
-        )
-        .ok_or_else(|| Error::setting("the simulated mesh has no triangles", "Pick another mesh."))?
-        .shape_matching(false)
-        .material(physics::SoftBodyMaterial {
-            edge_softness: softness(EDGE_HERTZ),
-            bend_softness: softness(BEND_HERTZ),
-            ..Default::default()
-        })
-        .particle_radius(PARTICLE_RADIUS_METRES)
-        .surface_collider(physics::ColliderBuilder::ball(PARTICLE_RADIUS_METRES).friction(0.0))
-        .linear_damping(1.0)
-        .additional_solver_iterations(4)
-        .can_sleep(false)
-        .pinned_particles(pinned.iter().copied());
-        let cloth = world.insert_soft_body(builder);
-        let rest = rig.rest_pose();
-        let add_body = |capsule: &Capsule| {
-            let [from, to] = capsule.ends_in(&rest).map(|end| end * metres_per_unit);
-            let shape = physics::ColliderBuilder::capsule_from_endpoints(
-                (from - to) / 2.0,
-                (to - from) / 2.0,
-                capsule.radius * metres_per_unit,
-            )
-            .friction(0.0);
-            (
-                world
-                    .insert(physics::RigidBodyBuilder::kinematic_position_based().translation(from.midpoint(to)), shape)
-                    .0,
-                (to - from).normalize_or(Vec3::Y),
-            )
-        };
-        let bodies = capsules.iter().map(add_body).collect();
-        Ok(Self {
-            garment,
-            world,
-            cloth,
-            bodies,
-            metres_per_unit,
-            recording: Recording { start_seconds: 0.0, steps: Vec::new(), pinned, capsules },
-        })
-    }
-
-    /// Moves the pins and capsules to `pose`, and returns the particles in world units.
-    fn step(&mut self, pose: &Pose) -> Vec<Vec3> {
-        let skinned = self.garment.sim.posed_positions(pose);
-        for &particle in &self.recording.pinned {
-            self.world.soft_bodies[self.cloth]
-                .set_particle_kinematic_target(particle as usize, skinned[particle as usize] * self.metres_per_unit);
+    let mut pinned = Vec::new();
+    for (particle, position) in positions.iter().enumerate() {
+        let piece = pieces.label_of[particle] as usize;
+        let piece_edge = lower_edge_of_band(piece_bounds[piece], band);
+        if position.y >= garment_edge.min(piece_edge) {
+            pinned.push(particle as u32);
         }
-        for (capsule, &(body, rest_axis)) in self.recording.capsules.iter().zip(&self.bodies) {
-            let [from, to] = capsule.ends_in(pose).map(|end| end * self.metres_per_unit);
-            let turn = Quat::from_rotation_arc(rest_axis, (to - from).normalize_or(rest_axis));
-            self.world.bodies[body].set_next_kinematic_position(physics::Pose::from_parts(from.midpoint(to), turn));
-        }
-        self.world.step();
-        self.world.soft_bodies[self.cloth]
-            .particle_positions()
-            .map(|particle| particle / self.metres_per_unit)
-            .collect()
     }
+    pinned
 }
 
-/// With no clip, the cloth settles on the rest pose. `is_garment` picks out the rig's meshes that
-/// are the cloth itself, which it must not collide with.
+/// The height at which the top `band` of a box ends.
+fn lower_edge_of_band(bounds: Bounds, band: f32) -> f32 {
+    /// A share of the box's diagonal, so that a band of nothing still takes all of a nearly level top.
+    const SLACK: f32 = 1e-3;
+
+    let size = bounds.size();
+    bounds.max.y - band * size.y - SLACK * size.length()
+}
+
+#[cfg(test)]
+#[deprecated(note = "use ClothStudy::simulate")]
 pub(crate) fn simulate(
     garment: &Garment,
     clip: Option<&Clip>,
@@ -188,35 +199,6 @@ pub(crate) fn simulate(
     is_garment: impl Fn(usize) -> bool,
     progress: &Progress,
 ) -> Result<Recording> {
-    let still = Clip::new(String::new(), Vec::new());
-    let (rig, clip) = (&garment.rig, clip.unwrap_or(&still));
-    let (lead_in, start, length) =
-        (lead_in(rig, clip), clip.start_seconds(), clip.end_seconds() - clip.start_seconds());
-    let [first, last] =
-        [start, clip.end_seconds()].map(|seconds| garment.sim.posed_positions(&rig.pose(clip, seconds)));
-    let is_cycle =
-        length <= LONGEST_WARM_UP_SECONDS && first.iter().zip(&last).all(|(a, &b)| a.distance(b) < 0.02 * rig.height());
-
-    let lead_in_steps = (LEAD_IN_SECONDS * STEPS_PER_SECOND) as usize;
-    let clip_steps = (length * STEPS_PER_SECOND - 1e-3).ceil().max(0.0) as usize;
-    let eased = (1..=2 * lead_in_steps)
-        .map(|step| (step as f32 / lead_in_steps as f32).min(1.0))
-        .map(|u| (&lead_in, u * u * (3.0 - 2.0 * u)));
-    let through_clip = || (1..=clip_steps).map(|step| (clip, start + step as f32 / STEPS_PER_SECOND));
-    let script: Vec<(&Clip, f32)> = eased.chain(through_clip().filter(|_| is_cycle)).chain(through_clip()).collect();
-
-    let mut simulation = Simulation::new(garment, settings, is_garment)?;
-    let mut steps = Vec::with_capacity(clip_steps + 1);
-    for (done, &(clip, seconds)) in script.iter().enumerate() {
-        progress.report(done, script.len())?;
-        let particles = simulation.step(&rig.pose(clip, seconds));
-        if !particles.iter().all(|particle| particle.is_finite()) {
-            return Err(Error::setting(
-                "the simulation became unstable",
-                "Use a smaller proxy, a wider pinned band, or no collisions.",
-            ));
-        }
-        steps.extend((done + clip_steps + 1 >= script.len()).then_some(particles));
-    }
-    Ok(Recording { start_seconds: start, steps, ..simulation.recording })
+    let garment_meshes: Vec<usize> = (0..garment.rig.meshes.len()).filter(|&mesh| is_garment(mesh)).collect();
+    Recording::simulate(garment, &garment_meshes, clip, settings, progress)
 }

@@ -1,31 +1,43 @@
 //! The Cloth view.
 
+mod cards;
+mod display;
+mod focus;
+mod labels;
 mod overlay;
 mod panel;
 mod plots;
 mod results;
+mod vertex_panel;
+mod work;
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use egui::Ui;
 use serde::{Deserialize, Serialize};
 
-use self::results::{Bound, HeatMap, Shown, size_curve};
-use super::View;
+use self::display::Display;
+use self::work::Jobs;
+use super::view::{View, export_button, side_export_button, whole_rig};
 use crate::app::context::{Context, Export};
-use crate::app::jobs::{Job, Same};
 use crate::app::scene::Scene;
 use crate::app::viewport::Pick;
-use crate::app::viewport::camera::Subject;
-use crate::cloth::bake::candidates::{garment_rank, likeliest_first};
-use crate::cloth::bake::garment::Garment;
-use crate::cloth::study::frame::{Scales, TrackPoint};
-use crate::cloth::study::simulate::{Recording, SimSettings, simulate};
-use crate::formats::cloth::{ClothSettings, map_json, meshes_named};
+use crate::app::viewport::camera::Focus;
+use crate::cloth::bake::candidates::likeliest_first;
+use crate::cloth::study::heat::HeatMap;
+use crate::cloth::study::measure::{Measure, Mode};
+use crate::cloth::study::meshes::{has_mesh_named, has_named_garment};
+use crate::cloth::study::sizes::size_curve_is_slow;
+use crate::cloth::{ClothSettings, ClothStudy, SimSettings};
+use crate::formats::cloth::{map_binary, map_json, sim_obj};
 use crate::formats::files::refuse_to_replace;
-use crate::geometry::Bounds;
-use crate::rig::{Pose, Rig, drawn_bounds};
+use crate::rig::{Pose, Rig};
 
+/// The proxy sizes that the window offers. The command line takes more.
+const OFFERED_PROXY_SIZES: RangeInclusive<usize> = 8..=2000;
+
+/// The settings that are remembered for each rig.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 pub(in crate::app) struct ClothChoices {
@@ -36,102 +48,60 @@ pub(in crate::app) struct ClothChoices {
     pub simulation: SimSettings,
 }
 
-#[derive(Clone, Copy)]
-struct Looks {
-    heat_map: HeatMap,
-    shows_normals: bool,
-    shows_tangents: bool,
-    shows_truth: bool,
-    shows_capsules: bool,
-    arrow_count: usize,
-    /// As a percentage of the garment's arrow scale.
-    arrow_length: f32,
-    actor_scale: f32,
-    scales_heights: bool,
-}
-
-impl Default for Looks {
-    fn default() -> Self {
-        Self {
-            heat_map: HeatMap::Plain,
-            shows_normals: true,
-            shows_tangents: true,
-            shows_truth: false,
-            shows_capsules: false,
-            arrow_count: 200,
-            arrow_length: 2.0,
-            actor_scale: 1.0,
-            scales_heights: true,
-        }
-    }
-}
-
-/// A garment, and the recording that moves it unless the skeleton does.
-type Mover = (Same<Bound>, Option<Same<Recording>>, Scales);
-
 #[derive(Default)]
 pub(in crate::app) struct ClothView {
     pub choices: ClothChoices,
     pub picked_vertex: Option<usize>,
-    looks: Looks,
+    display: Display,
     /// Set once a person has asked for the size plot of a dense garment.
-    tries_sizes: bool,
-    bound: Job<ClothSettings, Bound>,
-    recording: Job<(Same<Bound>, Option<usize>, SimSettings), Recording>,
-    shown: Job<(Mover, Same<Pose>, f32, HeatMap), Shown>,
-    track: Job<(Mover, Option<usize>), Vec<TrackPoint>>,
-    sizes: Job<(String, Option<usize>), Vec<[f32; 3]>>,
+    is_size_plot_asked_for: bool,
+    jobs: Jobs,
 }
 
 impl ClothView {
+    /// The same settings with no results, for a rig that was read again.
     pub fn restarted(&self) -> Self {
-        Self { choices: self.choices.clone(), looks: self.looks, ..Self::default() }
+        Self { choices: self.choices.clone(), display: self.display, ..Self::default() }
     }
 
-    /// The chosen meshes. A remembered one that the rig no longer has gives way to the likeliest.
+    /// The chosen meshes, or `None` for a rig with no mesh.
+    /// A remembered render mesh that the rig does not have gives way to the likeliest.
     fn settings(&self, rig: &Rig) -> Option<ClothSettings> {
-        let chosen = Some(self.choices.meshes.render.clone())
-            .filter(|name| !name.is_empty() && !meshes_named(rig, name).is_empty());
-        Some(ClothSettings {
-            render: chosen.or_else(|| Some(likeliest_first(rig).first()?.label.clone()))?,
-            ..self.choices.meshes.clone()
-        })
+        let mut settings = self.choices.meshes.clone();
+        if settings.render.is_empty() || !has_mesh_named(rig, &settings.render) {
+            settings.render = likeliest_first(rig).first()?.label.clone();
+        }
+        Some(settings)
     }
 
     /// Whether the render mesh was taken for its size alone.
-    fn is_guessing(&self, rig: &Rig) -> bool {
-        self.choices.meshes.render.is_empty() && rig.meshes.iter().all(|mesh| garment_rank(rig, mesh).is_none())
+    fn is_render_mesh_a_guess(&self, rig: &Rig) -> bool {
+        self.choices.meshes.render.is_empty() && !has_named_garment(rig)
     }
 
-    fn is_simulated(&self) -> bool {
-        let suits = |bound: &Arc<Bound>| bound.suits_simulation() && !self.is_guessing(&bound.garment.rig);
-        self.choices.is_simulated.unwrap_or_else(|| self.bound.last().is_some_and(suits))
+    /// The chosen mode, or else the one that suits the garment. The results on show may still be of the other.
+    fn mode(&self) -> Mode {
+        let is_simulated = match (self.choices.is_simulated, self.jobs.last_study()) {
+            (Some(chosen), _) => chosen,
+            (None, Some(study)) => study.suits_simulation() && !self.is_render_mesh_a_guess(study.rig()),
+            (None, None) => false,
+        };
+        if is_simulated { Mode::Simulated } else { Mode::Skinned }
     }
 
-    /// Seven bindings of a dense garment take long enough to be worth asking first.
-    fn waits_to_try_sizes(&self) -> bool {
-        const DENSE_VERTICES: usize = 40_000;
-        !self.tries_sizes && self.bound.last().is_some_and(|bound| bound.garment.map.entries.len() > DENSE_VERTICES)
+    /// Whether the size plot is slow to make, and has not been asked for.
+    fn is_size_plot_held_back(&self) -> bool {
+        let is_slow = self.jobs.last_study().is_some_and(|study| size_curve_is_slow(study.garment()));
+        is_slow && !self.is_size_plot_asked_for
     }
 
-    fn shown(&self) -> Option<&Arc<Shown>> {
-        self.bound.last().and(self.shown.last())
-    }
-
-    /// The newest track, and whether it is of a simulation.
-    fn track(&self) -> Option<(&Arc<Vec<TrackPoint>>, bool)> {
-        self.bound
-            .last()
-            .and(self.track.last_with_inputs())
-            .map(|(((_, recording, _), _), track)| (track, recording.is_some()))
-    }
-
-    fn export_with(&self, title: &'static str, suffix: &str, bytes: fn(&Garment) -> Vec<u8>) -> Option<Export> {
-        let bound = Arc::clone(self.bound.current()?);
+    /// `None` while the binding is out of date.
+    fn export_of(&self, title: &'static str, suffix: &str, make_bytes: fn(&ClothStudy) -> Vec<u8>) -> Option<Export> {
+        let binding = Arc::clone(self.jobs.binding.current()?);
         Some(Export::new(title, suffix, move |file, path| {
-            refuse_to_replace(path, &bound.sources)
-                .and_then(|()| file.export(path, &bytes(&bound.garment)))
-                .map(|()| Vec::new())
+            refuse_to_replace(path, &binding.mesh_files)?;
+            file.export(path, &make_bytes(&binding.study))?;
+            Ok(Vec::new())
         }))
     }
 }
@@ -139,76 +109,18 @@ impl ClothView {
 impl View for ClothView {
     fn update(&mut self, cx: &mut Context) {
         let Some(settings) = self.settings(cx.rig) else { return };
-        let (file, clip) = (Arc::clone(&cx.document.file), cx.timeline.motion.clip_index());
-        let for_sizes = Arc::clone(&file);
-        self.bound.want(cx.workers, "Binding the cloth", settings, move |settings, progress| {
-            Bound::new(&file, settings, progress)
-        });
-        let Some(bound) = self.bound.last().cloned() else { return };
-        let mut recording = None;
-        if self.is_simulated() {
-            self.recording.want(
-                cx.workers,
-                "Simulating",
-                (Same::of(&bound), clip, self.choices.simulation),
-                |(bound, clip, settings), progress| {
-                    simulate(
-                        &bound.garment,
-                        clip.map(|clip| &bound.garment.rig.clips[clip]),
-                        settings,
-                        |mesh| bound.own_meshes.contains(&mesh),
-                        progress,
-                    )
-                },
-            );
-            // Until this garment has been recorded in this clip, the skeleton moves it.
-            recording = self
-                .recording
-                .last_with_inputs()
-                .filter(|((of, in_clip, _), _)| *of == Same::of(&bound) && *in_clip == clip)
-                .map(|(_, recording)| Same::of(recording));
-        }
-        let scales = Scales {
-            actor: self.looks.actor_scale,
-            heights: if self.looks.scales_heights { self.looks.actor_scale } else { 1.0 },
+        self.jobs.want_binding(cx, settings);
+        let Some(binding) = self.jobs.binding.last().cloned() else { return };
+
+        let mode = self.mode();
+        let recording = match mode {
+            Mode::Skinned => None,
+            Mode::Simulated => self.jobs.want_recording(cx, &binding, self.choices.simulation),
         };
-        let mover = (Same::of(&bound), recording, scales);
-        self.shown.want(
-            cx.workers,
-            "Rebuilding",
-            (mover.clone(), Same::of(cx.pose), cx.timeline.seconds, self.looks.heat_map),
-            |((bound, recording, scales), pose, seconds, heat_map), _| {
-                Shown::new(
-                    &bound.0,
-                    recording.as_ref().map(|recording| &recording.0),
-                    pose,
-                    *seconds,
-                    *scales,
-                    *heat_map,
-                )
-            },
-        );
-        self.track.want(
-            cx.workers,
-            "Following the clip",
-            (mover, clip),
-            |((bound, recording, scales), clip), progress| {
-                let particles = recording.as_ref().map(|recording| |seconds: f32| recording.particles_at(seconds));
-                bound.garment.track(
-                    clip.map(|clip| &bound.garment.rig.clips[clip]),
-                    particles.as_ref().map(|at| at as _),
-                    *scales,
-                    progress,
-                )
-            },
-        );
-        if !self.is_simulated() && !self.waits_to_try_sizes() {
-            self.sizes.want(
-                cx.workers,
-                "Trying other proxies",
-                (bound.settings.render.clone(), clip),
-                move |(render, clip), progress| size_curve(&for_sizes, render, *clip, progress),
-            );
+        self.jobs.want_frame_and_track(cx, &binding, recording, &self.display);
+
+        if mode == Mode::Skinned && !self.is_size_plot_held_back() {
+            self.jobs.want_size_curve(cx, &binding);
         }
     }
 
@@ -217,7 +129,14 @@ impl View for ClothView {
     }
 
     fn footer(&mut self, ui: &mut Ui, cx: &mut Context) {
-        self.show_footer(ui, cx);
+        let binary = self.export_of("Export the 48-byte entries", "cloth.bin", map_binary);
+        side_export_button(ui, cx, "Binary…", binary);
+
+        let proxy = self.export_of("Export the simulated mesh", "proxy.obj", sim_obj);
+        side_export_button(ui, cx, "Proxy OBJ…", proxy);
+
+        let is_ready = self.jobs.binding.current().is_some();
+        export_button(ui, cx, is_ready, "Export JSON…", "Save the map and the simulated mesh");
     }
 
     fn plots(&mut self, ui: &mut Ui, cx: &mut Context) {
@@ -225,56 +144,57 @@ impl View for ClothView {
     }
 
     fn scene(&self, cx: &Context) -> Scene {
-        self.build_scene(cx)
+        match self.jobs.last_frame() {
+            Some(shown) => overlay::garment_scene(cx, shown, &self.display, self.picked_vertex),
+            None => overlay::body_scene(cx, cx.pose, &[]),
+        }
     }
 
-    fn subject(&self, cx: &Context) -> Option<Subject> {
-        let Some(shown) = self.shown() else { return cx.workers.activities.is_empty().then(|| super::whole_rig(cx)) };
-        let (garment, whole) = (&shown.bound.garment, super::whole_rig(cx));
-        let bounds = Bounds::of(garment.measured_vertices.iter().map(|&vertex| shown.positions[vertex as usize]));
-        // A cape is seen from behind.
-        let skinned = cx.rig.meshes.iter().filter(|mesh| mesh.skinned);
-        let body = drawn_bounds(skinned, &shown.pose).centre();
-        let is_behind =
-            (body - bounds.centre()).dot(cx.document.forward) > 0.3 * bounds.size().dot(cx.document.forward.abs());
-        let seen_from = if is_behind { -whole.seen_from } else { whole.seen_from };
-        let picked = self.picked_vertex.and_then(|vertex| shown.positions.get(vertex).zip(shown.normals.get(vertex)));
-        Some(match picked {
-            Some((&at, &normal)) => Subject {
-                bounds: Bounds { min: at - 0.06 * bounds.size().length(), max: at + 0.06 * bounds.size().length() },
-                seen_from: normal + glam::Vec3::Y.cross(normal),
-            },
-            None if bounds.is_empty() => whole,
-            None => Subject { bounds, seen_from },
-        })
+    fn subject(&self, cx: &Context) -> Option<Focus> {
+        if let Some(shown) = self.jobs.last_frame() {
+            return Some(focus::on_garment(cx, shown, self.picked_vertex));
+        }
+        let may_yet_show_a_garment = !cx.workers.activities.is_empty();
+        if may_yet_show_a_garment { None } else { Some(whole_rig(cx)) }
     }
 
     fn pick(&mut self, pick: Option<Pick>, _cx: &mut Context) {
-        self.picked_vertex = pick.filter(|pick| pick.tag.is_some()).map(|pick| pick.vertex);
+        self.picked_vertex = match pick {
+            Some(pick) if pick.tag == Some(overlay::GARMENT_TAG) => Some(pick.vertex),
+            _ => None,
+        };
     }
 
     fn export(&self, _pose: &Arc<Pose>) -> Option<Export> {
-        self.export_with("Export the cloth map", "cloth.json", map_json)
+        self.export_of("Export the cloth map", "cloth.json", map_json)
     }
 
     fn go_to_worst_frame(&mut self, cx: &mut Context) {
-        let measure = if let HeatMap::Measure(measure) = self.looks.heat_map { measure } else { 0 };
-        let frames = self
-            .track()
-            .into_iter()
-            .flat_map(|(track, _)| track.iter())
-            .filter_map(|point| Some((point.seconds, *point.spreads.get(measure)?)));
-        if let Some((seconds, spread)) = frames.max_by(|a, b| a.1.worst.total_cmp(&b.1.worst)) {
-            cx.timeline.seek(seconds);
-            (self.picked_vertex, self.looks.heat_map) = (Some(spread.worst_vertex), HeatMap::Measure(measure));
+        let Some(track) = self.jobs.last_track() else { return };
+        let measure = match self.display.heat_map {
+            Some(HeatMap::Measure(measure)) => measure,
+            _ => Measure::Position,
+        };
+        let measure = measure.in_mode(track.mode);
+
+        if let Some(error) = track.error(measure) {
+            cx.timeline.seek(error.worst_seconds);
+            self.picked_vertex = Some(error.worst_vertex);
+            self.display.heat_map = Some(HeatMap::Measure(measure));
         }
     }
 
     fn drag_main_slider(&mut self, share: f32) {
-        self.choices.meshes.proxy_vertices = Some(50 + (900.0 * share) as usize);
+        const FEWEST_VERTICES: usize = 50;
+        const MOST_VERTICES: usize = 950;
+
+        let added = (MOST_VERTICES - FEWEST_VERTICES) as f32 * share;
+        self.choices.meshes.proxy_vertices = Some(FEWEST_VERTICES + added as usize);
     }
 
     fn reset(&mut self) {
-        (self.choices, self.looks, self.picked_vertex) = Default::default();
+        self.choices = ClothChoices::default();
+        self.display = Display::default();
+        self.picked_vertex = None;
     }
 }

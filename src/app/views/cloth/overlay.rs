@@ -1,180 +1,254 @@
-//! The Cloth view's 3D scene.
+//! The Cloth view's 3D scene. Widths of lines and marks are in points.
 
 use std::sync::Arc;
 
+use egui::Color32;
 use glam::Vec3;
 
-use super::ClothView;
-use super::results::Shown;
+use super::display::Display;
+use super::labels::{heat_map_title, heat_map_value};
+use super::results::ShownFrame;
 use crate::app::context::Context;
-use crate::app::scene::{Draw, Key, Mark, Scene, Shape, Surface};
-use crate::app::ui::widgets::figure;
-use crate::cloth::study::simulate::Recording;
+use crate::app::scene::{Draw, LegendEntry, Mark, Scene, Shape, Surface};
+use crate::app::ui::theme::Colours;
+use crate::cloth::study::capsules::Capsule;
+use crate::cloth::study::measure::Mode;
+use crate::rig::Pose;
 
-impl ClothView {
-    pub(super) fn build_scene(&self, cx: &Context) -> Scene {
-        let (shown, colours) = (self.shown(), cx.colours);
-        // The body is drawn in the pose that the cloth was rebuilt for, so the two never part.
-        let mut scene = Scene::new(shown.map_or(cx.pose, |shown| &shown.pose));
-        let body =
-            (0..cx.rig.meshes.len()).filter(|mesh| shown.is_none_or(|shown| !shown.bound.own_meshes.contains(mesh)));
-        scene.draws.extend(body.map(|mesh| cx.document.plain(mesh, &scene.pose, colours.clay)));
-        let Some(shown) = shown else { return scene };
-        let (bound, frame) = (&shown.bound, &shown.frame);
-        let picked = self
-            .picked_vertex
-            .filter(|&vertex| bound.garment.map.entries.get(vertex).is_some_and(|entry| entry.is_bound()));
+/// Tells a click on the garment from one on the body.
+pub(super) const GARMENT_TAG: usize = 0;
+
+/// The simulated mesh runs through the middle of the folds, so it is drawn nearer by this share of the rig's height.
+const SIM_MESH_LIFT: f32 = 0.012;
+/// Of each kind. More would only slow the drawing.
+const MOST_FAULT_MARKS: usize = 5000;
+/// A picked vertex's arrows reach this many times as far as its helper points.
+const HELPER_ARROW_REACH: f32 = 4.0;
+
+const ARROW_WIDTH: f32 = 1.6;
+const CAPSULE_LINE_WIDTH: f32 = 1.0;
+const TRIANGLE_LINE_WIDTH: f32 = 2.2;
+const OFFSET_LINE_WIDTH: f32 = 2.5;
+const PIN_WIDTH: f32 = 5.0;
+const FAULT_WIDTH: f32 = 7.0;
+const CONSTRUCTION_POINT_WIDTH: f32 = 8.0;
+
+/// The rig's meshes other than the garment's.
+pub(super) fn body_scene(cx: &Context, pose: &Arc<Pose>, garment_meshes: &[usize]) -> Scene {
+    let mut scene = Scene::new(pose);
+    for mesh in 0..cx.rig.meshes.len() {
+        if !garment_meshes.contains(&mesh) {
+            scene.draws.push(cx.document.draw_in_colour(mesh, pose, cx.colours.clay));
+        }
+    }
+    scene
+}
+
+/// The body and the rebuilt garment, with how the picked vertex is built or else with arrows.
+pub(super) fn garment_scene(cx: &Context, shown: &ShownFrame, display: &Display, picked: Option<usize>) -> Scene {
+    let study = &shown.binding.study;
+
+    // The body is drawn in the pose that the cloth was rebuilt for, so the two never part.
+    let scene = body_scene(cx, &shown.pose, study.garment_meshes());
+    let mut overlay = Overlay { scene, shown, colours: cx.colours };
+    overlay.add_render_mesh();
+    overlay.add_sim_mesh();
+    overlay.add_faults();
+
+    if let Some(recording) = &shown.recording {
+        overlay.add_pins(&recording.pinned);
+        if display.shows_capsules {
+            overlay.add_capsules(&recording.capsules);
+        }
+    }
+
+    let is_bound = |vertex: usize| study.map().entries().get(vertex).is_some_and(|entry| entry.is_bound());
+    match picked {
+        Some(vertex) if is_bound(vertex) => overlay.add_construction(vertex),
+        _ => overlay.add_directions(display),
+    }
+    overlay.scene
+}
+
+/// A scene that is being built from one frame. Each part adds its own lines to the legend.
+struct Overlay<'a> {
+    scene: Scene,
+    shown: &'a ShownFrame,
+    colours: &'static Colours,
+}
+
+impl Overlay<'_> {
+    fn add_render_mesh(&mut self) {
+        let shown = self.shown;
         let surface = Surface {
             positions: Arc::clone(&shown.positions),
             normals: Arc::clone(&shown.normals),
             influences: None,
-            triangles: Arc::clone(&bound.render_triangles),
+            triangles: Arc::clone(&shown.binding.render_triangles),
         };
-        let cloth = Draw { mesh: bound.own_meshes.first().copied(), tag: Some(0), ..Draw::new(surface, colours.cloth) };
+        let mut draw = Draw::new(surface, self.colours.cloth);
+        draw.mesh = shown.binding.study.garment_meshes().first().copied();
+        draw.tag = Some(GARMENT_TAG);
+
         match &shown.heat {
-            Some((heat, title, top, unit)) => {
-                scene.draws.push(cloth.painted(heat));
-                scene.legend.push(Key::Heat((*title).into(), format!("{}{unit}", figure(*top))));
+            Some(heat) => {
+                self.scene.draws.push(draw.painted(&heat.colours));
+                let top_label = heat_map_value(heat.heat_map, heat.top);
+                self.scene.legend.push(LegendEntry::heat(heat_map_title(heat.heat_map), top_label));
             }
             None => {
-                scene.draws.push(cloth);
-                scene.legend.push(Key::Fill(colours.cloth, "Rebuilt render mesh".into()));
+                self.scene.draws.push(draw);
+                self.scene.legend.push(LegendEntry::fill(self.colours.cloth, "Rebuilt render mesh"));
             }
         }
-        // The simulated mesh runs through the middle of the folds, so it is drawn from a little nearer.
-        scene.draws.push(Draw {
-            lift: 0.012 * cx.rig.height() * shown.scales.actor,
-            ..Draw::edges(frame.sim_positions.clone(), &bound.sim_triangles, colours.ink.gamma_multiply(0.75))
-        });
-        scene.legend.push(Key::Line(colours.ink, "Simulated mesh".into()));
-        let flipped = frame.flipped.iter().map(|&triangle| {
-            bound.render_triangles[triangle as usize]
-                .iter()
-                .map(|&vertex| shown.positions[vertex as usize])
-                .sum::<Vec3>()
-                / 3.0
-        });
-        let faults = [
-            (
-                bound.unbound.iter().map(|&vertex| shown.positions[vertex]).collect::<Vec<_>>(),
-                Shape::Cross,
-                "Unbound vertices",
-            ),
-            (flipped.collect(), Shape::Ring, "Flipped triangles"),
-        ];
-        for (points, shape, name) in faults.into_iter().filter(|(points, ..)| !points.is_empty()) {
-            scene.marks.extend(points.into_iter().take(5000).map(|point| Mark::point(point, shape, colours.red, 7.0)));
-            scene.legend.push(Key::Point(shape, colours.red, name.into()));
-        }
-        shown.recording.iter().for_each(|recording| self.add_simulation(&mut scene, cx, shown, recording));
-        match picked {
-            Some(vertex) => add_construction(&mut scene, cx, shown, vertex),
-            None => self.add_arrows(&mut scene, cx, shown),
-        }
-        scene
     }
 
-    fn add_arrows(&self, scene: &mut Scene, cx: &Context, shown: &Shown) {
-        let (looks, frame, colours) = (&self.looks, &shown.frame, cx.colours);
-        let length = looks.arrow_length / 100.0 * shown.bound.arrow_scale * shown.scales.actor;
-        let is_skinned = shown.recording.is_none();
-        let true_positions = if is_skinned { &frame.truth.positions } else { &frame.rebuilt.positions };
-        let sets = [
-            (
-                looks.shows_normals && looks.shows_truth,
-                true_positions,
-                &frame.truth.normals,
-                colours.green,
-                if is_skinned { "True normals" } else { "The surface's normals" },
-            ),
-            (
-                looks.shows_tangents && looks.shows_truth && is_skinned,
-                true_positions,
-                &frame.truth.tangents,
-                colours.purple,
-                "True tangents",
-            ),
-            (looks.shows_normals, &frame.rebuilt.positions, &frame.rebuilt.normals, colours.blue, "Rebuilt normals"),
-            (
-                looks.shows_tangents,
-                &frame.rebuilt.positions,
-                &frame.rebuilt.tangents,
-                colours.orange,
-                "Rebuilt tangents",
-            ),
-        ];
-        for (_, positions, directions, colour, name) in sets.into_iter().filter(|set| set.0) {
-            for vertex in shown.bound.shuffled.iter().take(looks.arrow_count).map(|&vertex| vertex as usize) {
-                scene.marks.extend(Mark::arrow(
-                    positions[vertex],
-                    positions[vertex] + directions[vertex] * length,
-                    colour,
-                    1.6,
-                ));
+    fn add_sim_mesh(&mut self) {
+        let ShownFrame { binding, frame, .. } = self.shown;
+        let faint_ink = self.colours.ink.gamma_multiply(0.75);
+
+        let mut draw = Draw::edges(frame.sim_positions.clone(), &binding.sim_triangles, faint_ink);
+        draw.lift = SIM_MESH_LIFT * binding.study.rig().height() * frame.scales.actor;
+        self.scene.draws.push(draw);
+        self.scene.legend.push(LegendEntry::line(self.colours.ink, "Simulated mesh"));
+    }
+
+    fn add_faults(&mut self) {
+        let ShownFrame { binding, frame, positions, .. } = self.shown;
+
+        let unbound: Vec<Vec3> = binding.unbound_vertices.iter().map(|&vertex| positions[vertex]).collect();
+        self.add_fault_marks(&unbound, Shape::Cross, "Unbound vertices");
+
+        let mut flipped = Vec::with_capacity(frame.flipped_triangles.len());
+        for &triangle in &frame.flipped_triangles {
+            let corners = binding.render_triangles[triangle as usize];
+            let corner_sum: Vec3 = corners.iter().map(|&vertex| positions[vertex as usize]).sum();
+            flipped.push(corner_sum / 3.0);
+        }
+        self.add_fault_marks(&flipped, Shape::Ring, "Flipped triangles");
+    }
+
+    fn add_fault_marks(&mut self, places: &[Vec3], shape: Shape, name: &str) {
+        if places.is_empty() {
+            return;
+        }
+        for &place in places.iter().take(MOST_FAULT_MARKS) {
+            self.scene.marks.push(Mark::point(place, shape, self.colours.red, FAULT_WIDTH));
+        }
+        self.scene.legend.push(LegendEntry::point(shape, self.colours.red, name));
+    }
+
+    fn add_pins(&mut self, pinned: &[u32]) {
+        let colour = self.colours.selected;
+        for &particle in pinned {
+            let position = self.shown.frame.sim_positions[particle as usize];
+            self.scene.marks.push(Mark::point(position, Shape::Round, colour, PIN_WIDTH));
+        }
+        self.scene.legend.push(LegendEntry::point(Shape::Round, colour, "Pinned"));
+    }
+
+    /// Each as a circle at either end, and four lines between them.
+    fn add_capsules(&mut self, capsules: &[Capsule]) {
+        let colour = self.colours.purple.gamma_multiply(0.6);
+        let marks = &mut self.scene.marks_on_top;
+
+        for capsule in capsules {
+            let [from, to] = capsule.ends_in(&self.shown.pose);
+            let axis = (to - from).normalize_or(Vec3::Y);
+            let radius = capsule.radius * self.shown.frame.scales.actor;
+            marks.extend(Mark::circle(from, axis, radius, colour));
+            marks.extend(Mark::circle(to, axis, radius, colour));
+
+            let (side, front) = axis.any_orthonormal_pair();
+            for outward in [side, front, -side, -front] {
+                marks.push(Mark::line(from + outward * radius, to + outward * radius, colour, CAPSULE_LINE_WIDTH));
             }
-            scene.legend.push(Key::Line(colour, name.into()));
+        }
+        self.scene.legend.push(LegendEntry::line(self.colours.purple, "Capsules, without their round ends"));
+    }
+
+    /// Arrows for the normals and the tangents that are asked for: the true ones, and then the rebuilt ones.
+    fn add_directions(&mut self, display: &Display) {
+        let colours = self.colours;
+        let rebuilt = &self.shown.frame.rebuilt;
+        let truth = &self.shown.frame.truth;
+        let shows_true_normals = display.shows_truth && display.shows_normals;
+        let shows_true_tangents = display.shows_truth && display.shows_tangents;
+
+        match self.shown.frame.mode() {
+            Mode::Skinned => {
+                if shows_true_normals {
+                    self.add_arrows(display, &truth.positions, &truth.normals, colours.green, "True normals");
+                }
+                if shows_true_tangents {
+                    self.add_arrows(display, &truth.positions, &truth.tangents, colours.purple, "True tangents");
+                }
+            }
+            Mode::Simulated => {
+                if shows_true_normals {
+                    let name = "The surface's normals";
+                    self.add_arrows(display, &rebuilt.positions, &truth.normals, colours.green, name);
+                }
+            }
+        }
+
+        if display.shows_normals {
+            self.add_arrows(display, &rebuilt.positions, &rebuilt.normals, colours.blue, "Rebuilt normals");
+        }
+        if display.shows_tangents {
+            self.add_arrows(display, &rebuilt.positions, &rebuilt.tangents, colours.orange, "Rebuilt tangents");
         }
     }
 
-    fn add_simulation(&self, scene: &mut Scene, cx: &Context, shown: &Shown, recording: &Recording) {
-        scene.marks.extend(recording.pinned.iter().map(|&particle| {
-            Mark::point(shown.frame.sim_positions[particle as usize], Shape::Round, cx.colours.selected, 5.0)
-        }));
-        scene.legend.push(Key::Point(Shape::Round, cx.colours.selected, "Pinned".into()));
-        let colour = cx.colours.purple.gamma_multiply(0.6);
-        for capsule in recording.capsules.iter().filter(|_| self.looks.shows_capsules) {
-            let ends = capsule.ends_in(&shown.pose);
-            let (axis, radius) = ((ends[1] - ends[0]).normalize_or(Vec3::Y), capsule.radius * shown.scales.actor);
-            let (across, along) = axis.any_orthonormal_pair();
-            scene.marks_on_top.extend(ends.into_iter().flat_map(|end| Mark::circle(end, axis, radius, colour)));
-            scene.marks_on_top.extend(
-                [across, along, -across, -along]
-                    .map(|out| Mark::line(ends[0] + out * radius, ends[1] + out * radius, colour, 1.0)),
-            );
-        }
-        scene.legend.extend(
-            self.looks
-                .shows_capsules
-                .then(|| Key::Line(cx.colours.purple, "Capsules, without their round ends".into())),
-        );
-    }
-}
+    /// One arrow at each of an even sample of the render vertices.
+    fn add_arrows(&mut self, display: &Display, positions: &[Vec3], directions: &[Vec3], colour: Color32, name: &str) {
+        let ShownFrame { binding, frame, .. } = self.shown;
+        let length = display.arrow_length_per_cent / 100.0 * binding.arrow_scale * frame.scales.actor;
 
-/// How one vertex is rebuilt: its triangle, the point on it, the offset, and the two helper points.
-fn add_construction(scene: &mut Scene, cx: &Context, shown: &Shown, vertex: usize) {
-    let (colours, built) =
-        (cx.colours, shown.bound.garment.map.construction(vertex, &shown.frame.sim_positions, shown.scales.heights));
-    let beyond = |helper: Vec3| built.position + (helper - built.position) * 4.0;
-    for corner in 0..3 {
-        scene.marks_on_top.push(Mark::line(
-            built.corners[corner],
-            built.corners[(corner + 1) % 3],
-            colours.selected,
-            2.2,
-        ));
-        scene.labels.push((built.corners[corner], format!("p{corner}"), colours.selected));
+        for &vertex in binding.arrow_vertices.iter().take(display.arrow_count) {
+            let tail = positions[vertex as usize];
+            let tip = tail + directions[vertex as usize] * length;
+            self.scene.marks.extend(Mark::arrow(tail, tip, colour, ARROW_WIDTH));
+        }
+        self.scene.legend.push(LegendEntry::line(colour, name));
     }
-    scene.marks_on_top.extend(
-        Mark::arrow(built.position, beyond(built.normal_helper), colours.blue, 1.6).into_iter().chain(Mark::arrow(
-            built.position,
-            beyond(built.tangent_helper),
-            colours.orange,
-            1.6,
-        )),
-    );
-    scene.marks_on_top.push(Mark::line(built.on_triangle, built.position, colours.red, 2.5));
-    scene.legend.extend([
-        Key::Line(colours.selected, "The vertex's triangle".into()),
-        Key::Line(colours.red, "Offset along the blended normal".into()),
-    ]);
-    let points = [
-        (built.on_triangle, colours.selected, "Point on the triangle"),
-        (built.normal_helper, colours.blue, "Normal's helper point"),
-        (built.tangent_helper, colours.orange, "Tangent's helper point"),
-        (built.position, colours.red, "Rebuilt vertex"),
-    ];
-    for (point, colour, name) in points {
-        scene.marks_on_top.push(Mark::point(point, Shape::Round, colour, 8.0));
-        scene.legend.push(Key::Point(Shape::Round, colour, name.into()));
+
+    /// How a bound vertex is rebuilt: its triangle, the point on it, the offset, and the two helper points.
+    fn add_construction(&mut self, vertex: usize) {
+        let ShownFrame { binding, frame, .. } = self.shown;
+        let colours = self.colours;
+        let built = binding.study.map().construction(vertex, &frame.sim_positions, frame.scales.heights);
+
+        self.add_triangle(built.corners);
+        self.add_helper_arrow(built.position, built.normal_helper, colours.blue);
+        self.add_helper_arrow(built.position, built.tangent_helper, colours.orange);
+
+        self.scene.marks_on_top.push(Mark::line(built.on_triangle, built.position, colours.red, OFFSET_LINE_WIDTH));
+        self.scene.legend.push(LegendEntry::line(colours.red, "Offset along the blended normal"));
+
+        self.add_construction_point(built.on_triangle, colours.selected, "Point on the triangle");
+        self.add_construction_point(built.normal_helper, colours.blue, "Normal's helper point");
+        self.add_construction_point(built.tangent_helper, colours.orange, "Tangent's helper point");
+        self.add_construction_point(built.position, colours.red, "Rebuilt vertex");
+    }
+
+    fn add_triangle(&mut self, corners: [Vec3; 3]) {
+        let colour = self.colours.selected;
+        for (index, corner) in corners.into_iter().enumerate() {
+            let next_corner = corners[(index + 1) % 3];
+            self.scene.marks_on_top.push(Mark::line(corner, next_corner, colour, TRIANGLE_LINE_WIDTH));
+            self.scene.add_label(corner, format!("p{index}"), colour);
+        }
+        self.scene.legend.push(LegendEntry::line(colour, "The vertex's triangle"));
+    }
+
+    fn add_helper_arrow(&mut self, position: Vec3, helper: Vec3, colour: Color32) {
+        let tip = position + (helper - position) * HELPER_ARROW_REACH;
+        self.scene.marks_on_top.extend(Mark::arrow(position, tip, colour, ARROW_WIDTH));
+    }
+
+    fn add_construction_point(&mut self, position: Vec3, colour: Color32, name: &str) {
+        self.scene.marks_on_top.push(Mark::point(position, Shape::Round, colour, CONSTRUCTION_POINT_WIDTH));
+        self.scene.legend.push(LegendEntry::point(Shape::Round, colour, name));
     }
 }

@@ -1,85 +1,89 @@
-//! The Cloth view's plots.
-
-use std::sync::Arc;
+//! The Cloth view's plots: one for each measure, and then one that is the mode's own.
 
 use egui::Ui;
 
-use super::ClothView;
-use super::results::measure_names;
+use super::labels::{axis_label, measure_name};
+use super::{ClothView, OFFERED_PROXY_SIZES};
 use crate::app::context::Context;
-use crate::app::ui::charts::{Axis, Chart, Stroke};
+use crate::app::ui::charts::{Axis, Chart, ChartPoint, Stroke};
+use crate::app::ui::theme::Colours;
 use crate::app::ui::widgets;
+use crate::cloth::study::measure::{Measure, Mode};
+use crate::cloth::study::sizes::SizePoint;
+use crate::cloth::study::track::Track;
 
 impl ClothView {
     pub(super) fn show_plots(&mut self, ui: &mut Ui, cx: &mut Context) {
-        let Some((track, is_simulated)) = self.track().map(|(track, is_simulated)| (Arc::clone(track), is_simulated))
-        else {
-            return widgets::note(ui, "The plots appear once a garment is bound.");
+        let Some(track) = self.jobs.last_track().cloned() else {
+            widgets::note(ui, "The plots appear once a garment is bound.");
+            return;
         };
-        let (colours, names) = (cx.colours, measure_names(is_simulated));
-        ui.columns(names.len() + 1, |columns| {
-            for (measure, &(name, unit)) in names.iter().enumerate() {
-                Chart::new(
-                    name,
-                    "Over the render mesh's vertices. A click seeks.",
-                    Axis::SECONDS,
-                    Axis::linear(if unit == "°" { "degrees" } else { unit.trim() }),
-                )
-                .series(
-                    "worst",
-                    colours.orange,
-                    Stroke::Solid,
-                    track.iter().map(|point| (point.seconds, point.spreads[measure].worst)),
-                )
-                .series(
-                    "mean",
-                    colours.blue,
-                    Stroke::Solid,
-                    track.iter().map(|point| (point.seconds, point.spreads[measure].mean)),
-                )
-                .show_on_timeline(&mut columns[measure], cx);
+
+        let measures = track.mode.measures();
+        ui.columns(measures.len() + 1, |columns| {
+            for (column, &measure) in columns.iter_mut().zip(measures) {
+                cx.show_chart_on_timeline(column, measure_chart(&track, measure, cx.colours));
             }
-            let last = &mut columns[names.len()];
-            if is_simulated {
-                let chart = Chart::new(
-                    "Flipped triangles",
-                    "Those that face against their normals. A click seeks.",
-                    Axis::SECONDS,
-                    Axis::count("triangles"),
-                );
-                return chart
-                    .series(
-                        "flipped",
-                        colours.red,
-                        Stroke::Solid,
-                        track.iter().map(|point| (point.seconds, point.flipped as f32)),
-                    )
-                    .show_on_timeline(last, cx);
-            }
-            if self.waits_to_try_sizes() {
-                self.tries_sizes =
-                    widgets::button(last, "Plot the error by proxy size", "This binds the garment seven times");
-                return;
-            }
-            let sizes = self.sizes.last().cloned().unwrap_or_default();
-            let chart = Chart::new(
-                "Position error by proxy size",
-                "Through this clip. A click sets the size.",
-                Axis::log("proxy vertices"),
-                Axis::log("mm"),
-            )
-            .series("worst", colours.orange, Stroke::Dotted, sizes.iter().map(|&[size, worst, _]| (size, worst)))
-            .series("mean", colours.blue, Stroke::Dotted, sizes.iter().map(|&[size, _, mean]| (size, mean)))
-            .cursor(
-                self.bound
-                    .last()
-                    .filter(|bound| bound.settings.sim.is_none())
-                    .map(|bound| bound.garment.sim.positions.len() as f32),
-            );
-            if let Some([size, _]) = chart.show(last, cx) {
-                (self.choices.meshes.sim, self.choices.meshes.proxy_vertices) =
-                    (None, Some(size.clamp(8.0, 2000.0) as usize));
+
+            let last_column = &mut columns[measures.len()];
+            match track.mode {
+                Mode::Skinned => self.show_size_plot(last_column, cx),
+                Mode::Simulated => cx.show_chart_on_timeline(last_column, flipped_chart(&track, cx.colours)),
             }
         });
     }
+
+    fn show_size_plot(&mut self, ui: &mut Ui, cx: &mut Context) {
+        if self.is_size_plot_held_back() {
+            if widgets::button(ui, "Plot the error by proxy size", "This binds the garment seven times") {
+                self.is_size_plot_asked_for = true;
+            }
+            return;
+        }
+
+        let curve = self.jobs.size_curve.last().cloned().unwrap_or_default();
+        let chart = size_chart(&curve, cx.colours).with_cursor(self.bound_proxy_size());
+
+        if let Some(pressed) = cx.show_chart(ui, chart) {
+            let size = (pressed.x as usize).clamp(*OFFERED_PROXY_SIZES.start(), *OFFERED_PROXY_SIZES.end());
+            self.choices.meshes.sim = None;
+            self.choices.meshes.proxy_vertices = Some(size);
+        }
+    }
+
+    /// The simulated mesh's vertex count, if it is a proxy.
+    fn bound_proxy_size(&self) -> Option<f32> {
+        let study = self.jobs.last_study()?;
+        let is_proxy = study.settings().sim.is_none();
+        is_proxy.then_some(study.sim_positions().len() as f32)
+    }
+}
+
+fn measure_chart(track: &Track, measure: Measure, colours: &Colours) -> Chart {
+    let curve = track.curve(measure);
+    let worst = curve.iter().map(|point| ChartPoint::new(point.seconds, point.summary.worst));
+    let mean = curve.iter().map(|point| ChartPoint::new(point.seconds, point.summary.mean));
+
+    let tooltip = "Over the render mesh's vertices. A click seeks.";
+    Chart::new(measure_name(measure), tooltip, Axis::SECONDS, Axis::linear(axis_label(measure)))
+        .with_series("worst", colours.orange, Stroke::Solid, worst)
+        .with_series("mean", colours.blue, Stroke::Solid, mean)
+}
+
+fn flipped_chart(track: &Track, colours: &Colours) -> Chart {
+    let counts = track.frames.iter().map(|frame| ChartPoint::new(frame.seconds, frame.flipped_count as f32));
+
+    let tooltip = "Those that face against their normals. A click seeks.";
+    let chart = Chart::new("Flipped triangles", tooltip, Axis::SECONDS, Axis::count("triangles"));
+    chart.with_series("flipped", colours.red, Stroke::Solid, counts)
+}
+
+fn size_chart(curve: &[SizePoint], colours: &Colours) -> Chart {
+    let worst = curve.iter().map(|point| ChartPoint::new(point.vertex_count as f32, point.position_mm.worst));
+    let mean = curve.iter().map(|point| ChartPoint::new(point.vertex_count as f32, point.position_mm.mean));
+
+    let tooltip = "Through this clip. A click sets the size.";
+    Chart::new("Position error by proxy size", tooltip, Axis::log("proxy vertices"), Axis::log("mm"))
+        .with_series("worst", colours.orange, Stroke::Dotted, worst)
+        .with_series("mean", colours.blue, Stroke::Dotted, mean)
 }

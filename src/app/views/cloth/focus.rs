@@ -1,0 +1,52 @@
+//! What the camera frames in the Cloth view.
+
+use glam::Vec3;
+
+use super::results::ShownFrame;
+use crate::app::context::Context;
+use crate::app::viewport::camera::Focus;
+use crate::app::views::view::whole_rig;
+use crate::geometry::Bounds;
+use crate::rig::drawn_bounds;
+
+/// How far round a picked vertex is framed, as a share of the garment's diagonal.
+const VERTEX_MARGIN: f32 = 0.06;
+/// A garment is behind the body when its centre is farther back than this share of its own depth.
+const BEHIND_SHARE_OF_DEPTH: f32 = 0.3;
+
+/// The picked vertex if there is one, or else the whole garment.
+pub(super) fn on_garment(cx: &Context, shown: &ShownFrame, picked_vertex: Option<usize>) -> Focus {
+    let vertices = &shown.binding.study.garment().measured_vertices;
+    let bounds = Bounds::of(vertices.iter().map(|&vertex| shown.positions[vertex as usize]));
+
+    if let Some(vertex) = picked_vertex
+        && vertex < shown.positions.len()
+    {
+        return on_vertex(shown.positions[vertex], shown.normals[vertex], VERTEX_MARGIN * bounds.size().length());
+    }
+
+    let whole = whole_rig(cx);
+    if bounds.is_empty() {
+        return whole;
+    }
+
+    // A cape is seen from behind.
+    let seen_from = if is_behind_the_body(cx, shown, bounds) { -whole.seen_from } else { whole.seen_from };
+    Focus { bounds, seen_from }
+}
+
+/// From outside and to one side, so that the offset along the normal can be seen.
+fn on_vertex(position: Vec3, normal: Vec3, margin: f32) -> Focus {
+    let bounds = Bounds { min: position - margin, max: position + margin };
+    Focus { bounds, seen_from: normal + Vec3::Y.cross(normal) }
+}
+
+fn is_behind_the_body(cx: &Context, shown: &ShownFrame, garment: Bounds) -> bool {
+    let skinned_meshes = cx.rig.meshes.iter().filter(|mesh| mesh.skinned);
+    let body = drawn_bounds(skinned_meshes, &shown.pose);
+
+    let forward = cx.document.forward;
+    let distance_behind = (body.centre() - garment.centre()).dot(forward);
+    let depth = garment.size().dot(forward.abs());
+    distance_behind > BEHIND_SHARE_OF_DEPTH * depth
+}

@@ -1,0 +1,52 @@
+//! What the Cloth view calls its measures and heat maps.
+
+use crate::app::ui::widgets::short_number;
+use crate::cloth::study::heat::HeatMap;
+use crate::cloth::study::measure::Measure;
+
+pub(super) fn measure_name(measure: Measure) -> &'static str {
+    match measure {
+        Measure::Position => "Position error",
+        Measure::Normal => "Normal error",
+        Measure::Tangent => "Tangent error",
+        Measure::Stretch => "Stretch",
+        Measure::NormalToSurface => "Normal against surface",
+    }
+}
+
+/// The unit, as a plot's axis is labelled.
+pub(super) fn axis_label(measure: Measure) -> &'static str {
+    match measure {
+        Measure::Position => "mm",
+        Measure::Stretch => "%",
+        Measure::Normal | Measure::Tangent | Measure::NormalToSurface => "degrees",
+    }
+}
+
+/// A value with its unit.
+pub(super) fn measure_value(measure: Measure, value: f32) -> String {
+    let number = short_number(value);
+    match measure {
+        Measure::Position => format!("{number} mm"),
+        Measure::Stretch => format!("{number} %"),
+        Measure::Normal | Measure::Tangent | Measure::NormalToSurface => format!("{number}°"),
+    }
+}
+
+/// As the legend has it.
+pub(super) fn heat_map_title(heat_map: HeatMap) -> &'static str {
+    match heat_map {
+        HeatMap::Measure(measure) => measure_name(measure),
+        HeatMap::Height => "Height over the triangle",
+        HeatMap::Extrapolation => "Extrapolation",
+    }
+}
+
+/// A value with its unit.
+pub(super) fn heat_map_value(heat_map: HeatMap, value: f32) -> String {
+    match heat_map {
+        HeatMap::Measure(measure) => measure_value(measure, value),
+        HeatMap::Height => format!("{} mm", short_number(value)),
+        HeatMap::Extrapolation => format!("{} triangle widths", short_number(value)),
+    }
+}

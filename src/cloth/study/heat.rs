@@ -1,0 +1,56 @@
+//! The values of a heat map on the render mesh.
+
+use super::frame::ClothFrame;
+use super::measure::{Measure, Mode, VertexValues};
+use crate::cloth::bake::garment::Garment;
+
+/// The least value at the top of the ramp, so that rounding noise does not show as heat.
+const LEAST_TOP: f32 = 0.001;
+
+/// What a heat map shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum HeatMap {
+    /// One of the frame's own measures.
+    Measure(Measure),
+    /// How far each vertex stands off its triangle, in millimetres.
+    Height,
+    /// How far each vertex lies outside its triangle, in triangle widths.
+    Extrapolation,
+}
+
+impl HeatMap {
+    /// The heat map that takes this one's place in `mode`.
+    pub fn in_mode(self, mode: Mode) -> Self {
+        match self {
+            Self::Measure(measure) => Self::Measure(measure.in_mode(mode)),
+            Self::Height | Self::Extrapolation => self,
+        }
+    }
+}
+
+/// A heat map's values in one frame.
+pub(crate) struct Heat {
+    /// The value at the top of the ramp.
+    pub top: f32,
+    /// Each render vertex's value, as a share of `top`.
+    pub shares: Vec<f32>,
+}
+
+impl Heat {
+    /// `None` for a measure that the frame's mode does not have.
+    pub fn new(garment: &Garment, frame: &ClothFrame, heat_map: HeatMap) -> Option<Self> {
+        let entries = garment.map.entries();
+        let VertexValues { values, summary } = match heat_map {
+            HeatMap::Measure(measure) => frame.measures.get(measure)?.clone(),
+            HeatMap::Height => VertexValues::new(garment, |vertex| {
+                let height = entries[vertex].position_bary.z.abs() * frame.scales.heights;
+                height * garment.rig.mm_per_unit()
+            }),
+            HeatMap::Extrapolation => VertexValues::new(garment, |vertex| entries[vertex].extrapolation()),
+        };
+
+        let top = summary.worst.max(LEAST_TOP);
+        let shares = values.into_iter().map(|value| value / top).collect();
+        Some(Self { top, shares })
+    }
+}

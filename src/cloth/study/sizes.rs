@@ -1,0 +1,52 @@
+//! How the position error falls as the proxy grows.
+
+use std::sync::Arc;
+
+use super::frame::{Driver, Scales};
+use super::measure::Measure;
+use super::meshes::RigMesh;
+use super::track::{ClipError, Track};
+use crate::cloth::bake::garment::{Garment, SimSource};
+use crate::rig::{Clip, Rig};
+use crate::{Progress, Result};
+
+/// The vertex counts that are tried. Each is about twice the last, for a logarithmic plot.
+const PROXY_SIZES: [usize; 7] = [20, 40, 80, 150, 300, 600, 1200];
+/// Above this many render vertices, binding at every size takes long enough to be worth asking first.
+const DENSE_VERTEX_COUNT: usize = 40_000;
+
+/// A proxy's size, and its skinned error through a clip.
+pub(crate) struct SizePoint {
+    /// As made, which may not be as asked.
+    pub vertex_count: usize,
+    pub position_mm: ClipError,
+}
+
+/// Whether [`size_curve`] is slow for this garment.
+pub(crate) fn size_curve_is_slow(garment: &Garment) -> bool {
+    garment.map.entries().len() > DENSE_VERTEX_COUNT
+}
+
+/// Binds the rig's mesh of this name to proxies of several sizes. The smallest comes first.
+pub(crate) fn size_curve(
+    rig: &Arc<Rig>,
+    render_name: &str,
+    clip: Option<&Clip>,
+    progress: &Progress,
+) -> Result<Vec<SizePoint>> {
+    let render = RigMesh::named(rig, render_name)?;
+
+    let mut curve = Vec::with_capacity(PROXY_SIZES.len());
+    for size in PROXY_SIZES {
+        let proxy = SimSource::Proxy { vertex_count: Some(size) };
+        let garment = Garment::new(rig, render.merged.clone(), proxy, progress)?;
+        let track = Track::new(&garment, clip, Driver::Skeleton, Scales::ONE, progress)?;
+        curve.push(SizePoint {
+            vertex_count: garment.sim.vertex_count(),
+            position_mm: track.error(Measure::Position).unwrap_or_default(),
+        });
+    }
+
+    curve.sort_by_key(|point| point.vertex_count);
+    Ok(curve)
+}

@@ -1,0 +1,81 @@
+//! The study's figures, warnings and problems, on rigs that can be checked by hand.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+
+use super::ClothStudy;
+use super::frame::{ClothFrame, Driver, Scales};
+use super::heat::{Heat, HeatMap};
+use super::measure::Measure;
+use super::test_rigs::{mesh, moving, rig_of, sheet, study_of};
+use crate::cloth::settings::ClothSettings;
+use crate::problem::{ClothProblem, Problem};
+use crate::rig::Rig;
+use crate::warning::ClothWarning;
+use crate::{Progress, Warning};
+
+const SIM_NODE: usize = 1;
+
+/// A render sheet that stands 10 mm in front of its simulated sheet.
+fn two_sheets() -> Arc<Rig> {
+    let in_front = 0.01 * Vec3::Z;
+    rig_of(vec![sheet("Render", Vec3::Y + in_front, in_front), sheet("Sim", Vec3::Y, Vec3::ZERO)])
+}
+
+#[test]
+fn a_simulated_mesh_that_strays_from_the_render_mesh_gives_that_error() {
+    let study = study_of(&two_sheets(), "Render", "Sim");
+    let clip = moving(SIM_NODE, &[0.0, 0.5, 1.0], &[Vec3::ZERO, 0.031 * Vec3::X, Vec3::ZERO]);
+
+    let errors = study.clip_errors(&clip, &Progress::default()).unwrap();
+
+    assert_eq!(study.unbound_count(), 0);
+    assert!(study.rest_errors().position_mm < 0.001);
+    assert!((errors.position_mm.worst - 31.0).abs() < 0.01, "{errors:?}");
+    assert_eq!(errors.position_mm.worst_seconds, 0.5);
+    // The errors of the 31 frames add up to 15 times the worst.
+    assert!((errors.position_mm.mean - 15.0).abs() < 0.01, "{errors:?}");
+    assert!(errors.normal_degrees.worst < 0.05 && errors.tangent_degrees.worst < 0.05, "{errors:?}");
+}
+
+#[test]
+fn leaving_the_actor_scale_out_of_the_heights_costs_the_height_that_is_missing() {
+    let study = study_of(&two_sheets(), "Render", "Sim");
+    let garment = study.garment();
+    let scales = Scales { actor: 3.0, heights: 1.0 };
+
+    let frame = ClothFrame::new(garment, study.rig().rest_pose(), 0.0, Driver::Skeleton, scales).unwrap();
+
+    let error = Heat::new(garment, &frame, HeatMap::Measure(Measure::Position)).unwrap();
+    let height = Heat::new(garment, &frame, HeatMap::Height).unwrap();
+    assert!((error.top - 20.0).abs() < 0.01, "{} mm", error.top);
+    assert!((height.top - 10.0).abs() < 0.01, "{} mm", height.top);
+    assert!(Heat::new(garment, &frame, HeatMap::Measure(Measure::Stretch)).is_none());
+}
+
+#[test]
+fn a_split_simulated_mesh_is_welded_with_a_warning() {
+    let corners = vec![Vec3::ZERO, Vec3::X, Vec3::Y, Vec3::Y, Vec3::X, Vec3::X + Vec3::Y];
+    let rig = rig_of(vec![mesh("Square", corners, vec![[0, 1, 2], [3, 4, 5]])]);
+
+    let study = study_of(&rig, "Square", "Square");
+
+    assert_eq!(study.warnings(), [Warning::Cloth(ClothWarning::SimMeshWelded { before: 6, after: 4 })]);
+}
+
+#[test]
+fn settings_that_do_not_suit_the_rig_are_refused() {
+    let rig = two_sheets();
+    let problem_with = |settings: ClothSettings| {
+        let error = ClothStudy::run(&rig, &settings, &Progress::default()).err().unwrap();
+        error.problem().clone()
+    };
+
+    let unknown_mesh = problem_with(ClothSettings::new("Cape"));
+    let tiny_proxy = problem_with(ClothSettings { proxy_vertices: Some(2), ..ClothSettings::new("Render") });
+
+    let meshes = vec!["Render".to_owned(), "Sim".to_owned()];
+    assert_eq!(unknown_mesh, Problem::Cloth(ClothProblem::NoSuchMesh { name: "Cape".to_owned(), meshes }));
+    assert_eq!(tiny_proxy, Problem::Cloth(ClothProblem::ProxySizeOutOfRange));
+}
