@@ -1,76 +1,80 @@
-//! `rigscope sections`.
+//! `rigscope sections`: runs the section study, and prints or exports it.
 
 use super::Outcome;
 use super::arguments::SectionsArguments;
 use super::output::{Table, say, say_json, say_raw, warn};
 use crate::formats::tables::SectionTable;
-use crate::sections::influence_cost::influence_cost;
-use crate::sections::{SectionSettings, SectionedSkin};
+use crate::rig::Rig;
+use crate::sections::{SectionSettings, SectionStudy};
 use crate::text::{counted, grouped, listed, printable};
 use crate::{Progress, Result};
 
 pub(super) fn run(arguments: &SectionsArguments) -> Result<Outcome> {
     let file = arguments.load.open(&arguments.rig)?;
-    let (rig, progress) = (file.rig(), Progress::default());
+    let rig = file.rig();
     let settings = SectionSettings { palette: arguments.palette, influences: arguments.influences };
-    let skin = SectionedSkin::new(rig, &settings, &progress).map_err(|error| error.in_file(file.path()))?;
-    if skin.meshes().is_empty() {
-        warn("the rig has no skinned mesh, so there is nothing to split");
+
+    let study = SectionStudy::run(rig, &settings, &Progress::default()).map_err(|error| error.in_file(file.path()))?;
+    for warning in study.warnings() {
+        warn(warning);
     }
-    let cost = settings.influences.map(|limit| influence_cost(rig, limit, &progress)).transpose()?;
-    if cost.is_some() && rig.clips.is_empty() {
-        warn("the rig has no clips, so the influence limit's cost is of the rest pose alone; add some with --clips");
-    }
+
     if let Some(target) = &arguments.output {
-        let (glb, warnings) = file.sectioned_glb(&skin)?;
-        warnings.iter().for_each(|warning| warn(warning));
+        let (glb, export_warnings) = file.sectioned_glb_with_typed_warnings(study.skin())?;
+        for warning in &export_warnings {
+            warn(warning);
+        }
         file.export(target, &glb)?;
     }
 
-    let mut sections = SectionTable::new(rig, &skin, &settings);
-    sections.influence_cost_mm = cost.as_ref().map(|cost| cost.worst.mm);
+    let table = SectionTable::new(rig, study.skin(), &settings, study.influence_cost());
     if arguments.json {
-        say_json(&sections);
+        say_json(&table);
     } else if arguments.csv {
-        say_raw(
-            String::from_utf8_lossy(&sections.to_csv())
-                .split('\n')
-                .map(printable)
-                .collect::<Vec<_>>()
-                .join("\n")
-                .as_bytes(),
-        );
+        print_csv(&table);
     } else {
-        let duplicated = counted(skin.duplicated_vertex_count(), "duplicated vertex");
-        say(&format!(
-            "{}, at least {} needed; {duplicated}",
-            counted(skin.section_count(), "section"),
-            skin.least_section_count()
-        ));
-        if let Some(cost) = cost {
-            let when = rig.moment_name(cost.worst.clip, cost.worst.seconds);
-            say(&format!(
-                "The influence limit changes {}, by at most {:.3} mm, in {when}.",
-                counted(cost.changed_vertices, "vertex"),
-                cost.worst.mm
-            ));
-        }
-        let mut table = Table::new(&[
-            "section",
-            "mesh",
-            "first vertex",
-            "vertices",
-            "first index",
-            "triangles",
-            "bones",
-            "palette",
-        ]);
-        for (number, row) in sections.sections.iter().enumerate() {
-            let numbers = [row.vertex_start, row.vertex_count, row.index_start, row.index_count / 3, row.bones.len()]
-                .map(grouped);
-            table.row([number.to_string(), row.mesh.to_owned()].into_iter().chain(numbers).chain([listed(&row.bones)]));
-        }
-        table.print();
+        print_summary(rig, &study);
+        print_sections(&table);
     }
     Ok(Outcome::Done)
+}
+
+/// Keeps the line breaks, and spells out any other control character that a name holds.
+fn print_csv(table: &SectionTable) {
+    let csv = table.to_csv();
+    let lines: Vec<String> = String::from_utf8_lossy(&csv).split('\n').map(printable).collect();
+    say_raw(lines.join("\n").as_bytes());
+}
+
+fn print_summary(rig: &Rig, study: &SectionStudy) {
+    let skin = study.skin();
+    let sections = counted(skin.section_count(), "section");
+    let duplicates = counted(skin.duplicated_vertex_count(), "duplicated vertex");
+    say(&format!("{sections}, at least {} needed; {duplicates}", skin.least_section_count()));
+
+    if let Some(cost) = study.influence_cost() {
+        let vertices = counted(cost.changed_vertex_count(), "vertex");
+        let worst = cost.worst();
+        let frame = rig.moment_name(worst.clip, worst.seconds);
+        say(&format!("The influence limit changes {vertices}, by at most {:.3} mm, in {frame}.", worst.mm));
+    }
+}
+
+fn print_sections(table: &SectionTable) {
+    let header = ["section", "mesh", "first vertex", "vertices", "first index", "triangles", "bones", "palette"];
+    let mut columns = Table::new(&header);
+    for (number, row) in table.sections.iter().enumerate() {
+        let triangle_count = row.index_count / 3;
+        columns.row([
+            number.to_string(),
+            row.mesh.to_owned(),
+            grouped(row.vertex_start),
+            grouped(row.vertex_count),
+            grouped(row.index_start),
+            grouped(triangle_count),
+            grouped(row.bones.len()),
+            listed(&row.bones),
+        ]);
+    }
+    columns.print();
 }

@@ -1,44 +1,62 @@
 //! Skin sections: a skinned mesh split so that no draw call needs more bones than a palette holds.
 //!
-//! A copy either shares the skeleton and moves in step with the original, or is reattached to
-//! another skeleton by bone name and moves alone:
+//! [`SectionStudy::run`] splits a rig under its [`SectionSettings`] and measures what they cost.
+//! [`SectionedSkin`] is the result that a renderer draws, one [`Section`] to a draw call.
+//!
+//! A copy of a skin either shares the skeleton and moves in step with the original, or is
+//! reattached to another skeleton by bone name and moves alone:
 //!
 //! ```
+//! use rigscope::Progress;
 //! use rigscope::formats::{LoadSettings, RigFile};
 //! use rigscope::glam::Mat4;
+//! use rigscope::rig::Pose;
 //! use rigscope::sections::{SectionSettings, SectionedSkin};
 //!
-//! let (hero, extra) = (RigFile::sample(&LoadSettings::default())?, RigFile::sample(&LoadSettings::default())?);
-//! let (hero, extra) = (hero.rig(), extra.rig());
-//! let original = SectionedSkin::new(hero, &SectionSettings::default(), &Default::default())?;
+//! fn first_palette(skin: &SectionedSkin, pose: &Pose) -> Vec<Mat4> {
+//!     let section = &skin.meshes()[0].sections()[0];
+//!     section.palette(Mat4::IDENTITY, pose).collect()
+//! }
+//!
+//! let hero_file = RigFile::sample(&LoadSettings::default())?;
+//! let extra_file = RigFile::sample(&LoadSettings::default())?;
+//! let hero = hero_file.rig();
+//! let extra = extra_file.rig();
+//!
+//! let original = SectionedSkin::new(hero, &SectionSettings::default(), &Progress::default())?;
 //! let shadow = original.clone();
 //! let double = original.reattached(extra.skeleton())?;
 //!
-//! let (hero_pose, extra_pose) = (hero.pose(&hero.clips()[1], 0.3), extra.rest_pose());
-//! let palette = |skin: &SectionedSkin, pose: &rigscope::rig::Pose| -> Vec<Mat4> {
-//!     skin.meshes()[0].sections()[0].palette(Mat4::IDENTITY, pose).collect()
-//! };
-//! assert_eq!(palette(&shadow, &hero_pose), palette(&original, &hero_pose));
-//! assert_ne!(palette(&double, &extra_pose), palette(&original, &hero_pose));
+//! let hero_pose = hero.pose(&hero.clips()[1], 0.3);
+//! let extra_pose = extra.rest_pose();
+//! assert_eq!(first_palette(&shadow, &hero_pose), first_palette(&original, &hero_pose));
+//! assert_ne!(first_palette(&double, &extra_pose), first_palette(&original, &hero_pose));
 //! # Ok::<(), rigscope::Error>(())
 //! ```
 
-mod assign;
-mod bone_sets;
-pub(crate) mod colouring;
-pub(crate) mod comparison;
-pub(crate) mod influence_cost;
-mod lower_bound;
-mod mesh;
-mod palettes;
-mod partition;
-mod section;
+mod bake;
+mod runtime;
 mod settings;
-mod skin;
-mod source;
+pub(crate) mod study;
 
-pub use mesh::SectionedMesh;
-pub use section::{Section, SectionBone};
+pub use runtime::{Section, SectionBone, SectionedMesh, SectionedSkin};
 pub use settings::SectionSettings;
-pub use skin::SectionedSkin;
-pub(crate) use source::{PaletteTooSmall, Source};
+pub use study::{FrameCost, InfluenceCost, SectionStudy};
+
+#[cfg(test)]
+#[deprecated(note = "delete the test that uses this: sections/study/comparison.rs has it")]
+pub(crate) struct Source;
+
+#[cfg(test)]
+#[allow(deprecated)]
+impl Source {
+    pub fn all(rig: &crate::rig::Rig, influence_limit: Option<usize>) -> bake::Baker<'_> {
+        bake::Baker::new(rig, influence_limit)
+    }
+}
+
+#[cfg(test)]
+pub(crate) mod comparison {
+    #[deprecated(note = "delete the test that uses this: sections/study/comparison.rs has it")]
+    pub(crate) type Comparison = super::study::Comparison;
+}

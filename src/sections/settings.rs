@@ -4,7 +4,8 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Result};
+use crate::Result;
+use crate::problem::SectionsProblem;
 
 /// The limits of the target GPU.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -24,14 +25,29 @@ impl Default for SectionSettings {
 }
 
 impl SectionSettings {
+    /// The palette sizes allowed. glTF stores a joint index in at most 16 bits.
+    const PALETTES: RangeInclusive<usize> = 1..=u16::MAX as usize;
+    /// The influence limits allowed: up to two of glTF's sets of four weights.
     pub(crate) const INFLUENCES: RangeInclusive<usize> = 1..=8;
 
+    /// Fails if a setting is out of range.
     pub(crate) fn check(&self) -> Result<()> {
-        if !(1..=usize::from(u16::MAX)).contains(&self.palette) {
-            return Err(Error::setting("the palette size is out of range", "Give a value from 1 to 65535."));
+        Self::check_palette(self.palette)?;
+        Self::check_influence_limit(self.influences)
+    }
+
+    pub(super) fn check_palette(palette: usize) -> Result<()> {
+        if !Self::PALETTES.contains(&palette) {
+            return Err(SectionsProblem::PaletteOutOfRange { palette }.into());
         }
-        if self.influences.is_some_and(|limit| !Self::INFLUENCES.contains(&limit)) {
-            return Err(Error::setting("the influence limit is out of range", "Give a value from 1 to 8."));
+        Ok(())
+    }
+
+    pub(super) fn check_influence_limit(limit: Option<usize>) -> Result<()> {
+        if let Some(limit) = limit
+            && !Self::INFLUENCES.contains(&limit)
+        {
+            return Err(SectionsProblem::InfluenceLimitOutOfRange { limit }.into());
         }
         Ok(())
     }

@@ -1,117 +1,189 @@
 //! The Sections view's 3D scene.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use egui::Color32;
 use glam::Mat4;
 
-use super::SectionsView;
-use super::results::{Sectioned, Split, gather};
+use super::drawable::{DrawableSkin, DrawableSplit, HeatMap, ListedSection, per_sectioned_vertex};
+use super::state::{HeatMapInputs, SectionsView};
 use crate::app::context::Context;
-use crate::app::jobs::Same;
-use crate::app::scene::{Draw, Finish, Key, Mark, Scene, Shape};
+use crate::app::jobs::{ByIdentity, Finished};
+use crate::app::scene::{Draw, Finish, LegendEntry, Mark, Scene, Shape, Surface};
 use crate::app::ui::theme::CATEGORIES;
 use crate::app::ui::widgets::millimetres;
-use crate::sections::PaletteTooSmall;
+use crate::sections::InfluenceCost;
+use crate::sections::study::PaletteTooSmall;
+
+/// While one section is selected, the others fade this far towards the backdrop, from 0 to 1.
+const UNSELECTED_FADE: f32 = 0.72;
+/// The width of the ring round the worst vertex, in points.
+const WORST_VERTEX_RING_WIDTH: f32 = 18.0;
+/// In points.
+const SEAM_WIDTH: f32 = 2.0;
 
 impl SectionsView {
     pub(super) fn build_scene(&self, cx: &Context) -> Scene {
         let mut scene = Scene::new(cx.pose);
-        let split = self.split.last();
-        let is_sectioned = split.is_some_and(|split| split.outcome.is_ok());
-        let plain = (0..cx.rig.meshes.len()).filter(|&mesh| {
-            !(is_sectioned && (cx.rig.meshes[mesh].skinned || (self.looks.isolates && self.selected.is_some())))
-        });
-        scene.draws.extend(plain.map(|mesh| cx.document.plain(mesh, cx.pose, cx.colours.clay)));
-        scene.legend.extend(
-            (is_sectioned && !scene.draws.is_empty()).then(|| Key::Fill(cx.colours.clay, "Not skinned".into())),
-        );
-        match split.map(|split| (split, &split.outcome)) {
-            Some((split, Ok(sectioned))) => self.add_sections(&mut scene, cx, split, sectioned),
-            Some((_, Err(too_small))) => {
-                // Drawn first in depth order, so the same triangles of the plain mesh do not cover them.
-                scene.draws.iter_mut().for_each(|draw| draw.finish = Finish::Flat);
-                Self::add_oversized(&mut scene, cx, too_small);
+        let Some(split) = self.split_job.last() else {
+            add_whole_rig(&mut scene, cx, Finish::Lit);
+            return scene;
+        };
+
+        match &split.outcome {
+            Ok(drawable) => {
+                let heat_map = self.heat_map_of(split);
+                self.add_sectioned_rig(&mut scene, cx, drawable, heat_map);
             }
-            None => {}
+            Err(too_small) => {
+                // Drawn first, so that the same triangles of the whole rig do not cover them.
+                add_oversized_triangles(&mut scene, cx, too_small);
+                add_whole_rig(&mut scene, cx, Finish::Flat);
+            }
         }
         scene
     }
 
-    fn add_sections(&self, scene: &mut Scene, cx: &Context, split: &Arc<Split>, sectioned: &Sectioned) {
-        let heat_map = self.heat_map.last_with_inputs().filter(|((of_split, _), _)| {
-            self.looks.shows_cost && self.cost().is_some() && *of_split == Same::of(split)
-        });
-        let mut surfaces = sectioned.surfaces.clone();
-        for (surface, part) in surfaces.iter_mut().zip(sectioned.skin.meshes()) {
-            if let std::borrow::Cow::Owned(morphed) = cx.rig.meshes[part.source_mesh()].morphed_positions(cx.pose) {
-                surface.positions = gather(&morphed, part.source_vertices());
-            }
+    /// The heat map, if it is switched on and has been painted for this split.
+    fn heat_map_of(&self, split: &Arc<DrawableSplit>) -> Option<&Finished<HeatMapInputs, HeatMap>> {
+        if !self.display.shows_heat_map || self.influence_cost().is_none() {
+            return None;
         }
-        let selected = self.selected.filter(|&selected| selected < sectioned.skin.section_count());
-        for (number, (part, section)) in sectioned.sections().enumerate() {
-            let is_other = selected.is_some_and(|selected| selected != number);
-            let colour = if is_other {
-                sectioned.colour(number).lerp_to_gamma(cx.colours.backdrop, 0.72)
-            } else {
-                sectioned.colour(number)
-            };
-            let draw = Draw {
-                triangle_range: section.indices().start / 3..section.indices().end / 3,
-                palette: section.palette(Mat4::IDENTITY, cx.pose).collect(),
-                palette_nodes: section.bones().iter().map(|bone| bone.node).collect(),
-                mesh: Some(sectioned.skin.meshes()[part].source_mesh()),
-                tag: Some(number),
-                ..Draw::new(surfaces[part].clone(), colour)
-            };
-            scene.highlighted_nodes.extend(draw.palette_nodes.iter().filter(|_| selected == Some(number)));
-            scene.draws.extend(
-                (!is_other || !self.looks.isolates)
-                    .then(|| heat_map.map_or(draw.clone(), |(_, colours)| draw.painted(&colours[part]))),
-            );
-        }
-        if let Some(((_, cost), _)) = heat_map {
-            let worst = cost.measured.worst;
-            scene.legend.extend([
-                Key::Heat("Moved by the influence limit, worst frame".into(), millimetres(worst.mm)),
-                Key::Point(Shape::Ring, cx.colours.red, "Worst vertex".into()),
-            ]);
-            scene.marks_on_top.push(Mark::point(
-                cx.document.plain(worst.mesh, cx.pose, Color32::WHITE).world_position(worst.vertex as u32),
-                Shape::Ring,
-                cx.colours.red,
-                18.0,
-            ));
-        } else {
-            scene.legend.push(Key::Fill(CATEGORIES[0], "One colour is one draw call; see the table".into()));
-        }
-        for (part, seams) in sectioned
-            .skin
-            .meshes()
-            .iter()
-            .zip(&sectioned.colouring.seams)
-            .filter(|(part, _)| self.looks.shows_seams && !cx.selection.hidden_meshes[part.source_mesh()])
-        {
-            let source = cx.document.plain(part.source_mesh(), cx.pose, Color32::WHITE);
-            scene.marks.extend(seams.iter().map(|&[from, to]| {
-                Mark::line(source.world_position(from), source.world_position(to), cx.colours.ink, 2.0)
-            }));
-        }
-        scene.legend.extend(self.looks.shows_seams.then(|| Key::Line(cx.colours.ink, "Seams".into())));
+        self.heat_map_job.last_finished().filter(|painted| painted.inputs.split == ByIdentity::of(split))
     }
 
-    fn add_oversized(scene: &mut Scene, cx: &Context, too_small: &PaletteTooSmall) {
-        for (mesh, triangles) in &too_small.triangles {
-            let corners =
-                Arc::new(triangles.iter().map(|&triangle| cx.rig.meshes[*mesh].triangles[triangle as usize]).collect());
-            scene.draws.insert(
-                0,
-                Draw {
-                    finish: Finish::Flat,
-                    ..cx.document.plain(*mesh, cx.pose, cx.colours.red).with_triangles(&corners)
-                },
-            );
+    fn add_sectioned_rig(
+        &self,
+        scene: &mut Scene,
+        cx: &Context,
+        drawable: &DrawableSkin,
+        heat_map: Option<&Finished<HeatMapInputs, HeatMap>>,
+    ) {
+        let is_isolating = self.display.isolates_selection && self.selected_section.is_some();
+        if !is_isolating {
+            add_unskinned_meshes(scene, cx);
         }
-        scene.legend.push(Key::Fill(cx.colours.red, "Triangles that need more bones".into()));
+
+        if let Some(painted) = heat_map {
+            self.add_sections(scene, cx, drawable, Some(&painted.result));
+            add_worst_vertex(scene, cx, &painted.inputs.cost);
+        } else {
+            self.add_sections(scene, cx, drawable, None);
+            scene.legend.push(LegendEntry::fill(CATEGORIES[0], "One colour is one draw call; see the table"));
+        }
+
+        if self.display.shows_seams {
+            add_seams(scene, cx, drawable);
+        }
     }
+
+    /// One draw for each section, in its own colour or the heat map's. The selected one's bones are highlighted.
+    fn add_sections(&self, scene: &mut Scene, cx: &Context, drawable: &DrawableSkin, heat_map: Option<&HeatMap>) {
+        let surfaces = morphed_surfaces(cx, drawable);
+        // A selection can outlive the split that it was made in.
+        let selected = self.selected_section.filter(|&number| number < drawable.skin.section_count());
+
+        for listed in drawable.sections() {
+            let is_selected = selected == Some(listed.number);
+            let another_is_selected = selected.is_some() && !is_selected;
+            if another_is_selected && self.display.isolates_selection {
+                continue;
+            }
+
+            let mut draw = section_draw(cx, &listed, &surfaces[listed.sectioned_mesh]);
+            if is_selected {
+                scene.highlighted_nodes.extend(&draw.palette_nodes);
+            }
+            if let Some(heat_map) = heat_map {
+                draw = draw.painted(&heat_map[listed.sectioned_mesh]);
+            } else if another_is_selected {
+                draw.colour = draw.colour.lerp_to_gamma(cx.colours.backdrop, UNSELECTED_FADE);
+            }
+            scene.draws.push(draw);
+        }
+    }
+}
+
+/// Every mesh as the file has it, in clay.
+fn add_whole_rig(scene: &mut Scene, cx: &Context, finish: Finish) {
+    for mesh in 0..cx.rig.meshes.len() {
+        let draw = cx.document.draw_in_colour(mesh, cx.pose, cx.colours.clay);
+        scene.draws.push(Draw { finish, ..draw });
+    }
+}
+
+fn add_unskinned_meshes(scene: &mut Scene, cx: &Context) {
+    for (index, mesh) in cx.rig.meshes.iter().enumerate() {
+        if !mesh.skinned {
+            scene.draws.push(cx.document.draw_in_colour(index, cx.pose, cx.colours.clay));
+        }
+    }
+    if cx.rig.meshes.iter().any(|mesh| !mesh.skinned) {
+        scene.legend.push(LegendEntry::fill(cx.colours.clay, "Not skinned"));
+    }
+}
+
+/// Each sectioned mesh's surface, with new positions where the pose morphs it.
+fn morphed_surfaces(cx: &Context, drawable: &DrawableSkin) -> Vec<Surface> {
+    let mut surfaces = drawable.surfaces.clone();
+    for (surface, mesh) in surfaces.iter_mut().zip(drawable.skin.meshes()) {
+        let source = &cx.rig.meshes[mesh.source_mesh()];
+        if let Cow::Owned(morphed) = source.morphed_positions(cx.pose) {
+            surface.positions = per_sectioned_vertex(mesh, &morphed);
+        }
+    }
+    surfaces
+}
+
+/// A section as an engine draws it: its own triangles, skinned by its own palette.
+fn section_draw(cx: &Context, listed: &ListedSection, surface: &Surface) -> Draw {
+    let section = listed.section;
+    Draw {
+        triangle_range: section.triangles(),
+        palette: section.palette(Mat4::IDENTITY, cx.pose).collect(),
+        palette_nodes: section.bones().iter().map(|bone| bone.node).collect(),
+        mesh: Some(listed.source_mesh),
+        tag: Some(listed.number),
+        ..Draw::new(surface.clone(), listed.colour)
+    }
+}
+
+/// Rings the vertex that the influence limit moves farthest, and explains the heat map in the legend.
+fn add_worst_vertex(scene: &mut Scene, cx: &Context, cost: &InfluenceCost) {
+    let worst = cost.worst();
+    let posed_mesh = cx.document.draw_in_colour(worst.mesh, cx.pose, Color32::WHITE);
+    let position = posed_mesh.world_position(worst.vertex as u32);
+    scene.marks_on_top.push(Mark::point(position, Shape::Ring, cx.colours.red, WORST_VERTEX_RING_WIDTH));
+
+    scene.legend.push(LegendEntry::heat("Moved by the influence limit, worst frame", millimetres(worst.mm)));
+    scene.legend.push(LegendEntry::point(Shape::Ring, cx.colours.red, "Worst vertex"));
+}
+
+fn add_seams(scene: &mut Scene, cx: &Context, drawable: &DrawableSkin) {
+    for (mesh, edges) in drawable.skin.meshes().iter().zip(&drawable.seams.edges_of_mesh) {
+        if cx.selection.hidden_meshes[mesh.source_mesh()] {
+            continue;
+        }
+
+        let posed_mesh = cx.document.draw_in_colour(mesh.source_mesh(), cx.pose, Color32::WHITE);
+        for &[start_vertex, end_vertex] in edges {
+            let start = posed_mesh.world_position(start_vertex);
+            let end = posed_mesh.world_position(end_vertex);
+            scene.marks.push(Mark::line(start, end, cx.colours.ink, SEAM_WIDTH));
+        }
+    }
+    scene.legend.push(LegendEntry::line(cx.colours.ink, "Seams"));
+}
+
+/// The triangles that do not fit the palette, in red.
+fn add_oversized_triangles(scene: &mut Scene, cx: &Context, too_small: &PaletteTooSmall) {
+    for oversized in too_small.oversized.iter().rev() {
+        let mesh = &cx.rig.meshes[oversized.mesh];
+        let triangles = oversized.triangles.iter().map(|&triangle| mesh.triangles[triangle as usize]).collect();
+
+        let whole_mesh = cx.document.draw_in_colour(oversized.mesh, cx.pose, cx.colours.red);
+        scene.draws.push(Draw { finish: Finish::Flat, ..whole_mesh.with_triangles(&Arc::new(triangles)) });
+    }
+    scene.legend.push(LegendEntry::fill(cx.colours.red, "Triangles that need more bones"));
 }

@@ -2,79 +2,109 @@
 
 use egui::Ui;
 
-use super::SectionsView;
-use super::results::Split;
+use super::state::SectionsView;
 use crate::app::context::Context;
-use crate::app::ui::charts::{Axis, Chart, Stroke};
+use crate::app::ui::charts::{Axis, Chart, ChartPoint, Stroke};
+use crate::app::ui::theme::Colours;
 use crate::app::ui::widgets;
-use crate::sections::comparison::Comparison;
+use crate::sections::study::Comparison;
 
 impl SectionsView {
-    /// The curve skips some large sizes, so the one on show is put in.
-    fn curve_through_current_split(&self) -> Vec<Comparison> {
-        let Some((influences, curve)) = self.curve.last_with_inputs() else { return Vec::new() };
-        let mut curve = curve.to_vec();
-        if let Some(Split { settings, outcome: Ok(sectioned) }) = self.split.last().map(|split| &**split)
-            && settings.influences == *influences
-            && let Err(place) = curve.binary_search_by_key(&settings.palette, |point| point.palette)
-            && place < curve.len()
-        {
-            curve.insert(place, sectioned.comparison);
-        }
-        curve
-    }
-
+    /// Two plots against the palette size and, under an influence limit, a third of its cost over time.
     pub(super) fn show_plots(&mut self, ui: &mut Ui, cx: &mut Context) {
         if !cx.rig.meshes.iter().any(|mesh| mesh.skinned) {
-            return widgets::note(ui, "The plots need a skinned mesh.");
+            widgets::note(ui, "The plots need a skinned mesh.");
+            return;
         }
-        let (curve, colours) = (self.curve_through_current_split(), cx.colours);
-        let by_palette = |value: fn(&Comparison) -> usize| {
-            curve.iter().map(move |point| (point.palette as f32, value(point) as f32))
-        };
-        // Past the curve's end nothing changes, and a cursor there would only squeeze it.
-        let palette = self
-            .split
-            .last()
-            .zip(curve.last())
-            .filter(|(split, end)| split.settings.palette <= end.palette)
-            .map(|(split, _)| split.settings.palette as f32);
-        let tooltip =
-            "First fit, the usual method, puts each triangle in the first section with room. A click sets the palette.";
-        let chart = |title, unit| {
-            Chart::new(title, tooltip, Axis::count("bones in a palette"), Axis::count(unit)).cursor(palette)
-        };
-        let sections = chart("Sections by palette size", "sections")
-            .series("first fit", colours.faint, Stroke::Solid, by_palette(|point| point.first_fit_sections))
-            .series("rigscope", colours.orange, Stroke::Dotted, by_palette(|point| point.sections))
-            .series("lower bound", colours.blue, Stroke::Dashed, by_palette(|point| point.lower_bound));
-        let duplicates = chart("Duplicated vertices by palette size", "vertices")
-            .series("first fit", colours.faint, Stroke::Solid, by_palette(|point| point.first_fit_duplicated_vertices))
-            .series("rigscope", colours.orange, Stroke::Dotted, by_palette(|point| point.duplicated_vertices));
-        let frames = self
-            .cost()
-            .into_iter()
-            .flat_map(|cost| &cost.measured.frames)
-            .filter(|frame| frame.clip == cx.timeline.motion.clip_index());
-        let cost = self.choices.influences.map(|_| {
-            Chart::new(
-                "Cost of the influence limit",
-                "The farthest that it moves any vertex. A click seeks.",
-                Axis::SECONDS,
-                Axis::linear("mm"),
-            )
-            .series(
-                "worst vertex",
-                colours.purple,
-                Stroke::Solid,
-                frames.map(|frame| (frame.seconds, frame.mm)),
-            )
-        });
-        ui.columns(2 + usize::from(cost.is_some()), |columns| {
-            if let Some([palette, _]) = sections.show(&mut columns[0], cx).or(duplicates.show(&mut columns[1], cx)) {
-                self.choices.palette = Some(palette.round().max(1.0) as usize);
+
+        let curve = self.curve_points();
+        let cursor = self.palette_cursor();
+        let sections_chart = sections_chart(&curve, cx.colours).with_cursor(cursor);
+        let duplicates_chart = duplicates_chart(&curve, cx.colours).with_cursor(cursor);
+        let cost_chart = self.cost_chart(cx);
+
+        let column_count = if cost_chart.is_some() { 3 } else { 2 };
+        ui.columns(column_count, |columns| {
+            let pressed_in_sections = cx.show_chart(&mut columns[0], sections_chart);
+            let pressed_in_duplicates = cx.show_chart(&mut columns[1], duplicates_chart);
+            if let Some(pressed) = pressed_in_sections.or(pressed_in_duplicates) {
+                self.choices.palette = Some(pressed.x.round().max(1.0) as usize);
             }
-            cost.into_iter().for_each(|cost| cost.show_on_timeline(&mut columns[2], cx));
+
+            if let Some(chart) = cost_chart {
+                cx.show_chart_on_timeline(&mut columns[2], chart);
+            }
         });
     }
+
+    /// The palette curve, passing through the split that is on show.
+    fn curve_points(&self) -> Vec<Comparison> {
+        let Some(curve) = self.curve_job.last() else { return Vec::new() };
+
+        if let Some(split) = self.split_job.last()
+            && let Some(drawable) = split.drawable_skin()
+        {
+            curve.points_with(drawable.comparison, split.settings.influences)
+        } else {
+            curve.points().to_vec()
+        }
+    }
+
+    /// The palette size on show. There is none past the curve's end, where a cursor would only squeeze the plot.
+    fn palette_cursor(&self) -> Option<f32> {
+        let palette = self.split_job.last()?.settings.palette;
+        let curve = self.curve_job.last()?;
+        if curve.reaches(palette) { Some(palette as f32) } else { None }
+    }
+
+    /// The worst vertex in each frame of the timeline's clip. It is `None` with no influence limit,
+    /// and empty until the limit has been measured.
+    fn cost_chart(&self, cx: &Context) -> Option<Chart> {
+        let has_limit = self.choices.influences.is_some();
+        if !has_limit {
+            return None;
+        }
+
+        let mut points = Vec::new();
+        if let Some(cost) = self.influence_cost() {
+            for frame in cost.frames_of(cx.timeline.motion.clip_index()) {
+                points.push(ChartPoint::new(frame.seconds, frame.mm));
+            }
+        }
+
+        let tooltip = "The farthest that it moves any vertex. A click seeks.";
+        let chart = Chart::new("Cost of the influence limit", tooltip, Axis::SECONDS, Axis::linear("mm"));
+        Some(chart.with_series("worst vertex", cx.colours.purple, Stroke::Solid, points))
+    }
+}
+
+fn sections_chart(curve: &[Comparison], colours: &Colours) -> Chart {
+    let first_fit = by_palette(curve, |point| point.first_fit.sections);
+    let baked = by_palette(curve, |point| point.baked.sections);
+    let lower_bound = by_palette(curve, |point| point.lower_bound);
+
+    empty_palette_chart("Sections by palette size", "sections")
+        .with_series("first fit", colours.faint, Stroke::Solid, first_fit)
+        .with_series("rigscope", colours.orange, Stroke::Dotted, baked)
+        .with_series("lower bound", colours.blue, Stroke::Dashed, lower_bound)
+}
+
+fn duplicates_chart(curve: &[Comparison], colours: &Colours) -> Chart {
+    let first_fit = by_palette(curve, |point| point.first_fit.duplicated_vertices);
+    let baked = by_palette(curve, |point| point.baked.duplicated_vertices);
+
+    empty_palette_chart("Duplicated vertices by palette size", "vertices")
+        .with_series("first fit", colours.faint, Stroke::Solid, first_fit)
+        .with_series("rigscope", colours.orange, Stroke::Dotted, baked)
+}
+
+fn empty_palette_chart(title: &str, y_label: &'static str) -> Chart {
+    let tooltip =
+        "First fit, the usual method, puts each triangle in the first section with room. A click sets the palette.";
+    Chart::new(title, tooltip, Axis::count("bones in a palette"), Axis::count(y_label))
+}
+
+/// One of the curve's counts, against the palette size.
+fn by_palette(curve: &[Comparison], count_of: fn(&Comparison) -> usize) -> Vec<ChartPoint> {
+    curve.iter().map(|point| ChartPoint::new(point.palette as f32, count_of(point) as f32)).collect()
 }

@@ -5,8 +5,9 @@ use std::ops::Range;
 
 use glam::Mat4;
 
+use crate::Result;
+use crate::problem::SectionsProblem;
 use crate::rig::Pose;
-use crate::{Error, Result};
 
 /// One entry of a section's palette.
 #[derive(Clone, Debug, PartialEq)]
@@ -24,12 +25,10 @@ impl SectionBone {
     /// A bone as it was when the mesh was bound. Both matrices are relative to the rig's root, so
     /// moving the whole rig changes nothing that is cached. Fails if the bone's cannot be inverted.
     pub fn new(name: impl Into<String>, node: usize, root_from_bound_bone: Mat4, root_from_mesh: Mat4) -> Result<Self> {
-        let (name, bone_from_mesh) = (name.into(), root_from_bound_bone.inverse() * root_from_mesh);
+        let name = name.into();
+        let bone_from_mesh = root_from_bound_bone.inverse() * root_from_mesh;
         if !bone_from_mesh.is_finite() {
-            return Err(Error::setting(
-                format!("the bind matrix of bone \"{name}\" cannot be inverted"),
-                "Bind with a scale that is not zero.",
-            ));
+            return Err(SectionsProblem::SingularBindMatrix { bone: name }.into());
         }
         Ok(Self { name, node, bone_from_mesh })
     }
@@ -50,17 +49,26 @@ impl Section {
         Self { vertices, indices, bone_limit, bones: Vec::new() }
     }
 
+    /// A section with all its bones, which must fit `bone_limit`.
+    pub(in crate::sections) fn with_bones(
+        vertices: Range<usize>,
+        indices: Range<usize>,
+        bone_limit: usize,
+        bones: Vec<SectionBone>,
+    ) -> Self {
+        debug_assert!(bones.len() <= bone_limit);
+        Self { vertices, indices, bone_limit, bones }
+    }
+
     /// Returns the bone's joint index, adding it unless it is there already. Fails when the palette is full.
     pub fn add_bone(&mut self, bone: SectionBone) -> Result<usize> {
         if let Some(joint) = self.bones.iter().position(|known| *known == bone) {
             return Ok(joint);
         }
         if self.bones.len() == self.bone_limit {
-            return Err(Error::setting(
-                format!("bone \"{}\" does not fit: the palette is full at {}", bone.name, self.bone_limit),
-                "Start another section.",
-            ));
+            return Err(SectionsProblem::PaletteFull { bone: bone.name, palette: self.bone_limit }.into());
         }
+
         self.bones.push(bone);
         Ok(self.bones.len() - 1)
     }
@@ -73,6 +81,11 @@ impl Section {
     /// The section's range of its mesh's indices.
     pub fn indices(&self) -> Range<usize> {
         self.indices.clone()
+    }
+
+    /// The section's range of its mesh's triangles.
+    pub(crate) fn triangles(&self) -> Range<usize> {
+        self.indices.start / 3..self.indices.end / 3
     }
 
     /// The palette's bones, in joint order.

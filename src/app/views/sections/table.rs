@@ -1,0 +1,85 @@
+//! The Sections view's table: a row for each section, which a click selects.
+
+use egui::{Label, Response, RichText, Sense, Shape, TextStyle, Ui, WidgetText, vec2};
+
+use super::drawable::{DrawableSkin, ListedSection};
+use super::state::SectionsView;
+use crate::app::context::Context;
+use crate::app::ui::widgets;
+use crate::sections::Section;
+use crate::text::{grouped, printable};
+
+const COLUMN_TITLES: [&str; 5] = ["Section", "From vertex", "Vertices", "Triangles", "Bones"];
+/// The first column's share of the width. It holds only a swatch and a short number.
+const FIRST_COLUMN_SHARE: f32 = 0.16;
+/// A row takes clicks and is highlighted this many points above and below its text, to close the gaps.
+const ROW_PADDING: f32 = 2.0;
+/// In points.
+const HIGHLIGHT_CORNER_RADIUS: u8 = 3;
+
+impl SectionsView {
+    pub(super) fn show_table(&mut self, ui: &mut Ui, cx: &Context, drawable: &DrawableSkin, palette_size: usize) {
+        let display = &mut self.display;
+        ui.horizontal(|ui| {
+            widgets::toggle(ui, &mut display.shows_seams, "Seams", "Draw the edges between sections");
+            widgets::toggle(ui, &mut display.isolates_selection, "Isolate the selected section", "Hide the others");
+        });
+
+        let titles = COLUMN_TITLES.map(|title| RichText::new(title).small().weak().into());
+        widgets::table_row(ui, FIRST_COLUMN_SHARE, &titles);
+
+        for listed in drawable.sections() {
+            let is_first_of_mesh = listed.section.indices().start == 0;
+            if is_first_of_mesh {
+                let mesh_label = printable(&cx.rig.meshes[listed.source_mesh].label);
+                ui.add(Label::new(RichText::new(mesh_label).small().strong()).truncate());
+            }
+
+            let is_selected = self.selected_section == Some(listed.number);
+            if show_row(ui, &listed, palette_size, is_selected).clicked() {
+                self.selected_section = if is_selected { None } else { Some(listed.number) };
+            }
+            if is_selected {
+                widgets::callout(ui, cx.colours.faint, &indices_and_palette(listed.section));
+            }
+        }
+    }
+}
+
+/// One section's figures, highlighted while it is selected or hovered.
+fn show_row(ui: &mut Ui, listed: &ListedSection, palette_size: usize, is_selected: bool) -> Response {
+    // The highlight goes under the text, but its size is known only once the text is laid out.
+    let highlight = ui.painter().add(Shape::Noop);
+
+    let section = listed.section;
+    let cells: [WidgetText; 5] = [
+        widgets::with_swatch(ui, TextStyle::Body, listed.colour, &listed.number.to_string()),
+        grouped(section.vertices().start).into(),
+        grouped(section.vertices().len()).into(),
+        grouped(section.triangles().len()).into(),
+        format!("{} of {palette_size}", section.bones().len()).into(),
+    ];
+    let text_rect = widgets::table_row(ui, FIRST_COLUMN_SHARE, &cells).rect;
+    let rect = text_rect.expand2(vec2(0.0, ROW_PADDING));
+
+    let response = ui.interact(rect, ui.scope_id().with(listed.number), Sense::click());
+    let response = widgets::with_accessible_name(response, &format!("Select section {}", listed.number));
+
+    if is_selected || response.hovered() {
+        let visuals = ui.visuals();
+        let fill = if is_selected { visuals.selection.bg_fill } else { visuals.widgets.inactive.bg_fill };
+        ui.painter().set(highlight, Shape::rect_filled(rect, HIGHLIGHT_CORNER_RADIUS, fill));
+    }
+    response
+}
+
+/// A section's run of indices, and its bones in joint order.
+fn indices_and_palette(section: &Section) -> String {
+    let first_index = grouped(section.indices().start);
+    let last_index = grouped(section.indices().end - 1);
+
+    // A no-break space keeps each joint on the same line as its bone's name.
+    let numbered_bones = section.bones().iter().enumerate();
+    let entries: Vec<String> = numbered_bones.map(|(joint, bone)| format!("{joint}\u{a0}{}", bone.name)).collect();
+    format!("Indices {first_index} to {last_index}. Palette: {}", entries.join(", "))
+}

@@ -1,0 +1,126 @@
+//! Splits every skinned mesh of a rig, or says why the palette is too small to.
+
+use rayon::prelude::*;
+
+use super::layout::lay_out;
+use super::partition::partition;
+use super::patches::Patches;
+use super::prepared_mesh::PreparedMesh;
+use crate::problem::SectionsProblem;
+use crate::rig::Rig;
+use crate::sections::runtime::{SectionedMesh, SectionedSkin};
+use crate::sections::settings::SectionSettings;
+use crate::{Error, Progress, Result};
+
+impl SectionedSkin {
+    /// Splits each skinned primitive into the fewest sections that it can, and then with the fewest
+    /// duplicated vertices. The result is deterministic. Fails if some triangle needs more bones
+    /// than the palette holds.
+    pub fn new(rig: &Rig, settings: &SectionSettings, progress: &Progress) -> Result<Self> {
+        settings.check()?;
+
+        let baker = Baker::new(rig, settings.influences);
+        if let Some(too_small) = baker.why_too_small(settings.palette) {
+            return Err(too_small.error(rig));
+        }
+        baker.bake(settings.palette, progress)
+    }
+}
+
+/// A rig's skinned meshes under one influence limit, ready to be split at any palette size.
+pub(crate) struct Baker<'a> {
+    rig: &'a Rig,
+    meshes: Vec<PreparedMesh<'a>>,
+}
+
+impl<'a> Baker<'a> {
+    pub fn new(rig: &'a Rig, influence_limit: Option<usize>) -> Self {
+        let skinned = rig.meshes.par_iter().enumerate().filter(|(_, mesh)| mesh.skinned);
+        let meshes = skinned.map(|(index, mesh)| PreparedMesh::new(index, mesh, influence_limit)).collect();
+        Self { rig, meshes }
+    }
+
+    /// The patches of each skinned mesh.
+    pub fn patches(&self) -> impl Iterator<Item = &Patches> {
+        self.meshes.iter().map(|mesh| &mesh.patches)
+    }
+
+    /// The smallest palette that holds every triangle.
+    pub fn smallest_palette(&self) -> usize {
+        self.patches().map(Patches::largest_set_size).max().unwrap_or(1)
+    }
+
+    /// The most bones that one mesh uses: a palette of this size splits nothing.
+    pub fn most_bones(&self) -> usize {
+        self.patches().map(|patches| patches.used_joints().len()).max().unwrap_or(1)
+    }
+
+    /// Splits every mesh. Every triangle must fit the palette: ask [`Self::why_too_small`] first.
+    pub fn bake(&self, palette_size: usize, progress: &Progress) -> Result<SectionedSkin> {
+        let bake_mesh = |mesh: &PreparedMesh| -> Result<SectionedMesh> {
+            progress.check()?;
+            let partition = partition(&mesh.patches, palette_size);
+            Ok(lay_out(self.rig, mesh, &partition, palette_size))
+        };
+        let meshes = self.meshes.par_iter().map(bake_mesh).collect::<Result<_>>()?;
+        Ok(SectionedSkin { meshes })
+    }
+
+    /// `None` if every triangle fits a palette of this size.
+    pub fn why_too_small(&self, palette_size: usize) -> Option<PaletteTooSmall> {
+        let smallest_palette = self.smallest_palette();
+        if smallest_palette <= palette_size {
+            return None;
+        }
+
+        let mut oversized = Vec::new();
+        for mesh in &self.meshes {
+            let triangles = mesh.patches.triangles_too_large_for(palette_size);
+            if !triangles.is_empty() {
+                oversized.push(OversizedTriangles { mesh: mesh.source_mesh, triangles });
+            }
+        }
+        let influence_limit = self.highest_influence_limit_that_fits(palette_size);
+        Some(PaletteTooSmall { palette: palette_size, smallest_palette, influence_limit, oversized })
+    }
+
+    /// Tries only the limits that would take an influence from some vertex.
+    fn highest_influence_limit_that_fits(&self, palette_size: usize) -> Option<usize> {
+        let most_influences = self.meshes.iter().map(|mesh| mesh.influences.most_per_vertex()).max().unwrap_or(1);
+        let mut limits = SectionSettings::INFLUENCES.rev().filter(|&limit| limit < most_influences);
+        limits.find(|&limit| Baker::new(self.rig, Some(limit)).smallest_palette() <= palette_size)
+    }
+}
+
+/// Which triangles a palette cannot hold, and what would hold them.
+#[derive(Clone, Debug)]
+pub(crate) struct PaletteTooSmall {
+    pub palette: usize,
+    /// The smallest palette that holds every triangle.
+    pub smallest_palette: usize,
+    /// The highest influence limit that lets every triangle through, if any does.
+    pub influence_limit: Option<usize>,
+    /// One for each mesh that has any.
+    pub oversized: Vec<OversizedTriangles>,
+}
+
+/// The triangles of one mesh that need more bones than the palette holds.
+#[derive(Clone, Debug)]
+pub(crate) struct OversizedTriangles {
+    /// The mesh's index in the rig.
+    pub mesh: usize,
+    pub triangles: Vec<u32>,
+}
+
+impl PaletteTooSmall {
+    pub fn error(&self, rig: &Rig) -> Error {
+        let problem = SectionsProblem::PaletteTooSmall {
+            palette: self.palette,
+            triangle_count: self.oversized.iter().map(|oversized| oversized.triangles.len()).sum(),
+            meshes: self.oversized.iter().map(|oversized| rig.meshes[oversized.mesh].label.clone()).collect(),
+            smallest_palette: self.smallest_palette,
+            influence_limit: self.influence_limit,
+        };
+        problem.into()
+    }
+}

@@ -1,0 +1,66 @@
+//! One skinned primitive, sectioned.
+
+use glam::{Mat4, Vec3};
+
+use super::section::Section;
+use crate::rig::{Influences, Mesh, Pose, skin_point};
+
+/// One skinned primitive, with its vertices and triangles in section order.
+#[derive(Clone, Debug)]
+pub struct SectionedMesh {
+    pub(in crate::sections) source_mesh: usize,
+    pub(in crate::sections) sections: Vec<Section>,
+    pub(in crate::sections) source_vertices: Vec<u32>,
+    pub(in crate::sections) indices: Vec<u32>,
+    /// Joints index the vertex's own section's bones.
+    pub(crate) influences: Influences,
+    /// The section of each of the source's triangles.
+    pub(in crate::sections) section_of_triangle: Vec<u32>,
+    /// How many vertices the seams add.
+    pub(in crate::sections) duplicated_vertices: usize,
+    /// The lower bound: no split of this mesh has fewer sections.
+    pub(in crate::sections) least_sections: usize,
+}
+
+impl SectionedMesh {
+    /// The index of the rig's mesh that this was made from.
+    pub fn source_mesh(&self) -> usize {
+        self.source_mesh
+    }
+
+    /// The draw calls, in order.
+    pub fn sections(&self) -> &[Section] {
+        &self.sections
+    }
+
+    /// The source's vertex behind each vertex. One on a seam appears once for each of its sections.
+    pub fn source_vertices(&self) -> &[u32] {
+        &self.source_vertices
+    }
+
+    /// Three to a triangle, counted from the mesh's first vertex and not the section's.
+    pub fn indices(&self) -> &[u32] {
+        &self.indices
+    }
+
+    /// A vertex's joint indices into its section's bones, with their weights, heaviest first.
+    pub fn joints_and_weights(&self, vertex: usize) -> impl Iterator<Item = (usize, f32)> + '_ {
+        self.influences.of(vertex).iter().map(|influence| (influence.joint as usize, influence.weight))
+    }
+
+    /// Every vertex in world space, skinned by its own section's palette. `source` is the mesh that
+    /// this was made from, and `pose` is of the skeleton that it is attached to.
+    pub fn posed_positions(&self, source: &Mesh, pose: &Pose) -> Vec<Vec3> {
+        let source_positions = source.morphed_positions(pose);
+
+        let mut posed = Vec::with_capacity(self.source_vertices.len());
+        for section in &self.sections {
+            let palette: Vec<Mat4> = section.palette(Mat4::IDENTITY, pose).collect();
+            for vertex in section.vertices() {
+                let position = source_positions[self.source_vertices[vertex] as usize];
+                posed.push(skin_point(position, self.influences.of(vertex), &palette));
+            }
+        }
+        posed
+    }
+}

@@ -1,0 +1,91 @@
+//! A rig's skinned meshes, sectioned.
+
+use std::collections::BTreeSet;
+
+use super::mesh::SectionedMesh;
+use super::section::SectionBone;
+use crate::Result;
+use crate::problem::SectionsProblem;
+use crate::rig::Skeleton;
+
+/// Every skinned mesh of a rig, in sections. A clone shares the skeleton.
+#[derive(Clone, Debug)]
+pub struct SectionedSkin {
+    pub(in crate::sections) meshes: Vec<SectionedMesh>,
+}
+
+impl SectionedSkin {
+    /// One for each skinned mesh of the rig, in its order.
+    pub fn meshes(&self) -> &[SectionedMesh] {
+        &self.meshes
+    }
+
+    /// The number of draw calls.
+    pub fn section_count(&self) -> usize {
+        self.meshes.iter().map(|mesh| mesh.sections.len()).sum()
+    }
+
+    /// A proven lower bound: no split of these primitives has fewer sections.
+    pub fn least_section_count(&self) -> usize {
+        self.meshes.iter().map(|mesh| mesh.least_sections).sum()
+    }
+
+    /// How many vertices the seams add.
+    pub fn duplicated_vertex_count(&self) -> usize {
+        self.meshes.iter().map(|mesh| mesh.duplicated_vertices).sum()
+    }
+
+    /// A copy whose bones are those of the same names in another skeleton. The error names every
+    /// bone that is missing there or ambiguous.
+    pub fn reattached(&self, skeleton: &Skeleton) -> Result<Self> {
+        let mut copy = self.clone();
+        let mut missing = BTreeSet::new();
+        let mut ambiguous = BTreeSet::new();
+        for bone in copy.bones_mut() {
+            match find_bone(skeleton, bone) {
+                BoneMatch::Node(node) => bone.node = node,
+                BoneMatch::Missing => {
+                    missing.insert(bone.name.clone());
+                }
+                BoneMatch::Ambiguous => {
+                    ambiguous.insert(bone.name.clone());
+                }
+            }
+        }
+
+        if !missing.is_empty() || !ambiguous.is_empty() {
+            let missing = Vec::from_iter(missing);
+            let ambiguous = Vec::from_iter(ambiguous);
+            return Err(SectionsProblem::CannotReattach { missing, ambiguous }.into());
+        }
+        Ok(copy)
+    }
+
+    /// Every entry of every section's palette.
+    fn bones_mut(&mut self) -> impl Iterator<Item = &mut SectionBone> {
+        let sections = self.meshes.iter_mut().flat_map(|mesh| &mut mesh.sections);
+        sections.flat_map(|section| &mut section.bones)
+    }
+}
+
+/// What a skeleton has under a bone's name.
+enum BoneMatch {
+    Node(usize),
+    Missing,
+    Ambiguous,
+}
+
+fn find_bone(skeleton: &Skeleton, bone: &SectionBone) -> BoneMatch {
+    let nodes = skeleton.named(&bone.name);
+    match nodes.as_slice() {
+        [node] => BoneMatch::Node(*node),
+        [] if is_same_unnamed_node(skeleton, bone) => BoneMatch::Node(bone.node),
+        [] => BoneMatch::Missing,
+        _ => BoneMatch::Ambiguous,
+    }
+}
+
+/// An unnamed bone is known by a label made from its index, so it matches an unnamed node at that index.
+fn is_same_unnamed_node(skeleton: &Skeleton, bone: &SectionBone) -> bool {
+    bone.node < skeleton.nodes.len() && skeleton.label(bone.node) == bone.name
+}
