@@ -56,11 +56,12 @@ impl Window {
         match result {
             Ok(SavedExport { path, warnings }) => {
                 let news = format!("Saved {}", path.display());
-                self.status.alert = if warnings.is_empty() {
-                    None
+                if warnings.is_empty() {
+                    self.status.alert = None;
                 } else {
-                    Some(format!("{news}, but {}.", worded(&warnings).join("; ")))
-                };
+                    let listed_warnings = worded(&warnings).join("; ");
+                    self.status.alert = Some(format!("{news}, but {listed_warnings}."));
+                }
                 self.status.news = news;
             }
             Err(error) => {

@@ -34,29 +34,20 @@ pub(super) struct ShadingInputs {
 /// The skin's colours in one shading, and a summary of its weights.
 pub(super) struct ShadedSkin {
     inputs: ShadingInputs,
-    /// By mesh, and then by vertex. It is `None` when the materials show.
-    colours: Option<Vec<Arc<Vec<Color32>>>>,
+    /// By mesh.
+    colours: Vec<Option<Arc<Vec<Color32>>>>,
     pub weights: WeightSummary,
 }
 
 impl ShadedSkin {
     pub fn new(rig: &Rig, inputs: ShadingInputs) -> Self {
-        let colours = match inputs.shading {
-            Shading::Material => None,
-            Shading::Weight => {
-                Some(colour_vertices(rig, |mesh, vertex| weight_colour(mesh, vertex, inputs.weights_of)))
-            }
-            Shading::DominantBone => Some(colour_vertices(rig, |mesh, vertex| bone_colour(mesh.dominant_node(vertex)))),
-            Shading::InfluenceCount => {
-                Some(colour_vertices(rig, |mesh, vertex| influence_count_colour(influence_count(mesh, vertex))))
-            }
-        };
+        let colours = rig.meshes.iter().map(|mesh| vertex_colours(mesh, inputs)).collect();
         Self { inputs, colours, weights: WeightSummary::of(rig) }
     }
 
-    /// A colour for each of the mesh's vertices, or `None` when its material shows.
+    /// `None` when the mesh's material shows.
     pub fn colours_of(&self, mesh: usize) -> Option<&Arc<Vec<Color32>>> {
-        self.colours.as_ref()?.get(mesh)
+        self.colours.get(mesh)?.as_ref()
     }
 
     pub fn legend(&self, cx: &Context) -> Vec<LegendEntry> {
@@ -69,14 +60,18 @@ impl ShadedSkin {
     }
 }
 
-/// `colour_of` each vertex of each mesh.
-fn colour_vertices(rig: &Rig, colour_of: impl Fn(&Mesh, usize) -> Color32) -> Vec<Arc<Vec<Color32>>> {
-    let mut by_mesh = Vec::new();
-    for mesh in &rig.meshes {
-        let colours = (0..mesh.vertex_count()).map(|vertex| colour_of(mesh, vertex)).collect();
-        by_mesh.push(Arc::new(colours));
-    }
-    by_mesh
+/// A colour for each of the mesh's vertices, or `None` when its material shows.
+fn vertex_colours(mesh: &Mesh, inputs: ShadingInputs) -> Option<Arc<Vec<Color32>>> {
+    let vertices = 0..mesh.vertex_count();
+    let colours = match inputs.shading {
+        Shading::Material => return None,
+        Shading::Weight => vertices.map(|vertex| weight_colour(mesh, vertex, inputs.weights_of)).collect(),
+        Shading::DominantBone => vertices.map(|vertex| bone_colour(mesh.dominant_node(vertex))).collect(),
+        Shading::InfluenceCount => {
+            vertices.map(|vertex| influence_count_colour(influence_count(mesh, vertex))).collect()
+        }
+    };
+    Some(Arc::new(colours))
 }
 
 /// With no bone, every vertex has the colour of no weight.
