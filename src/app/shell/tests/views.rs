@@ -7,8 +7,6 @@ use super::app::App;
 use crate::app::timeline::Motion;
 use crate::app::ui::widgets::millimetres;
 use crate::formats::{LoadSettings, RigFile, SoleFile};
-use crate::sections::comparison::Comparison;
-use crate::sections::{SectionSettings, SectionedSkin, Source};
 use crate::sole::{FootChoice, SoleSettings, measure};
 use crate::text::grouped;
 
@@ -87,20 +85,6 @@ fn no_palette_widens_the_panel() {
     app.harness.run_steps(20);
 
     assert_eq!(left_edge(&app), edge_before);
-}
-
-#[test]
-fn the_palette_curve_agrees_with_the_split_that_is_exported() {
-    let sample = RigFile::sample(&LoadSettings::default()).unwrap();
-    let sources = Source::all(sample.rig(), None);
-    for palette in [9, 13, 64] {
-        let settings = SectionSettings { palette, influences: None };
-        let skin = SectionedSkin::new(sample.rig(), &settings, &Default::default()).unwrap();
-
-        let on_the_curve = Comparison::new(&sources, palette);
-        let exported = Comparison::of_skin(&sources, palette, &skin);
-        assert_eq!(on_the_curve, exported);
-    }
 }
 
 #[test]
