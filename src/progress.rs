@@ -3,7 +3,8 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU32};
 
-use crate::{Error, ErrorKind, Result};
+use crate::Result;
+use crate::problem::ProgramProblem;
 
 /// Shared between long work and whoever watches it from another thread.
 #[derive(Debug, Default)]
@@ -13,7 +14,7 @@ pub struct Progress {
 }
 
 impl Progress {
-    /// Asks the work to stop. It then fails with [`ErrorKind::Cancelled`].
+    /// Asks the work to stop. It then fails with [`ErrorKind::Cancelled`](crate::ErrorKind::Cancelled).
     pub fn cancel(&self) {
         self.cancelled.store(true, Relaxed);
     }
@@ -25,14 +26,15 @@ impl Progress {
 
     /// Records that `done` of `total` steps are complete, and fails if the work is cancelled.
     pub(crate) fn report(&self, done: usize, total: usize) -> Result<()> {
-        self.thousandths.store((1000 * done.min(total) / total.max(1)) as u32, Relaxed);
+        let thousandths = 1000 * done.min(total) / total.max(1);
+self.thousandths.store(thousandths as u32, Relaxed);
         self.check()
     }
 
     /// Fails if the work is cancelled.
     pub(crate) fn check(&self) -> Result<()> {
         if self.cancelled.load(Relaxed) {
-            return Err(Error::new(ErrorKind::Cancelled, "the work was cancelled", "Start it again."));
+            return Err(ProgramProblem::Cancelled.into());
         }
         Ok(())
     }

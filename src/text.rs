@@ -1,14 +1,21 @@
 //! Wording shared by every message, and names kept as plain text.
 
-/// `text` with control and direction-override characters spelled out, so that a name from a rig
-/// cannot start a line or steer a terminal.
+use std::collections::HashMap;
+
+/// Whether a character could start a line or steer a terminal: a control character, a line or
+/// paragraph separator, or an override of the text's direction.
+pub(crate) fn is_unprintable(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// `text` with its unprintable characters spelled out, so that a name from a rig stays plain text.
 pub(crate) fn printable(text: &str) -> String {
     let mut safe = String::with_capacity(text.len());
-    for c in text.chars() {
-        if c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}') {
-            safe.extend(c.escape_default());
+    for character in text.chars() {
+        if is_unprintable(character) {
+            safe.extend(character.escape_default());
         } else {
-            safe.push(c);
+            safe.push(character);
         }
     }
     safe
@@ -17,14 +24,15 @@ pub(crate) fn printable(text: &str) -> String {
 /// `12345` as `12,345`.
 pub(crate) fn grouped(number: usize) -> String {
     let digits = number.to_string();
-    let mut out = String::new();
-    for (i, digit) in digits.chars().enumerate() {
-        if i > 0 && (digits.len() - i).is_multiple_of(3) {
-            out.push(',');
+    let mut text = String::new();
+    for (index, digit) in digits.chars().enumerate() {
+        let digits_left = digits.len() - index;
+        if index > 0 && digits_left.is_multiple_of(3) {
+            text.push(',');
         }
-        out.push(digit);
+        text.push(digit);
     }
-    out
+    text
 }
 
 /// A count with its noun: `1 bone`, `2 meshes`, `1,200 vertices`.
@@ -34,59 +42,83 @@ pub(crate) fn counted(number: usize, noun: &str) -> String {
 
 /// The noun, in the plural unless `number` is 1.
 pub(crate) fn noun_for(number: usize, noun: &str) -> String {
-    match noun.strip_suffix("vertex") {
-        _ if number == 1 => noun.to_owned(),
-        Some(adjective) => format!("{adjective}vertices"),
-        None if noun == "foot" => "feet".to_owned(),
-        None if noun.ends_with("sh") => format!("{noun}es"),
-        None => format!("{noun}s"),
+    if number == 1 {
+        noun.to_owned()
+    } else if let Some(adjective) = noun.strip_suffix("vertex") {
+        format!("{adjective}vertices")
+    } else if noun == "foot" {
+        "feet".to_owned()
+    } else if noun.ends_with("sh") {
+        format!("{noun}es")
+    } else {
+        format!("{noun}s")
     }
 }
 
 /// The first few names, and how many more there are.
 pub(crate) fn listed<S: AsRef<str>>(names: impl IntoIterator<Item = S>) -> String {
-    const SHOWN: usize = 12;
-    let mut names = names.into_iter();
-    let shown: Vec<String> = names.by_ref().take(SHOWN).map(|name| name.as_ref().to_owned()).collect();
-    match names.count() {
-        0 if shown.is_empty() => "none".to_owned(),
-        0 => shown.join(", "),
-        more => format!("{} and {more} more", shown.join(", ")),
+    const MOST_SHOWN: usize = 12;
+
+    let mut shown = Vec::new();
+    let mut more = 0;
+    for name in names {
+        if shown.len() < MOST_SHOWN {
+            shown.push(name.as_ref().to_owned());
+        } else {
+            more += 1;
+        }
+    }
+
+    if shown.is_empty() {
+        "none".to_owned()
+    } else if more == 0 {
+        shown.join(", ")
+    } else {
+        format!("{} and {more} more", shown.join(", "))
     }
 }
 
-/// Makes the names unique by numbering the later namesakes.
+/// Makes the names unique by numbering the later namesakes: `a`, `a (2)`, `a (3)`.
 pub(crate) fn number_namesakes<'a>(names: impl IntoIterator<Item = &'a mut String>) {
-    let mut uses = std::collections::HashMap::<String, usize>::new();
+    // For each name that is taken, the last number that was tried after it.
+    let mut last_number = HashMap::<String, usize>::new();
     for name in names {
-        let wanted = name.clone();
-        while uses.contains_key(name) {
-            let count = uses.entry(wanted.clone()).or_default();
-            *count += 1;
-            *name = format!("{wanted} ({count})");
+        let original = name.clone();
+        while last_number.contains_key(name) {
+            let number = last_number.entry(original.clone()).or_default();
+            *number += 1;
+            *name = format!("{original} ({number})");
         }
-        uses.insert(name.clone(), 1);
+        last_number.insert(name.clone(), 1);
     }
 }
 
 /// The lower-case words of a name: `mixamorig:LeftFoot01` is `mixamorig`, `left`, `foot`.
 pub(crate) fn words(name: &str) -> Vec<String> {
     // FBX exporters spell punctuation as FBXASC and three digits.
-    let chars: Vec<char> = name.replace("FBXASC", " ").chars().collect();
-    let mut words = vec![String::new()];
-    for (i, &c) in chars.iter().enumerate() {
-        let before = if i > 0 { chars[i - 1] } else { ' ' };
-        let starts_word =
-            c.is_uppercase() && (before.is_lowercase() || chars.get(i + 1).is_some_and(|next| next.is_lowercase()));
-        if starts_word || !c.is_alphabetic() {
-            words.push(String::new());
+    let characters: Vec<char> = name.replace("FBXASC", " ").chars().collect();
+
+    let mut words = Vec::new();
+    let mut word = String::new();
+    for (index, &character) in characters.iter().enumerate() {
+        if !character.is_alphabetic() || capital_starts_a_word(&characters, index) {
+            words.push(std::mem::take(&mut word));
         }
-        if let Some(word) = words.last_mut().filter(|_| c.is_alphabetic()) {
-            word.extend(c.to_lowercase());
+        if character.is_alphabetic() {
+            word.extend(character.to_lowercase());
         }
     }
+    words.push(word);
+
     words.retain(|word| !word.is_empty());
     words
+}
+
+/// Whether this is a capital beside a small letter, as the `R` of `footR` and the `F` of `LFoot` are.
+fn capital_starts_a_word(characters: &[char], index: usize) -> bool {
+    let follows_small = index > 0 && characters[index - 1].is_lowercase();
+    let precedes_small = characters.get(index + 1).is_some_and(|next| next.is_lowercase());
+    characters[index].is_uppercase() && (follows_small || precedes_small)
 }
 
 /// Whether `name` is `pattern`, or matches it with `*` and `?` as wildcards.
@@ -120,9 +152,8 @@ mod tests {
 
     #[test]
     fn counts_agree_with_their_nouns() {
-        assert_eq!(
-            [counted(1, "vertex"), counted(1200, "vertex"), counted(2, "mesh")],
-            ["1 vertex", "1,200 vertices", "2 meshes"]
-        );
+        assert_eq!(counted(1, "vertex"), "1 vertex");
+        assert_eq!(counted(1200, "vertex"), "1,200 vertices");
+        assert_eq!(counted(2, "mesh"), "2 meshes");
     }
 }

@@ -10,12 +10,23 @@ struct Xyz {
     z: f32,
 }
 
-pub(crate) fn serialize<S: Serializer>(&Vec3 { x, y, z }: &Vec3, serializer: S) -> Result<S::Ok, S::Error> {
-    Xyz { x, y, z }.serialize(serializer)
+impl Xyz {
+    fn of(vector: &Vec3) -> Self {
+        Self { x: vector.x, y: vector.y, z: vector.z }
+    }
+
+    fn into_vector(self) -> Vec3 {
+        Vec3::new(self.x, self.y, self.z)
+    }
+}
+
+pub(crate) fn serialize<S: Serializer>(vector: &Vec3, serializer: S) -> Result<S::Ok, S::Error> {
+    Xyz::of(vector).serialize(serializer)
 }
 
 pub(crate) fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec3, D::Error> {
-    Xyz::deserialize(deserializer).map(|Xyz { x, y, z }| Vec3::new(x, y, z))
+    let stored = Xyz::deserialize(deserializer)?;
+    Ok(stored.into_vector())
 }
 
 /// The same for a list of vectors.
@@ -23,10 +34,11 @@ pub(crate) mod list {
     use super::*;
 
     pub(crate) fn serialize<S: Serializer>(vectors: &[Vec3], serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(vectors.iter().map(|&Vec3 { x, y, z }| Xyz { x, y, z }))
+        serializer.collect_seq(vectors.iter().map(Xyz::of))
     }
 
     pub(crate) fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Vec3>, D::Error> {
-        Ok(Vec::<Xyz>::deserialize(deserializer)?.into_iter().map(|Xyz { x, y, z }| Vec3::new(x, y, z)).collect())
+        let stored = Vec::<Xyz>::deserialize(deserializer)?;
+        Ok(stored.into_iter().map(Xyz::into_vector).collect())
     }
 }

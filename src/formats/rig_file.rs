@@ -10,7 +10,7 @@ use super::gltf::{self, Document};
 use super::reading::Reading;
 use super::sniff::{Format, HEAD_BYTES, sniff};
 use super::{fbx, files, obj};
-use crate::rig::findings::weight_findings;
+use crate::rig::findings::weight_warnings;
 use crate::rig::retarget::retarget;
 use crate::rig::{Clip, Rig};
 use crate::sections::SectionedSkin;
@@ -112,7 +112,7 @@ impl RigFile {
         let document = Document::parse(as_gltf, &mut reading)?;
         let rig = gltf::read_rig(&document, &mut reading)?;
         let Reading { mut warnings, side_files, .. } = reading;
-        warnings.extend(weight_findings(&rig).into_iter().map(|finding| finding.message.into()));
+        warnings.extend(weight_warnings(&rig));
         let mut file = Self {
             rig: Arc::new(rig),
             path: path.to_owned(),

@@ -13,6 +13,7 @@ pub(crate) struct Influence {
 /// Every vertex's influences: at least one, heaviest first, each joint once, summing to 1.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Influences {
+    /// Where each vertex's run of `entries` ends.
     ends: Vec<u32>,
     entries: Vec<Influence>,
 }
@@ -31,49 +32,58 @@ impl Influences {
     pub fn push(&mut self, influences: impl IntoIterator<Item = Influence>, fallback_joint: u32) -> f32 {
         let start = self.entries.len();
         for influence in influences.into_iter().filter(|influence| influence.weight > 0.0) {
-            match self.entries[start..].iter_mut().find(|known| known.joint == influence.joint) {
-                Some(known) => known.weight += influence.weight,
+            let same_joint = self.entries[start..].iter_mut().find(|earlier| earlier.joint == influence.joint);
+            match same_joint {
+                Some(earlier) => earlier.weight += influence.weight,
                 None => self.entries.push(influence),
             }
         }
-        let own = &mut self.entries[start..];
-        let sum: f32 = own.iter().map(|influence| influence.weight).sum();
-        own.sort_by(|a, b| b.weight.total_cmp(&a.weight));
-        own.iter_mut().for_each(|influence| influence.weight /= sum);
-        if own.is_empty() {
+
+        let added = &mut self.entries[start..];
+        let sum: f32 = added.iter().map(|influence| influence.weight).sum();
+        added.sort_by(|a, b| b.weight.total_cmp(&a.weight));
+        for influence in added.iter_mut() {
+            influence.weight /= sum;
+        }
+
+        if added.is_empty() {
             self.entries.push(Influence { joint: fallback_joint, weight: 1.0 });
         }
         self.ends.push(self.entries.len() as u32);
         sum
     }
 
-    /// Appends a vertex whose influences are in order already, to the last bit.
+    /// Appends a vertex whose influences are sorted and normalised already, without changing a bit of them.
     pub fn push_exact(&mut self, influences: impl IntoIterator<Item = Influence>) {
         self.entries.extend(influences);
         self.ends.push(self.entries.len() as u32);
     }
 
+    /// One vertex's influences.
     pub fn of(&self, vertex: usize) -> &[Influence] {
         let start = if vertex == 0 { 0 } else { self.ends[vertex - 1] };
         &self.entries[start as usize..self.ends[vertex] as usize]
     }
 
+    /// Each vertex's influences in turn.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &[Influence]> {
         (0..self.ends.len()).map(|vertex| self.of(vertex))
     }
 
     pub fn most_per_vertex(&self) -> usize {
-        self.iter().map(<[_]>::len).max().unwrap_or(0)
+        self.iter().map(|influences| influences.len()).max().unwrap_or(0)
     }
 
     /// The heaviest `limit` influences of each vertex, renormalised.
     pub fn limited(&self, limit: usize) -> Self {
+        debug_assert!(limit > 0);
         let mut limited = Self::default();
-        for own in self.iter() {
-            if own.len() <= limit {
-                limited.push_exact(own.iter().copied());
+        for influences in self.iter() {
+            if influences.len() <= limit {
+                limited.push_exact(influences.iter().copied());
             } else {
-                limited.push(own[..limit].iter().copied(), own[0].joint);
+                let heaviest = &influences[..limit];
+                limited.push(heaviest.iter().copied(), heaviest[0].joint);
             }
         }
         limited
@@ -81,8 +91,10 @@ impl Influences {
 
     /// The vertex's blend of the palette.
     pub fn blend(&self, vertex: usize, palette: &[Mat4]) -> Mat4 {
-        self.of(vertex)
-            .iter()
-            .fold(Mat4::ZERO, |sum, influence| sum + palette[influence.joint as usize] * influence.weight)
+        let mut blended = Mat4::ZERO;
+        for influence in self.of(vertex) {
+            blended += palette[influence.joint as usize] * influence.weight;
+        }
+        blended
     }
 }

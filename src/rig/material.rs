@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::{Affine2, Vec4};
 
+/// A base colour, and the texture that it is multiplied by.
 #[derive(Clone, Debug)]
 pub(crate) struct Material {
     pub name: String,

@@ -6,51 +6,72 @@ use glam::Vec3;
 
 use super::{Influence, Mesh, Morph, Skin};
 
-/// Several primitives as one mesh, with their vertices in order.
+/// Several primitives as one mesh, with their vertices in order. `None` if there are no parts.
 pub(crate) fn merge_meshes(parts: &[&Mesh]) -> Option<Mesh> {
-    let (&first, rest) = parts.split_first()?;
-    if rest.is_empty() {
+    let first = *parts.first()?;
+    if parts.len() == 1 {
         return Some(first.clone());
     }
-    let (mut skin, mut normals, mut tangents) = (Skin::default(), Vec::new(), Vec::new());
+
     let mut merged = Mesh {
         name: first.name.clone(),
         label: first.name.clone(),
         node: first.node,
         skinned: first.skinned,
+        morphs: empty_shared_morphs(parts),
         ..Mesh::default()
     };
-    // Morph weights belong to a node, so only one node's targets can be merged.
-    let target_count = if rest.iter().all(|part| part.node == first.node && part.morphs.len() == first.morphs.len()) {
-        first.morphs.len()
-    } else {
-        0
-    };
-    merged.morphs = first.morphs[..target_count]
-        .iter()
-        .map(|morph| Morph { default_weight: morph.default_weight, ..Morph::default() })
-        .collect();
     for part in parts {
-        let (first_vertex, first_joint) = (merged.positions.len() as u32, skin.joints.len() as u32);
-        let own_normals = part.normals_or_computed();
-        tangents.extend_from_slice(&part.tangents_or_computed(&own_normals));
-        normals.extend_from_slice(&own_normals);
-        merged.positions.extend(&part.positions);
-        merged.triangles.extend(part.triangles.iter().map(|corners| corners.map(|vertex| vertex + first_vertex)));
-        skin.joints.extend(&part.skin.joints);
-        skin.joint_from_mesh.extend(&part.skin.joint_from_mesh);
-        part.influences.iter().for_each(|own| {
-            merged.influences.push_exact(own.iter().map(|own| Influence { joint: own.joint + first_joint, ..*own }))
-        });
-        let append = |all: &[(u32, Vec3)], own: &[(u32, Vec3)]| {
-            all.iter().copied().chain(own.iter().map(|&(vertex, offset)| (vertex + first_vertex, offset))).collect()
-        };
-        for (all, own) in merged.morphs.iter_mut().zip(&part.morphs) {
-            (all.position_offsets, all.normal_offsets) = (
-                append(&all.position_offsets, &own.position_offsets),
-                append(&all.normal_offsets, &own.normal_offsets),
-            );
+        let first_vertex = merged.positions.len() as u32;
+        append_surface(&mut merged, part, first_vertex);
+        append_skin(&mut merged, part);
+        for (morph, part_morph) in merged.morphs.iter_mut().zip(&part.morphs) {
+            append_offsets(&mut morph.position_offsets, &part_morph.position_offsets, first_vertex);
+            append_offsets(&mut morph.normal_offsets, &part_morph.normal_offsets, first_vertex);
         }
     }
-    Some(Mesh { normals: Some(normals), tangents: Some(tangents), skin: Arc::new(skin), ..merged })
+    Some(merged)
+}
+
+/// The morph targets that all the parts share, with no offsets yet. Morph weights belong to a node,
+/// so only one node's targets can be merged.
+fn empty_shared_morphs(parts: &[&Mesh]) -> Vec<Morph> {
+    let first = parts[0];
+    let are_shared = parts.iter().all(|part| part.node == first.node && part.morphs.len() == first.morphs.len());
+    if !are_shared {
+        return Vec::new();
+    }
+    first.morphs.iter().map(|morph| Morph { default_weight: morph.default_weight, ..Morph::default() }).collect()
+}
+
+fn append_surface(merged: &mut Mesh, part: &Mesh, first_vertex: u32) {
+    let normals = part.normals_or_computed();
+    let tangents = part.tangents_or_computed(&normals);
+    merged.positions.extend_from_slice(&part.positions);
+    merged.normals.get_or_insert_default().extend_from_slice(&normals);
+    merged.tangents.get_or_insert_default().extend_from_slice(&tangents);
+
+    for corners in &part.triangles {
+        merged.triangles.push(corners.map(|vertex| first_vertex + vertex));
+    }
+}
+
+fn append_skin(merged: &mut Mesh, part: &Mesh) {
+    let skin: &mut Skin = Arc::make_mut(&mut merged.skin);
+    let first_joint = skin.joints.len() as u32;
+    skin.joints.extend_from_slice(&part.skin.joints);
+    skin.joint_from_mesh.extend_from_slice(&part.skin.joint_from_mesh);
+
+    for influences in part.influences.iter() {
+        let renumbered = influences.iter().map(|&Influence { joint, weight }| Influence { joint: first_joint + joint, weight });
+        merged.influences.push_exact(renumbered);
+    }
+}
+
+fn append_offsets(offsets: &mut Arc<[(u32, Vec3)]>, part_offsets: &[(u32, Vec3)], first_vertex: u32) {
+    let mut joined = offsets.to_vec();
+    for &(vertex, offset) in part_offsets {
+        joined.push((first_vertex + vertex, offset));
+    }
+    *offsets = joined.into();
 }

@@ -13,6 +13,7 @@ use crate::text::matches_glob;
 /// The nodes that move a mesh. It is never empty.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Skin {
+    /// The node of each joint.
     pub joints: Vec<usize>,
     /// The inverse bind matrices.
     pub joint_from_mesh: Vec<Mat4>,
@@ -26,6 +27,7 @@ impl Skin {
 
     /// `world_from_mesh` for each joint.
     pub fn palette(&self, pose: &Pose) -> Vec<Mat4> {
+        debug_assert_eq!(self.joints.len(), self.joint_from_mesh.len());
         self.joints
             .iter()
             .zip(&self.joint_from_mesh)
@@ -47,6 +49,12 @@ pub(crate) struct Morph {
 pub(crate) struct WeightFaults {
     pub not_summing_to_one: Vec<u32>,
     pub unweighted: Vec<u32>,
+}
+
+/// A unit normal and a unit tangent for each vertex, in world space.
+pub(crate) struct Directions {
+    pub normals: Vec<Vec3>,
+    pub tangents: Vec<Vec3>,
 }
 
 /// One primitive, as drawn by one node.
@@ -99,16 +107,14 @@ impl Mesh {
     /// If `pose` is of a smaller rig.
     pub fn posed_positions(&self, pose: &Pose) -> Vec<Vec3> {
         let palette = self.skin.palette(pose);
-        self.morphed_positions(pose)
-            .iter()
-            .zip(self.influences.iter())
-            .map(|(&position, own)| skin_point(position, own, &palette))
-            .collect()
+        let positions = self.morphed_positions(pose);
+        let vertices = positions.iter().zip(self.influences.iter());
+        vertices.map(|(&position, influences)| skin_point(position, influences, &palette)).collect()
     }
 
     /// Whether a person's pattern names this primitive, its node or its mesh.
     pub(crate) fn matches(&self, pattern: &str) -> bool {
-        [&self.label, &self.name, &self.asset_name].iter().any(|name| matches_glob(pattern, name))
+        matches_glob(pattern, &self.label) || matches_glob(pattern, &self.name) || matches_glob(pattern, &self.asset_name)
     }
 
     /// The node that an influence on this mesh names.
@@ -123,9 +129,11 @@ impl Mesh {
 
     /// The vertices that some triangle uses, in order.
     pub(crate) fn drawn_vertices(&self) -> impl Iterator<Item = usize> + use<> {
-        let mut drawn = vec![false; self.positions.len()];
-        self.triangles.as_flattened().iter().for_each(|&vertex| drawn[vertex as usize] = true);
-        drawn.into_iter().enumerate().filter_map(|(vertex, drawn)| drawn.then_some(vertex))
+        let mut is_drawn = vec![false; self.positions.len()];
+        for &vertex in self.triangles.as_flattened() {
+            is_drawn[vertex as usize] = true;
+        }
+        (0..is_drawn.len()).filter(move |&vertex| is_drawn[vertex])
     }
 
     /// Mesh-space positions at the pose's morph weights; borrowed when those are the defaults.
@@ -133,17 +141,22 @@ impl Mesh {
         self.morphed(&self.positions, pose, |morph| &morph.position_offsets)
     }
 
+    /// `at_default_weights`, moved by each morph target whose weight the pose changes.
     fn morphed<'a>(
         &self,
-        base: &'a [Vec3],
+        at_default_weights: &'a [Vec3],
         pose: &Pose,
-        offsets: impl Fn(&Morph) -> &[(u32, Vec3)],
+        offsets_of: impl Fn(&Morph) -> &[(u32, Vec3)],
     ) -> Cow<'a, [Vec3]> {
-        let mut values = Cow::Borrowed(base);
-        for (morph, weight) in self.morphs.iter().zip(pose.morph_weights_of(self.node).unwrap_or_default()) {
-            let change = weight - morph.default_weight;
-            if change != 0.0 {
-                offsets(morph).iter().for_each(|&(vertex, offset)| values.to_mut()[vertex as usize] += offset * change);
+        let mut values = Cow::Borrowed(at_default_weights);
+        let weights = pose.morph_weights_of(self.node).unwrap_or_default();
+        for (morph, weight) in self.morphs.iter().zip(weights) {
+            let weight_change = weight - morph.default_weight;
+            if weight_change == 0.0 {
+                continue;
+            }
+            for &(vertex, offset) in offsets_of(morph) {
+                values.to_mut()[vertex as usize] += offset * weight_change;
             }
         }
         values
@@ -151,56 +164,80 @@ impl Mesh {
 
     /// The authored normals, or area-weighted ones.
     pub(crate) fn normals_or_computed(&self) -> Cow<'_, [Vec3]> {
-        self.normals
-            .as_deref()
-            .map_or_else(|| Cow::Owned(area_normals(&self.positions, &self.triangles)), Cow::Borrowed)
+        match &self.normals {
+            Some(authored) => Cow::Borrowed(authored),
+            None => Cow::Owned(area_normals(&self.positions, &self.triangles)),
+        }
     }
 
     /// The authored tangents, or MikkTSpace ones from the UVs, or any steady ones.
     pub(crate) fn tangents_or_computed(&self, normals: &[Vec3]) -> Cow<'_, [Vec4]> {
-        match (&self.tangents, &self.uvs) {
-            (Some(authored), _) => Cow::Borrowed(authored),
-            (None, Some(uvs)) => Cow::Owned(uv_tangents(&self.positions, normals, &self.triangles, &|face, corner| {
-                uvs[self.triangles[face][corner] as usize]
-            })),
-            (None, None) => normals.iter().map(|&normal| steady_tangent(normal).extend(1.0)).collect(),
+        if let Some(authored) = &self.tangents {
+            return Cow::Borrowed(authored);
         }
+        if let Some(uvs) = &self.uvs {
+            let uv_at = |triangle: usize, corner: usize| uvs[self.triangles[triangle][corner] as usize];
+            return Cow::Owned(uv_tangents(&self.positions, normals, &self.triangles, &uv_at));
+        }
+        normals.iter().map(|&normal| steady_tangent(normal).extend(1.0)).collect()
     }
 
-    /// Unit world normals and tangents. Tangents follow the blended matrix and normals its inverse
-    /// transpose, so they stay at right angles.
+    #[deprecated(note = "use skinned_directions")]
     pub(crate) fn posed_directions(&self, pose: &Pose) -> (Vec<Vec3>, Vec<Vec3>) {
-        let (palette, normals) = (self.skin.palette(pose), self.normals_or_computed());
-        let tangents = self.tangents_or_computed(&normals);
-        let normals = self.morphed(&normals, pose, |morph| &morph.normal_offsets);
-        let turned = (0..self.positions.len()).map(|vertex| {
-            let m = Mat3A::from_mat4(self.influences.blend(vertex, &palette));
-            let cofactors =
-                Mat3A::from_cols(m.y_axis.cross(m.z_axis), m.z_axis.cross(m.x_axis), m.x_axis.cross(m.y_axis));
-            let normal = cofactors * Vec3A::from(normals[vertex]) * m.determinant().signum();
-            (
-                Vec3::from(normal.normalize_or_zero()),
-                Vec3::from((m * Vec3A::from_vec4(tangents[vertex])).normalize_or_zero()),
-            )
-        });
-        turned.unzip()
+        let Directions { normals, tangents } = self.skinned_directions(pose);
+        (normals, tangents)
     }
+
+    /// The normals and tangents in a pose. Tangents follow the blended matrix and normals its inverse
+    /// transpose, so they stay at right angles.
+    pub(crate) fn skinned_directions(&self, pose: &Pose) -> Directions {
+        let palette = self.skin.palette(pose);
+        let unmorphed_normals = self.normals_or_computed();
+        let mesh_tangents = self.tangents_or_computed(&unmorphed_normals);
+        let mesh_normals = self.morphed(&unmorphed_normals, pose, |morph| &morph.normal_offsets);
+
+        let mut normals = Vec::with_capacity(self.positions.len());
+        let mut tangents = Vec::with_capacity(self.positions.len());
+        for vertex in 0..self.positions.len() {
+            let world_from_mesh = Mat3A::from_mat4(self.influences.blend(vertex, &palette));
+            let normal = transform_normal(world_from_mesh, mesh_normals[vertex].into());
+            let tangent = world_from_mesh * Vec3A::from_vec4(mesh_tangents[vertex]);
+            normals.push(normal.normalize_or_zero().into());
+            tangents.push(tangent.normalize_or_zero().into());
+        }
+        Directions { normals, tangents }
+    }
+}
+
+/// Applies the matrix's inverse transpose, up to a positive scale. The cofactors give that with no
+/// division, so a flattened matrix is harmless.
+fn transform_normal(matrix: Mat3A, normal: Vec3A) -> Vec3A {
+    let cofactors = Mat3A::from_cols(
+        matrix.y_axis.cross(matrix.z_axis),
+        matrix.z_axis.cross(matrix.x_axis),
+        matrix.x_axis.cross(matrix.y_axis),
+    );
+    cofactors * normal * matrix.determinant().signum()
 }
 
 /// The box round what these meshes draw in a pose.
 pub(crate) fn drawn_bounds<'a>(meshes: impl IntoIterator<Item = &'a Mesh>, pose: &Pose) -> Bounds {
-    meshes.into_iter().fold(Bounds::default(), |all, mesh| {
-        let posed = mesh.posed_positions(pose);
-        all.union(Bounds::of(mesh.drawn_vertices().map(|vertex| posed[vertex])))
-    })
+    let mut bounds = Bounds::default();
+    for mesh in meshes {
+        let positions = mesh.posed_positions(pose);
+        let drawn_positions = mesh.drawn_vertices().map(|vertex| positions[vertex]);
+        bounds = bounds.union(Bounds::of(drawn_positions));
+    }
+    bounds
 }
 
 /// Linear blend skinning of one point.
 pub(crate) fn skin_point(position: Vec3, influences: &[Influence], palette: &[Mat4]) -> Vec3 {
     let position = Vec3A::from(position);
-    influences
-        .iter()
-        .map(|influence| palette[influence.joint as usize].transform_point3a(position) * influence.weight)
-        .sum::<Vec3A>()
-        .into()
+    let mut skinned = Vec3A::ZERO;
+    for influence in influences {
+        let world_from_mesh = &palette[influence.joint as usize];
+        skinned += world_from_mesh.transform_point3a(position) * influence.weight;
+    }
+    skinned.into()
 }

@@ -1,5 +1,7 @@
 //! A rig as plain data: a skeleton of nodes, the meshes that it draws, and its clips.
 
+mod bind_pose;
+mod channel;
 mod clip;
 pub(crate) mod findings;
 mod influences;
@@ -7,14 +9,17 @@ pub(crate) mod inspect;
 mod material;
 mod merge;
 mod mesh;
+mod node_matching;
 mod pose;
 pub(crate) mod retarget;
 mod skeleton;
 
 use std::sync::OnceLock;
 
+pub(crate) use channel::{Channel, Interpolation, Property, unit_rotation};
 pub use clip::Clip;
-pub(crate) use clip::{Channel, FRAMES_PER_SECOND, Interpolation, Property, measured_seconds, unit_rotation};
+pub(crate) use clip::{FRAMES_PER_SECOND, measured_seconds};
+pub use findings::{Finding, FindingKind, findings};
 pub(crate) use influences::{Influence, Influences};
 pub(crate) use material::{Image, Material};
 pub(crate) use merge::merge_meshes;
@@ -26,8 +31,8 @@ pub use skeleton::Skeleton;
 pub(crate) use skeleton::{Node, Transform};
 
 use crate::geometry::Bounds;
-use crate::text::listed;
-use crate::{Error, Result};
+use crate::Result;
+use crate::problem::RigProblem;
 
 /// A character as a file describes it. World space is right-handed and Y-up.
 #[derive(Clone, Debug)]
@@ -83,32 +88,9 @@ impl Rig {
         self.pose_or_rest(Some(clip), seconds)
     }
 
+    /// The pose at `seconds` into a clip; `None` is the rest pose.
     pub(crate) fn pose_or_rest(&self, clip: Option<&Clip>, seconds: f32) -> Pose {
         Poser::whole(&self.skeleton).into_pose(clip, seconds)
-    }
-
-    /// The pose that the skins were bound in, placed where the rig stands at rest. Where skins
-    /// disagree the first wins, and nodes in no skin follow their parents.
-    pub(crate) fn bind_pose(&self) -> Pose {
-        let mut pose = self.rest_pose();
-        let rest = pose.world_from_node.clone();
-        let mut bound = vec![None; rest.len()];
-        for skin in self.meshes.iter().filter(|mesh| mesh.skinned).map(|mesh| &mesh.skin) {
-            let top = (0..skin.joints.len()).min_by_key(|&slot| self.skeleton.depth(skin.joints[slot])).unwrap_or(0);
-            let world_from_mesh = bound[skin.joints[top]].unwrap_or(rest[skin.joints[top]]) * skin.joint_from_mesh[top];
-            for (&joint, joint_from_mesh) in skin.joints.iter().zip(&skin.joint_from_mesh) {
-                bound[joint] = bound[joint]
-                    .or(Some(world_from_mesh * joint_from_mesh.inverse()).filter(|matrix| matrix.is_finite()));
-            }
-        }
-        for &node in self.skeleton.parents_first() {
-            let Node { parent, .. } = self.skeleton.nodes[node];
-            let follows = parent.map_or(rest[node], |parent| {
-                pose.world_from_node[parent] * self.skeleton.nodes[node].parent_from_rest()
-            });
-            pose.world_from_node[node] = bound[node].unwrap_or(follows);
-        }
-        pose
     }
 
     /// The box round the drawn rest pose, or round the bones where nothing is drawn.
@@ -125,6 +107,10 @@ impl Rig {
         self.rest_bounds().size().y
     }
 
+    pub(crate) fn height_metres(&self) -> f32 {
+        self.height() * self.metres_per_unit
+    }
+
     pub(crate) fn mm_per_unit(&self) -> f32 {
         1000.0 * self.metres_per_unit
     }
@@ -139,8 +125,16 @@ impl Rig {
     }
 
     /// Names a frame of a clip; `None` is the rest pose.
+    pub(crate) fn frame_name(&self, clip: Option<usize>, seconds: f32) -> String {
+        match clip {
+            Some(clip) => format!("{} at {seconds:.3} s", self.clips[clip].name),
+            None => "the rest pose".to_owned(),
+        }
+    }
+
+    #[deprecated(note = "use frame_name")]
     pub(crate) fn moment_name(&self, clip: Option<usize>, seconds: f32) -> String {
-        clip.map_or("the rest pose".into(), |clip| format!("{} at {seconds:.3} s", self.clips[clip].name))
+        self.frame_name(clip, seconds)
     }
 
     /// Empty where the mesh has no material.
@@ -150,13 +144,16 @@ impl Rig {
 
     /// The index of the clip with this name or, failing that, this number.
     pub(crate) fn find_clip(&self, name_or_index: &str) -> Result<usize> {
-        let by_name = self.clips.iter().position(|clip| clip.name == name_or_index);
-        by_name.or(name_or_index.parse().ok().filter(|&index| index < self.clips.len())).ok_or_else(|| {
-            let clips = listed(self.clips.iter().map(Clip::name));
-            Error::setting(
-                format!("there is no clip \"{name_or_index}\""),
-                format!("Give a name or an index from 0. The clips are: {clips}."),
-            )
-        })
+        if let Some(index) = self.clips.iter().position(|clip| clip.name == name_or_index) {
+            return Ok(index);
+        }
+        if let Ok(index) = name_or_index.parse::<usize>()
+            && index < self.clips.len()
+        {
+            return Ok(index);
+        }
+
+        let clips = self.clips.iter().map(|clip| clip.name.clone()).collect();
+        Err(RigProblem::NoSuchClip { reference: name_or_index.to_owned(), clips }.into())
     }
 }

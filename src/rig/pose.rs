@@ -2,15 +2,22 @@
 
 use glam::{Mat4, Quat, Vec3};
 
-use super::clip::unit_rotation;
-use super::{Clip, Property, Skeleton, Transform};
+use super::channel::unit_rotation;
+use super::{Channel, Clip, Property, Skeleton, Transform};
 
-/// Where a rig's nodes are at one moment.
+/// Where a rig's nodes are in one frame.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Pose {
     pub(crate) world_from_node: Vec<Mat4>,
     /// The morph weights that a clip sets, by node. Other nodes keep their defaults.
-    pub(crate) morph_weights: Vec<(usize, Vec<f32>)>,
+    pub(crate) morph_weights: Vec<MorphWeights>,
+}
+
+/// The weight of each morph target of one node's mesh.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct MorphWeights {
+    node: usize,
+    weights: Vec<f32>,
 }
 
 impl Pose {
@@ -21,22 +28,29 @@ impl Pose {
 
     /// Moves the whole rig.
     pub fn transform(&mut self, moved_from_world: Mat4) {
-        self.world_from_node.iter_mut().for_each(|matrix| *matrix = moved_from_world * *matrix);
+        for matrix in &mut self.world_from_node {
+ *matrix = moved_from_world * *matrix;
+}
     }
 
+    /// A node's origin in world space.
     pub(crate) fn position(&self, node: usize) -> Vec3 {
         self.world_from_node[node].w_axis.truncate()
     }
 
+    /// `None` where the node's morph targets keep their default weights.
     pub(crate) fn morph_weights_of(&self, node: usize) -> Option<&[f32]> {
-        self.morph_weights.iter().find(|(morphed, _)| *morphed == node).map(|(_, weights)| weights.as_slice())
+        let morphed = self.morph_weights.iter().find(|morphed| morphed.node == node)?;
+Some(&morphed.weights)
     }
 
     /// Turns `root` and all under it about its own position, by a world-space rotation.
     pub(crate) fn turn(&mut self, skeleton: &Skeleton, root: usize, rotation: Quat) {
         let pivot = self.position(root);
-        let turn = Mat4::from_rotation_translation(rotation, pivot - rotation * pivot);
-        skeleton.subtree(root).iter().for_each(|&node| self.world_from_node[node] = turn * self.world_from_node[node]);
+        let turned_from_world = Mat4::from_rotation_translation(rotation, pivot - rotation * pivot);
+        for &node in skeleton.subtree(root) {
+self.world_from_node[node] = turned_from_world * self.world_from_node[node];
+}
     }
 }
 
@@ -44,72 +58,104 @@ impl Pose {
 #[derive(Clone)]
 pub(crate) struct Poser<'a> {
     skeleton: &'a Skeleton,
-    wanted: Vec<bool>,
+    /// For each node, whether it is posed.
+    is_wanted: Vec<bool>,
     /// The wanted nodes, parents first.
     order: Vec<usize>,
-    /// The local transform of each node that the clip moves.
-    moved: Vec<Option<Transform>>,
+    /// The local transform of each node that the clip moves. All are `None` between calls.
+    animated: Vec<Option<Transform>>,
     pose: Pose,
 }
 
 impl<'a> Poser<'a> {
+    /// Poses every node.
     pub fn whole(skeleton: &'a Skeleton) -> Self {
         Self::of_nodes(skeleton, 0..skeleton.nodes.len())
     }
 
     /// Poses only these nodes and their ancestors; the others' matrices mean nothing.
     pub fn of_nodes(skeleton: &'a Skeleton, nodes: impl IntoIterator<Item = usize>) -> Self {
-        let count = skeleton.nodes.len();
-        let mut wanted = vec![false; count];
+        let node_count = skeleton.nodes.len();
+        let mut is_wanted = vec![false; node_count];
         for node in nodes {
             for ancestor in skeleton.lineage(node) {
-                if std::mem::replace(&mut wanted[ancestor], true) {
+                if is_wanted[ancestor] {
                     break;
                 }
+                is_wanted[ancestor] = true;
             }
         }
-        let order = skeleton.parents_first().iter().copied().filter(|&node| wanted[node]).collect();
-        Self {
-            skeleton,
-            wanted,
-            order,
-            moved: vec![None; count],
-            pose: Pose { world_from_node: vec![Mat4::IDENTITY; count], morph_weights: Vec::new() },
-        }
+
+        let order = skeleton.parents_first().iter().copied().filter(|&node| is_wanted[node]).collect();
+        let pose = Pose { world_from_node: vec![Mat4::IDENTITY; node_count], morph_weights: Vec::new() };
+        Self { skeleton, is_wanted, order, animated: vec![None; node_count], pose }
     }
 
     /// The pose at `seconds` into `clip`, or the rest pose.
     pub fn at(&mut self, clip: Option<&Clip>, seconds: f32) -> &Pose {
         self.pose.morph_weights.clear();
-        for channel in
-            clip.iter().flat_map(|clip| &clip.channels).filter(|channel| self.wanted.get(channel.node) == Some(&true))
-        {
-            if channel.property == Property::MorphWeights {
-                let mut weights = vec![0.0; channel.width()];
-                channel.sample(seconds, &mut weights);
-                self.pose.morph_weights.push((channel.node, weights));
-                continue;
-            }
-            let local = self.moved[channel.node].get_or_insert(self.skeleton.nodes[channel.node].rest);
-            let mut value = [0.0; 4];
-            channel.sample(seconds, &mut value[..if channel.property == Property::Rotation { 4 } else { 3 }]);
-            match channel.property {
-                Property::Translation => local.translation = Vec3::from_slice(&value),
-                Property::Scale => local.scale = Vec3::from_slice(&value),
-                _ => local.rotation = unit_rotation(&value),
+        if let Some(clip) = clip {
+            for channel in &clip.channels {
+                // A clip of a larger rig may name nodes that this one does not have.
+                if self.is_wanted.get(channel.node) == Some(&true) {
+                    self.apply(channel, seconds);
+                }
             }
         }
-        let world = &mut self.pose.world_from_node;
-        for &index in &self.order {
-            let node = &self.skeleton.nodes[index];
-            let local = self.moved[index].take().map_or_else(|| node.parent_from_rest(), |moved| moved.matrix());
-            world[index] = node.parent.map_or(local, |parent| world[parent] * local);
-        }
+        self.update_world_matrices();
         &self.pose
     }
 
+    /// The same as [`Self::at`], for a caller that wants one pose to keep.
     pub fn into_pose(mut self, clip: Option<&Clip>, seconds: f32) -> Pose {
         self.at(clip, seconds);
         self.pose
     }
+
+    fn apply(&mut self, channel: &Channel, seconds: f32) {
+        let node = channel.node;
+        match channel.property {
+            Property::Translation => self.animated_transform(node).translation = sample_vector(channel, seconds),
+            Property::Rotation => self.animated_transform(node).rotation = sample_rotation(channel, seconds),
+            Property::Scale => self.animated_transform(node).scale = sample_vector(channel, seconds),
+            Property::MorphWeights => {
+                let mut weights = vec![0.0; channel.width()];
+                channel.sample(seconds, &mut weights);
+                self.pose.morph_weights.push(MorphWeights { node, weights });
+            }
+        }
+    }
+
+    /// The node's local transform for a channel to change. It starts as the rest transform.
+    fn animated_transform(&mut self, node: usize) -> &mut Transform {
+        self.animated[node].get_or_insert(self.skeleton.nodes[node].rest)
+    }
+
+    /// Multiplies the local transforms down the tree, and clears them for the next call.
+    fn update_world_matrices(&mut self) {
+        let world_from_node = &mut self.pose.world_from_node;
+        for &index in &self.order {
+            let node = &self.skeleton.nodes[index];
+            let parent_from_node = match self.animated[index].take() {
+                Some(animated) => animated.matrix(),
+                None => node.parent_from_rest(),
+            };
+            world_from_node[index] = match node.parent {
+                Some(parent) => world_from_node[parent] * parent_from_node,
+                None => parent_from_node,
+            };
+        }
+    }
+}
+
+fn sample_vector(channel: &Channel, seconds: f32) -> Vec3 {
+    let mut xyz = [0.0; 3];
+    channel.sample(seconds, &mut xyz);
+    Vec3::from_array(xyz)
+}
+
+fn sample_rotation(channel: &Channel, seconds: f32) -> Quat {
+    let mut xyzw = [0.0; 4];
+    channel.sample(seconds, &mut xyzw);
+    unit_rotation(&xyzw)
 }

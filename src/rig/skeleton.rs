@@ -1,9 +1,11 @@
 //! The node hierarchy.
 
+use std::ops::Range;
+
 use glam::{Mat4, Quat, Vec3};
 
-use crate::text::listed;
-use crate::{Error, Result};
+use crate::Result;
+use crate::problem::RigProblem;
 
 /// A node's place in its parent.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -21,10 +23,12 @@ impl Transform {
     /// Shear is lost, and a matrix with no volume has no rotation.
     pub fn from_matrix(matrix: Mat4) -> Self {
         let (scale, rotation, translation) = matrix.to_scale_rotation_translation();
-        Self { translation, rotation: if rotation.is_finite() { rotation.normalize() } else { Quat::IDENTITY }, scale }
+        let rotation = if rotation.is_finite() { rotation.normalize() } else { Quat::IDENTITY };
+Self { translation, rotation, scale }
     }
 }
 
+/// A bone, a mesh's holder or a group.
 #[derive(Clone, Debug)]
 pub(crate) struct Node {
     /// Empty when the file gives none.
@@ -37,6 +41,7 @@ pub(crate) struct Node {
 }
 
 impl Node {
+    /// The node's local matrix in the rest pose.
     pub fn parent_from_rest(&self) -> Mat4 {
         self.rest_matrix.unwrap_or_else(|| self.rest.matrix())
     }
@@ -49,31 +54,30 @@ pub struct Skeleton {
     /// Depth first, so that every subtree is one run.
     order: Vec<usize>,
     /// Each node's subtree, as a range of `order`.
-    spans: Vec<std::ops::Range<usize>>,
+    spans: Vec<Range<usize>>,
     depths: Vec<usize>,
 }
 
 impl Skeleton {
     /// Parents must be in range. Fails if they form a cycle.
     pub(crate) fn new(nodes: Vec<Node>) -> Result<Self> {
-        let (mut children, mut pending) = (vec![Vec::new(); nodes.len()], Vec::new());
-        for (index, node) in nodes.iter().enumerate().rev() {
-            node.parent.map_or(&mut pending, |parent| &mut children[parent]).push(index);
+        let order = depth_first_order(&nodes);
+
+        let mut spans = vec![0..0; nodes.len()];
+        let mut depths = vec![0; nodes.len()];
+        for (place, &node) in order.iter().enumerate() {
+            spans[node] = place..place + 1;
+            if let Some(parent) = nodes[node].parent {
+                depths[node] = depths[parent] + 1;
+            }
         }
-        let (mut order, mut spans, mut depths) = (Vec::new(), vec![0..0; nodes.len()], vec![0; nodes.len()]);
-        while let Some(node) = pending.pop() {
-            spans[node] = order.len()..order.len() + 1;
-            depths[node] = nodes[node].parent.map_or(0, |parent| depths[parent] + 1);
-            order.push(node);
-            pending.extend(&children[node]);
-        }
+
         if let Some(unreached) = spans.iter().position(|span| span.is_empty()) {
-            let looped = (0..nodes.len()).fold(unreached, |node, _| nodes[node].parent.unwrap_or(node));
-            return Err(Error::broken(format!(
-                "node {looped} \"{}\" is its own ancestor: the nodes form a cycle",
-                nodes[looped].name
-            )));
+            let node = node_on_cycle_above(&nodes, unreached);
+            return Err(RigProblem::NodeCycle { node, name: nodes[node].name.clone() }.into());
         }
+
+        // Children come last, so going backward each span is whole before it widens its parent's.
         for &node in order.iter().rev() {
             if let Some(parent) = nodes[node].parent {
                 spans[parent].end = spans[parent].end.max(spans[node].end);
@@ -119,10 +123,12 @@ impl Skeleton {
         std::iter::successors(Some(node), |&node| self.parent(node))
     }
 
+    /// How many ancestors the node has.
     pub(crate) fn depth(&self, node: usize) -> usize {
         self.depths[node]
     }
 
+    /// The nodes that are bones, parents first.
     pub(crate) fn bones(&self) -> impl Iterator<Item = usize> + '_ {
         self.order.iter().copied().filter(|&node| self.nodes[node].is_bone)
     }
@@ -139,26 +145,54 @@ impl Skeleton {
     /// The shortest text by which [`Self::find`] finds this node.
     pub(crate) fn reference(&self, node: usize) -> String {
         let name = &self.nodes[node].name;
-        if !name.is_empty() && self.named(name) == [node] { name.clone() } else { format!("#{node}") }
+        let name_is_enough = !name.is_empty() && self.named(name) == [node];
+if name_is_enough { name.clone() } else { format!("#{node}") }
     }
 
     /// The node that a person means by a name, or by `#` and an index.
     pub(crate) fn find(&self, reference: &str) -> Result<usize> {
-        let by_index =
-            reference.strip_prefix('#').unwrap_or(reference).parse().ok().filter(|&node| node < self.nodes.len());
-        match (self.named(reference).as_slice(), by_index) {
-            (&[node], _) | (&[], Some(node)) => Ok(node),
-            (&[], None) => Err(Error::setting(
-                format!("there is no bone \"{reference}\""),
-                "`rigscope info` lists the bones; give a name, or # and an index.",
-            )),
-            (several, _) => {
-                let choices = listed(several.iter().map(|node| format!("#{node}")));
-                Err(Error::setting(
-                    format!("{} nodes are called \"{reference}\"", several.len()),
-                    format!("Give one of {choices}."),
-                ))
-            }
+        let namesakes = self.named(reference);
+        if namesakes.len() == 1 {
+            return Ok(namesakes[0]);
+        }
+        if namesakes.len() > 1 {
+            return Err(RigProblem::AmbiguousBone { name: reference.to_owned(), nodes: namesakes }.into());
+        }
+
+        let digits = reference.strip_prefix('#').unwrap_or(reference);
+        match digits.parse::<usize>() {
+            Ok(node) if node < self.nodes.len() => Ok(node),
+            _ => Err(RigProblem::NoSuchBone { reference: reference.to_owned() }.into()),
         }
     }
+}
+
+/// Every node that hangs from a root, each before its children and siblings in the file's order.
+/// Nodes on or under a cycle are left out.
+fn depth_first_order(nodes: &[Node]) -> Vec<usize> {
+    // The lists are built in reverse, so that the stack pops the earliest node first.
+    let mut stack = Vec::new();
+    let mut children = vec![Vec::new(); nodes.len()];
+    for (index, node) in nodes.iter().enumerate().rev() {
+        match node.parent {
+            Some(parent) => children[parent].push(index),
+            None => stack.push(index),
+        }
+    }
+
+    let mut order = Vec::with_capacity(nodes.len());
+    while let Some(node) = stack.pop() {
+        order.push(node);
+        stack.extend(&children[node]);
+    }
+    order
+}
+
+/// From a node that hangs from no root, as many steps up as there are nodes must end on the cycle.
+fn node_on_cycle_above(nodes: &[Node], start: usize) -> usize {
+    let mut node = start;
+    for _ in 0..nodes.len() {
+        node = nodes[node].parent.unwrap_or(node);
+    }
+    node
 }

@@ -5,6 +5,7 @@
 mod cloth;
 mod file;
 mod gltf;
+mod program;
 mod rig;
 mod sections;
 mod sole;
@@ -14,6 +15,7 @@ use std::fmt;
 pub use cloth::ClothWarning;
 pub use file::FileWarning;
 pub use gltf::GltfWarning;
+pub use program::ProgramWarning;
 pub use rig::RigWarning;
 pub use sections::SectionsWarning;
 pub use sole::SoleWarning;
@@ -34,6 +36,8 @@ pub enum Warning {
     Sections(SectionsWarning),
     /// A garment and its map.
     Cloth(ClothWarning),
+    /// The window or the command line itself.
+    Program(ProgramWarning),
     /// Transitional.
     Untyped(String),
 }
@@ -47,6 +51,7 @@ impl fmt::Display for Warning {
             Self::Sole(warning) => warning.fmt(out),
             Self::Sections(warning) => warning.fmt(out),
             Self::Cloth(warning) => warning.fmt(out),
+            Self::Program(warning) => warning.fmt(out),
             Self::Untyped(text) => text.fmt(out),
         }
     }

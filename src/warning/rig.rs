@@ -25,6 +25,8 @@ pub enum RigWarning {
         /// How many vertices.
         vertex_count: usize,
     },
+    /// The file has no triangles.
+    NothingDrawn,
     /// The rig is too small or too large to be in metres.
     #[non_exhaustive]
     ImplausibleHeight {
@@ -46,6 +48,7 @@ impl fmt::Display for RigWarning {
                 "mesh \"{mesh}\" has {} with no weight; each follows its first listed joint",
                 counted(*vertex_count, "vertex")
             ),
+            Self::NothingDrawn => write!(out, "the file draws no triangles"),
             Self::ImplausibleHeight { metres } => write!(
                 out,
                 "the rig is {metres:.3} m tall, which suggests the wrong units; \

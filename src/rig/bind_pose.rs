@@ -1,0 +1,48 @@
+//! The pose that a rig's inverse bind matrices imply.
+
+use glam::Mat4;
+
+use super::{Pose, Rig};
+
+impl Rig {
+    /// The pose that the skins were bound in, placed where the rig stands at rest. Where skins
+    /// disagree the first wins, and nodes in no skin follow their parents.
+    pub(crate) fn bind_pose(&self) -> Pose {
+        let mut pose = self.rest_pose();
+        let world_from_bound_node = self.bound_matrices(&pose);
+
+        for &index in self.skeleton.parents_first() {
+            let node = &self.skeleton.nodes[index];
+            if let Some(world_from_node) = world_from_bound_node[index] {
+                pose.world_from_node[index] = world_from_node;
+            } else if let Some(parent) = node.parent {
+                pose.world_from_node[index] = pose.world_from_node[parent] * node.parent_from_rest();
+            }
+        }
+        pose
+    }
+
+    /// Each node's world matrix when it was bound; `None` for a node that no skin places.
+    fn bound_matrices(&self, rest: &Pose) -> Vec<Option<Mat4>> {
+        let mut world_from_bound_node: Vec<Option<Mat4>> = vec![None; self.skeleton.nodes.len()];
+
+        for mesh in self.meshes.iter().filter(|mesh| mesh.skinned) {
+            let skin = &mesh.skin;
+
+            // The skin's top bone stays where an earlier skin, or else the rest pose, has it.
+            let joints = 0..skin.joints.len();
+            let top_joint = joints.min_by_key(|&joint| self.skeleton.depth(skin.joints[joint])).unwrap_or(0);
+            let top_node = skin.joints[top_joint];
+            let world_from_top = world_from_bound_node[top_node].unwrap_or(rest.world_from_node[top_node]);
+            let world_from_mesh = world_from_top * skin.joint_from_mesh[top_joint];
+
+            for (&node, joint_from_mesh) in skin.joints.iter().zip(&skin.joint_from_mesh) {
+                let world_from_node = world_from_mesh * joint_from_mesh.inverse();
+                if world_from_bound_node[node].is_none() && world_from_node.is_finite() {
+                    world_from_bound_node[node] = Some(world_from_node);
+                }
+            }
+        }
+        world_from_bound_node
+    }
+}

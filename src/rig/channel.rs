@@ -1,0 +1,129 @@
+//! One animated property of one node, and its interpolation as the glTF specification defines it.
+
+use glam::{Quat, Vec4};
+
+/// What a channel animates.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Property {
+    Translation,
+    Rotation,
+    Scale,
+    MorphWeights,
+}
+
+/// How a channel gets from one key to the next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Interpolation {
+    Step,
+    Linear,
+    CubicSpline,
+}
+
+impl Interpolation {
+    /// A spline stores an in-tangent, a value and an out-tangent for each key.
+    pub fn values_per_key(self) -> usize {
+        match self {
+            Self::Step | Self::Linear => 1,
+            Self::CubicSpline => 3,
+        }
+    }
+
+    /// Whether the stored value with this index is a spline's tangent, and not a key's own value.
+    pub fn is_tangent(self, value_index: usize) -> bool {
+        self == Self::CubicSpline && value_index % 3 != 1
+    }
+}
+
+/// One property of one node through time.
+#[derive(Clone, Debug)]
+pub(crate) struct Channel {
+    pub node: usize,
+    pub property: Property,
+    pub interpolation: Interpolation,
+    /// The time of each key. Not empty, and never decreasing.
+    pub seconds: Vec<f32>,
+    /// [`Self::width`] numbers to a value.
+    pub values: Vec<f32>,
+}
+
+impl Channel {
+    pub fn linear(node: usize, property: Property, seconds: Vec<f32>, values: Vec<f32>) -> Self {
+        Self { node, property, interpolation: Interpolation::Linear, seconds, values }
+    }
+
+    /// How many numbers make one value: 3 for a vector, 4 for a rotation, or one for each morph target.
+    pub fn width(&self) -> usize {
+        self.values.len() / (self.seconds.len() * self.interpolation.values_per_key())
+    }
+
+    /// Writes the value at `seconds`, held at the ends, to `out`, which is [`Self::width`] long.
+    pub fn sample(&self, seconds: f32, out: &mut [f32]) {
+        debug_assert_eq!(out.len(), self.width());
+        let width = out.len();
+
+        let next_key = self.seconds.partition_point(|&key_seconds| key_seconds <= seconds);
+        let previous_key = next_key.saturating_sub(1);
+        let is_outside_the_keys = next_key == 0 || next_key == self.seconds.len();
+        if is_outside_the_keys || self.interpolation == Interpolation::Step {
+            out.copy_from_slice(self.key_value(previous_key, width));
+            return;
+        }
+
+        let span_seconds = self.seconds[next_key] - self.seconds[previous_key];
+        let fraction = (seconds - self.seconds[previous_key]) / span_seconds;
+        let from = self.key_value(previous_key, width);
+        let to = self.key_value(next_key, width);
+
+        if self.interpolation == Interpolation::CubicSpline {
+            // Hermite's spline: an ease between the values, plus the pull of the two tangents.
+            let out_tangent = self.stored_value(3 * previous_key + 2, width);
+            let in_tangent = self.stored_value(3 * next_key, width);
+            let ease = fraction * fraction * (3.0 - 2.0 * fraction);
+            let tangent_weight = span_seconds * fraction * (1.0 - fraction);
+            for i in 0..width {
+                let eased = from[i] + ease * (to[i] - from[i]);
+                let tangent = (1.0 - fraction) * out_tangent[i] - fraction * in_tangent[i];
+                out[i] = eased + tangent_weight * tangent;
+            }
+        } else if self.property == Property::Rotation {
+            let rotation = slerp(Vec4::from_slice(from), Vec4::from_slice(to), fraction);
+            rotation.write_to_slice(out);
+        } else {
+            for i in 0..width {
+                out[i] = from[i] + fraction * (to[i] - from[i]);
+            }
+        }
+    }
+
+    /// A key's own value, which in a spline lies between its two tangents.
+    fn key_value(&self, key: usize, width: usize) -> &[f32] {
+        let per_key = self.interpolation.values_per_key();
+        self.stored_value(key * per_key + per_key / 2, width)
+    }
+
+    fn stored_value(&self, index: usize, width: usize) -> &[f32] {
+        &self.values[index * width..(index + 1) * width]
+    }
+}
+
+/// The specification's formula, on the keys as they are stored: quantised ones are not of unit length.
+fn slerp(from: Vec4, to: Vec4, fraction: f32) -> Vec4 {
+    /// Above this the angle's sine is too small to divide by.
+    const NEARLY_PARALLEL_COSINE: f32 = 0.999_99;
+
+    let cosine = from.dot(to);
+    let nearer_to = if cosine < 0.0 { -to } else { to };
+    if cosine.abs() > NEARLY_PARALLEL_COSINE {
+        return from.lerp(nearer_to, fraction);
+    }
+
+    let angle = cosine.abs().acos();
+    let from_weight = ((1.0 - fraction) * angle).sin();
+    let to_weight = (fraction * angle).sin();
+    (from * from_weight + nearer_to * to_weight) / angle.sin()
+}
+
+/// Four numbers as a rotation; all zeros are no rotation.
+pub(crate) fn unit_rotation(xyzw: &[f32]) -> Quat {
+    Quat::from_vec4(Vec4::from_slice(xyzw).normalize_or(Vec4::W))
+}
