@@ -1,110 +1,108 @@
 //! `rigscope info`.
 
-use serde_json::json;
-
 use super::Outcome;
 use super::arguments::InfoArguments;
-use super::output::{Table, say, say_json, warn};
+use super::output::{say, say_json, warn};
+use super::table::Table;
 use crate::Result;
-use crate::formats::RigFile;
 use crate::formats::files::file_name;
-use crate::rig::findings::{Finding, findings};
+use crate::formats::{RigFile, RigInfo};
+use crate::rig::{Finding, Rig, Skeleton, findings};
 use crate::sole::Subject;
 use crate::sole::feet::{Feet, choose_feet};
 use crate::text::{counted, grouped};
 
+/// Deeper bones are indented no further.
+const DEEPEST_INDENT: usize = 24;
+
 pub(super) fn run(arguments: &InfoArguments) -> Result<Outcome> {
     let file = arguments.load.open(&arguments.rig)?;
-    let (feet, findings) = (choose_feet(file.rig(), &Subject::default())?, findings(file.rig()));
-    feet.warnings.iter().for_each(|warning| warn(warning));
+    let feet = choose_feet(file.rig(), &Subject::default())?;
+    let findings = findings(file.rig());
+
+    for warning in &feet.warnings {
+        warn(warning);
+    }
     if arguments.json {
-        print_json(&file, &feet, &findings)
+        say_json(&RigInfo::new(&file, &feet, &findings));
     } else {
-        print_text(&file, &feet, &findings)
+        print_size(&file);
+        print_meshes(file.rig());
+        print_bones(&file.rig().skeleton);
+        print_clips(file.rig());
+        print_feet(&file.rig().skeleton, &feet);
+        print_findings(&findings);
     }
     Ok(Outcome::Done)
 }
 
-fn print_json(file: &RigFile, feet: &Feet, findings: &[Finding]) {
-    let (rig, skeleton) = (file.rig(), &file.rig().skeleton);
-    let meshes = rig.meshes.iter().map(|mesh| {
-        json!({
-            "name": mesh.label, "node": mesh.node, "material": rig.material_name(mesh), "vertices": mesh.drawn_vertices().count(), "triangles": mesh.triangles.len(),
-            "skinned": mesh.skinned, "influences": mesh.influences.most_per_vertex(), "morphTargets": mesh.morphs.len(),
-        })
-    });
-    let node = |node: usize| json!({ "node": node, "name": skeleton.nodes[node].name, "parent": skeleton.parent(node).map_or(-1, |parent| parent as i64) });
-    let clips = rig.clips.iter().enumerate().map(|(index, clip)| json!({ "index": index, "name": clip.name, "duration": clip.end_seconds(), "channels": clip.channels.len() }));
-    let roots = feet.feet.iter().map(|foot| json!({ "name": foot.name, "side": foot.side, "root": skeleton.label(foot.node), "rootNode": foot.node, "foundBy": foot.found_by }));
-    say_json(&json!({
-        "format": "rigscope.info", "version": 1, "file": file_name(file.path()), "heightMetres": rig.height() * rig.metres_per_unit,
-        "meshes": meshes.collect::<Vec<_>>(),
-        "bones": skeleton.bones().map(node).collect::<Vec<_>>(),
-        "nodes": (0..skeleton.nodes.len()).map(node).collect::<Vec<_>>(),
-        "clips": clips.collect::<Vec<_>>(),
-        "feet": roots.collect::<Vec<_>>(),
-        "findings": findings,
-        "warnings": file.typed_warnings().iter().chain(&feet.warnings).map(ToString::to_string).collect::<Vec<_>>(),
-    }));
+fn print_size(file: &RigFile) {
+    let rig = file.rig();
+    let name = file_name(file.path());
+    let vertices = counted(rig.drawn_vertex_count(), "vertex");
+    let triangles = counted(rig.triangle_count(), "triangle");
+    say(&format!("{name}: {:.3} m tall, {vertices}, {triangles}", rig.height_metres()));
 }
 
-fn print_text(file: &RigFile, feet: &Feet, findings: &[Finding]) {
-    /// Deeper bones are indented no further.
-    const DEEPEST_INDENT: usize = 24;
-    let (rig, skeleton) = (file.rig(), &file.rig().skeleton);
-    let counts = [(rig.drawn_vertex_count(), "vertex"), (rig.triangle_count(), "triangle")]
-        .map(|(count, noun)| counted(count, noun));
-    say(&format!(
-        "{}: {:.3} m tall, {}",
-        file_name(file.path()),
-        rig.height() * rig.metres_per_unit,
-        counts.join(", ")
-    ));
-    let mut meshes = Table::new(&["node", "mesh", "vertices", "triangles", "influences", "morphs", "material"]);
+fn print_heading(count: usize, noun: &str) {
+    say("");
+    say(&counted(count, noun));
+}
+
+fn print_meshes(rig: &Rig) {
+    print_heading(rig.meshes.len(), "mesh");
+    let mut table = Table::new(&["node", "mesh", "vertices", "triangles", "influences", "morphs", "material"]);
     for mesh in &rig.meshes {
-        let influences = if mesh.skinned { mesh.influences.most_per_vertex().to_string() } else { "-".into() };
-        meshes.row([
+        let influences = if mesh.skinned { mesh.influences.most_per_vertex().to_string() } else { "-".to_owned() };
+        table.row([
             mesh.node.to_string(),
             mesh.label.clone(),
             grouped(mesh.drawn_vertices().count()),
             grouped(mesh.triangles.len()),
             influences,
             mesh.morphs.len().to_string(),
-            rig.material_name(mesh).into(),
+            rig.material_name(mesh).to_owned(),
         ]);
     }
-    let mut bones = Table::new(&["node", "bone"]);
-    skeleton.bones().for_each(|bone| {
-        bones.row([bone.to_string(), " ".repeat(skeleton.depth(bone).min(DEEPEST_INDENT)) + &skeleton.label(bone)])
-    });
-    let mut clips = Table::new(&["index", "clip", "seconds", "channels"]);
-    rig.clips.iter().enumerate().for_each(|(index, clip)| {
-        clips.row([
-            index.to_string(),
-            clip.name.clone(),
-            format!("{:.3}", clip.end_seconds()),
-            clip.channels.len().to_string(),
-        ])
-    });
-    let mut roots = Table::new(&["node", "foot", "root", "found by"]);
-    feet.feet.iter().for_each(|foot| {
-        roots.row([foot.node.to_string(), foot.name.clone(), skeleton.label(foot.node), foot.found_by.into()])
-    });
+    table.print();
+}
 
-    for (count, noun, table) in [
-        (rig.meshes.len(), "mesh", meshes),
-        (skeleton.bones().count(), "bone", bones),
-        (rig.clips.len(), "clip", clips),
-        (feet.feet.len(), "foot", roots),
-    ] {
-        say("");
-        say(&counted(count, noun));
-        table.print();
+fn print_bones(skeleton: &Skeleton) {
+    print_heading(skeleton.bones().count(), "bone");
+    let mut table = Table::new(&["node", "bone"]);
+    for bone in skeleton.bones() {
+        let indent = " ".repeat(skeleton.depth(bone).min(DEEPEST_INDENT));
+        table.row([bone.to_string(), indent + &skeleton.label(bone)]);
     }
+    table.print();
+}
+
+fn print_clips(rig: &Rig) {
+    print_heading(rig.clips.len(), "clip");
+    let mut table = Table::new(&["index", "clip", "seconds", "channels"]);
+    for (index, clip) in rig.clips.iter().enumerate() {
+        let seconds = format!("{:.3}", clip.end_seconds());
+        table.row([index.to_string(), clip.name.clone(), seconds, clip.channels.len().to_string()]);
+    }
+    table.print();
+}
+
+fn print_feet(skeleton: &Skeleton, feet: &Feet) {
+    print_heading(feet.feet.len(), "foot");
+    let mut table = Table::new(&["node", "foot", "root", "found by"]);
+    for foot in &feet.feet {
+        table.row([foot.node.to_string(), foot.name.clone(), skeleton.label(foot.node), foot.found_by.name().to_owned()]);
+    }
+    table.print();
+
     if feet.feet.is_empty() {
         say("Pick one with `rigscope sole --foot NAME=BONE`.");
     }
-    say("");
-    say(&counted(findings.len(), "finding"));
-    findings.iter().for_each(|finding| say(&format!("- {}", finding.message)));
+}
+
+fn print_findings(findings: &[Finding]) {
+    print_heading(findings.len(), "finding");
+    for finding in findings {
+        say(&format!("- {}", finding.message));
+    }
 }

@@ -9,6 +9,7 @@ mod sample;
 mod sections;
 mod sole;
 mod sole_batch;
+mod table;
 mod window;
 
 use std::process::ExitCode;
@@ -25,6 +26,12 @@ enum Outcome {
     OverMaxError = 3,
 }
 
+impl From<Outcome> for ExitCode {
+    fn from(outcome: Outcome) -> Self {
+        Self::from(outcome as u8)
+    }
+}
+
 /// Runs the program on the process's own arguments.
 pub fn main() -> ExitCode {
     let arguments = Arguments::parse();
@@ -38,5 +45,12 @@ pub fn main() -> ExitCode {
         Some(Command::Sample(arguments)) => sample::run(arguments),
         Some(Command::Screenshot(arguments)) => window::screenshot(arguments),
     };
-    ExitCode::from(outcome.inspect_err(output::error).unwrap_or(Outcome::Failed) as u8)
+
+    match outcome {
+        Ok(outcome) => outcome.into(),
+        Err(error) => {
+            output::error(&error);
+            Outcome::Failed.into()
+        }
+    }
 }

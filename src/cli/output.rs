@@ -1,10 +1,13 @@
 //! Everything that is printed. Names from a rig reach the terminal only as plain text, and a closed
 //! pipe is not a crash.
 
+use std::fmt::Display;
 use std::io::Write;
 
+pub(super) use super::table::Table;
 use crate::Error;
-use crate::text::printable;
+use crate::formats::pretty_json;
+use crate::text::{is_unprintable, printable};
 
 /// Prints text that is escaped already, such as JSON.
 pub(super) fn say_raw(text: &[u8]) {
@@ -12,71 +15,36 @@ pub(super) fn say_raw(text: &[u8]) {
     let _ = std::io::stdout().write_all(text);
 }
 
+/// Prints one line of a result.
 pub(super) fn say(line: &str) {
-    say_raw((printable(line) + "\n").as_bytes());
+    let line = printable(line) + "\n";
+    say_raw(line.as_bytes());
 }
 
-/// JSON allows some control characters unescaped that a terminal would act on.
+/// Prints a result as JSON. JSON lets through some characters beyond ASCII's controls that a
+/// terminal would act on, so those are escaped too.
 pub(super) fn say_json(value: &impl serde::Serialize) {
-    let escape = |c: char| {
-        if c > '~' && printable(c.encode_utf8(&mut [0; 4])).len() != c.len_utf8() {
-            format!("\\u{:04x}", c as u32)
+    let json = pretty_json(value);
+    let mut escaped = String::with_capacity(json.len());
+    for character in json.chars() {
+        if character > '~' && is_unprintable(character) {
+            escaped += &format!("\\u{:04x}", u32::from(character));
         } else {
-            c.into()
+            escaped.push(character);
         }
-    };
-    let json = crate::formats::pretty_json(value);
-    say_raw(if json.bytes().all(|byte| byte <= b'~') { json } else { json.chars().map(escape).collect() }.as_bytes());
+    }
+    say_raw(escaped.as_bytes());
 }
 
-pub(super) fn remark(kind: &str, text: &str) {
-    let _ = writeln!(std::io::stderr(), "{kind}: {}", printable(text));
+/// Prints a line on standard error, after a label such as `note`.
+pub(super) fn remark(label: &str, text: &str) {
+    let _ = writeln!(std::io::stderr(), "{label}: {}", printable(text));
 }
 
-pub(super) fn warn(warning: impl std::fmt::Display) {
+pub(super) fn warn(warning: impl Display) {
     remark("warning", &warning.to_string());
 }
 
 pub(super) fn error(error: &Error) {
     remark("error", &error.to_string());
-}
-
-/// Aligned columns. Those that hold only numbers are set to the right.
-pub(super) struct Table {
-    rows: Vec<Vec<String>>,
-}
-
-impl Table {
-    pub fn new(header: &[&str]) -> Self {
-        Self { rows: vec![header.iter().map(|&title| title.to_owned()).collect()] }
-    }
-
-    pub fn row(&mut self, cells: impl IntoIterator<Item = String>) {
-        self.rows.push(cells.into_iter().map(|cell| printable(&cell)).collect());
-    }
-
-    /// Prints nothing if there are no rows.
-    pub fn print(&self) {
-        if self.rows.len() == 1 {
-            return;
-        }
-        let column = |index: usize| self.rows.iter().filter_map(move |row| row.get(index));
-        let is_number = |cell: &String| cell.chars().all(|c| c.is_ascii_digit() || "-.,".contains(c));
-        let layout: Vec<(usize, bool)> = (0..self.rows[0].len())
-            .map(|index| {
-                (
-                    column(index).map(|cell| cell.chars().count()).max().unwrap_or(0).min(200),
-                    column(index).skip(1).all(is_number),
-                )
-            })
-            .collect();
-        let mut text = String::new();
-        for row in &self.rows {
-            let cells = row.iter().zip(&layout).map(|(cell, &(width, is_numeric))| {
-                if is_numeric { format!("{cell:>width$}") } else { format!("{cell:<width$}") }
-            });
-            text.extend([cells.collect::<Vec<_>>().join("  ").trim_end(), "\n"]);
-        }
-        say_raw(text.as_bytes());
-    }
 }

@@ -1,40 +1,58 @@
 //! `rigscope pose`.
 
+use glam::Vec3;
+
+use super::Outcome;
 use super::arguments::PoseArguments;
-use super::output::{Table, say};
-use super::{Outcome, output};
+use super::output::{say, warn};
+use super::table::Table;
 use crate::Result;
 use crate::formats::obj::posed_obj;
-use crate::rig::drawn_bounds;
+use crate::rig::{Pose, Rig, drawn_bounds};
 use crate::text::counted;
+use crate::warning::{ProgramWarning, RigWarning};
 
 pub(super) fn run(arguments: &PoseArguments) -> Result<Outcome> {
     let file = arguments.load.open(&arguments.rig)?;
     let rig = file.rig();
-    let clip =
-        arguments.moment.clip.as_deref().map(|clip| rig.find_clip(clip)).transpose()?.map(|clip| &rig.clips[clip]);
-    if clip.is_none() && arguments.moment.time.is_some() {
-        output::warn("--time does nothing without --clip; this is the rest pose");
-    }
-    let pose = rig.pose_or_rest(clip, arguments.moment.time.unwrap_or(0.0));
+
+    let pose = match &arguments.moment.clip {
+        Some(name_or_index) => {
+            let clip = &rig.clips[rig.find_clip(name_or_index)?];
+            rig.pose(clip, arguments.moment.time.unwrap_or(0.0))
+        }
+        None => {
+            if arguments.moment.time.is_some() {
+                warn(ProgramWarning::TimeWithoutClip);
+            }
+            rig.rest_pose()
+        }
+    };
     if rig.meshes.is_empty() {
-        output::warn("the file draws no triangles");
+        warn(RigWarning::NothingDrawn);
     }
+
     if let Some(target) = &arguments.output {
         file.export(target, &posed_obj(rig, &pose)?)?;
     }
+
     say(&format!("{}, {}", counted(rig.drawn_vertex_count(), "vertex"), counted(rig.triangle_count(), "triangle")));
-    let bounds = drawn_bounds(&rig.meshes, &pose);
-    if !bounds.is_empty() {
-        let mut table = Table::new(&["bounds", "x (m)", "y (m)", "z (m)"]);
-        for (name, corner) in [("min", bounds.min), ("max", bounds.max)] {
-            table.row(
-                [name.to_owned()]
-                    .into_iter()
-                    .chain(corner.to_array().map(|units| format!("{:.4}", units * rig.metres_per_unit))),
-            );
-        }
-        table.print();
-    }
+    print_bounds(rig, &pose);
     Ok(Outcome::Done)
+}
+
+fn print_bounds(rig: &Rig, pose: &Pose) {
+    let bounds = drawn_bounds(&rig.meshes, pose);
+    if bounds.is_empty() {
+        return;
+    }
+
+    let mut table = Table::new(&["bounds", "x (m)", "y (m)", "z (m)"]);
+    table.row(corner_row("min", bounds.min * rig.metres_per_unit));
+    table.row(corner_row("max", bounds.max * rig.metres_per_unit));
+    table.print();
+}
+
+fn corner_row(name: &str, metres: Vec3) -> [String; 4] {
+    [name.to_owned(), format!("{:.4}", metres.x), format!("{:.4}", metres.y), format!("{:.4}", metres.z)]
 }

@@ -20,6 +20,8 @@ mod gltf;
 #[cfg(feature = "tools")]
 pub(crate) mod image;
 #[cfg(feature = "tools")]
+mod info;
+#[cfg(feature = "tools")]
 mod limits;
 #[cfg(feature = "tools")]
 pub(crate) mod obj;
@@ -32,6 +34,8 @@ mod sniff;
 #[cfg(feature = "tools")]
 pub(crate) mod tables;
 
+#[cfg(feature = "tools")]
+pub(crate) use info::RigInfo;
 #[cfg(feature = "tools")]
 pub(crate) use rig_file::SAMPLE_GLB;
 #[cfg(feature = "tools")]

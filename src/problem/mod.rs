@@ -8,6 +8,7 @@ mod cloth;
 mod fbx;
 #[cfg(feature = "tools")]
 mod file;
+mod foot_defect;
 #[cfg(feature = "tools")]
 mod gltf;
 #[cfg(feature = "tools")]
@@ -40,6 +41,7 @@ pub use rig::RigProblem;
 pub use sections::SectionsProblem;
 #[cfg(feature = "tools")]
 pub use sole::SoleProblem;
+pub use foot_defect::FootDefect;
 pub use sole_file::SoleFileProblem;
 
 use crate::ErrorKind;

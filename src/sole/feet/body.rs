@@ -1,133 +1,201 @@
-//! Where each node's flesh is in the rest pose: what finding feet reasons about.
+//! Where each node's vertices are in the rest pose: what finding feet reasons about.
+//!
+//! A node's vertices are the drawn ones whose dominant bone it is.
 
 use glam::{Vec3, Vec3Swizzles};
 
-use super::FootRoot;
-use super::by_name::side_in_name;
+use super::names::side_in_name;
 use crate::geometry::Bounds;
-use crate::rig::{Pose, Rig};
+use crate::rig::{Pose, Rig, Skeleton};
 use crate::sole::{Side, Subject};
 
+/// Two subtrees stand on one spot if they overlap, from above, by over this share of the smaller.
+const SAME_SPOT_OVERLAP: f32 = 0.4;
+
+/// Feet show a facing only if they lie ahead of their ankles by over this share of their footprints.
+const CLEAR_FACING_SHARE: f32 = 0.1;
+
+/// A subtree of this share of the character's height, or more, is the trunk and not a limb.
+const TRUNK_HEIGHT: f32 = 0.75;
+
+/// Within this share of the character's height from the midline, a node is on neither side.
+pub(super) const MIDLINE_MARGIN: f32 = 0.005;
+
 pub(super) struct Body<'a> {
-    pub rig: &'a Rig,
-    pub rest: Pose,
-    /// Round the vertices that are heaviest on each node.
-    pub own: Vec<Bounds>,
-    /// The same, with the rigid meshes that hang from the node.
-    pub carried: Vec<Bounds>,
-    /// The same for each node's whole subtree, and the number of those vertices.
-    pub all: Vec<Bounds>,
-    pub count: Vec<usize>,
-    /// Round the character, without scenery that no bone moves.
-    pub whole: Bounds,
+    pub skeleton: &'a Skeleton,
+    rest: Pose,
+    /// For each node, the box round its own vertices.
+    pub own_bounds: Vec<Bounds>,
+    /// The same, with those of the rigid meshes that hang from the node.
+    pub carried_bounds: Vec<Bounds>,
+    /// The same for each node's whole subtree.
+    pub subtree_bounds: Vec<Bounds>,
+    pub subtree_vertex_count: Vec<usize>,
+    /// The box round the character, without scenery that no bone moves.
+    pub character_bounds: Bounds,
 }
 
 impl<'a> Body<'a> {
     pub fn new(rig: &'a Rig, subject: &Subject) -> Self {
-        let (skeleton, rest) = (&rig.skeleton, rig.rest_pose());
-        let (mut own, mut count) = (vec![Bounds::default(); skeleton.nodes.len()], vec![0; skeleton.nodes.len()]);
+        let skeleton = &rig.skeleton;
+        let rest = rig.rest_pose();
+
+        let mut own_bounds = vec![Bounds::default(); skeleton.nodes.len()];
+        let mut subtree_vertex_count = vec![0; skeleton.nodes.len()];
         for mesh in rig.meshes.iter().filter(|mesh| !subject.excludes(mesh)) {
-            let posed = mesh.posed_positions(&rest);
+            let positions = mesh.posed_positions(&rest);
             for vertex in mesh.drawn_vertices() {
                 let node = mesh.dominant_node(vertex);
-                own[node] = own[node].with(posed[vertex]);
-                count[node] += 1;
+                own_bounds[node] = own_bounds[node].with(positions[vertex]);
+                subtree_vertex_count[node] += 1;
             }
         }
-        let (mut all, mut carried) = (own.clone(), own.clone());
+
+        let mut subtree_bounds = own_bounds.clone();
+        let mut carried_bounds = own_bounds.clone();
         for &node in skeleton.parents_first().iter().rev() {
-            if let Some(parent) = skeleton.parent(node) {
-                all[parent] = all[parent].union(all[node]);
-                count[parent] += count[node];
-                if !skeleton.nodes[node].is_bone {
-                    carried[parent] = carried[parent].union(own[node]);
-                }
+            let Some(parent) = skeleton.parent(node) else {
+                continue;
+            };
+            subtree_bounds[parent] = subtree_bounds[parent].union(subtree_bounds[node]);
+            subtree_vertex_count[parent] += subtree_vertex_count[node];
+            if !skeleton.nodes[node].is_bone {
+                carried_bounds[parent] = carried_bounds[parent].union(own_bounds[node]);
             }
         }
-        let of_bones = skeleton.bones().fold(Bounds::default(), |whole, bone| whole.union(all[bone]));
-        let whole = if of_bones.is_empty() { rig.rest_bounds() } else { of_bones };
-        Self { rig, rest, own, carried, all, count, whole }
+
+        let mut character_bounds = Bounds::default();
+        for bone in skeleton.bones() {
+            character_bounds = character_bounds.union(subtree_bounds[bone]);
+        }
+        if character_bounds.is_empty() {
+            character_bounds = rig.rest_bounds();
+        }
+
+        Self { skeleton, rest, own_bounds, carried_bounds, subtree_bounds, subtree_vertex_count, character_bounds }
+    }
+
+    pub fn nodes(&self) -> std::ops::Range<usize> {
+        0..self.skeleton.nodes.len()
     }
 
     pub fn name(&self, node: usize) -> &str {
-        &self.rig.skeleton.nodes[node].name
+        &self.skeleton.nodes[node].name
+    }
+
+    pub fn is_bone(&self, node: usize) -> bool {
+        self.skeleton.nodes[node].is_bone
+    }
+
+    /// The node's origin in the rest pose.
+    pub fn position(&self, node: usize) -> Vec3 {
+        self.rest.position(node)
+    }
+
+    /// The middle of the box round a subtree.
+    pub fn centre(&self, node: usize) -> Vec3 {
+        self.subtree_bounds[node].centre()
+    }
+
+    /// The world height of a subtree's lowest vertex.
+    pub fn lowest_y(&self, node: usize) -> f32 {
+        self.subtree_bounds[node].min.y
     }
 
     /// A length as a share of the character's height.
-    pub fn share(&self, length: f32) -> f32 {
-        length / self.whole.size().y.max(f32::MIN_POSITIVE)
+    pub fn share_of_height(&self, length: f32) -> f32 {
+        length / self.character_bounds.size().y.max(f32::MIN_POSITIVE)
     }
 
-    /// A world height as a share of the character's, from its lowest point.
-    pub fn altitude(&self, y: f32) -> f32 {
-        self.share(y - self.whole.min.y)
+    /// How tall a subtree is, as a share of the character's height.
+    pub fn relative_height(&self, node: usize) -> f32 {
+        self.share_of_height(self.subtree_bounds[node].size().y)
+    }
+
+    /// How far a subtree is above the character's lowest point, as a share of the character's height.
+    pub fn relative_altitude(&self, node: usize) -> f32 {
+        self.share_of_height(self.lowest_y(node) - self.character_bounds.min.y)
     }
 
     /// The diagonal of a subtree seen from above.
     pub fn footprint(&self, node: usize) -> f32 {
-        self.all[node].size().xz().length()
+        self.subtree_bounds[node].size().xz().length()
     }
 
     /// Whether two subtrees stand on much the same spot, as the parts of one foot do.
-    pub fn share_a_spot(&self, a: usize, b: usize) -> bool {
-        let (a_box, b_box) = (self.all[a], self.all[b]);
-        let overlap = Bounds { min: a_box.min.max(b_box.min), max: a_box.max.min(b_box.max) };
-        let area = |bounds: Bounds| bounds.size().xz().element_product();
-        let on_opposite_sides = side_in_name(self.name(a)).zip(side_in_name(self.name(b))).is_some_and(|(a, b)| a != b);
-        area(overlap) > 0.4 * area(a_box).min(area(b_box)) && !on_opposite_sides
+    pub fn stand_on_one_spot(&self, first: usize, second: usize) -> bool {
+        if let Some(first_side) = side_in_name(self.name(first))
+            && let Some(second_side) = side_in_name(self.name(second))
+            && first_side != second_side
+        {
+            return false;
+        }
+
+        let first = self.subtree_bounds[first];
+        let second = self.subtree_bounds[second];
+        let overlap = Bounds { min: first.min.max(second.min), max: first.max.min(second.max) };
+        let smaller_area = area_from_above(first).min(area_from_above(second));
+        area_from_above(overlap) > SAME_SPOT_OVERLAP * smaller_area
     }
 
-    /// The level axis that the feet point along: flesh lies ahead of an ankle. glTF's +Z if they do not say.
+    /// The level axis that the feet point along, since a foot lies ahead of its ankle. It is glTF's
+    /// +Z unless they clearly say otherwise.
     pub fn facing(&self, feet: &[usize]) -> Vec3 {
-        let ahead: Vec3 = feet
-            .iter()
-            .filter(|&&foot| self.count[foot] > 0)
-            .map(|&foot| (self.all[foot].centre() - self.rest.position(foot)).with_y(0.0))
-            .sum();
-        let clear = 0.1 * feet.iter().map(|&foot| self.footprint(foot)).sum::<f32>();
-        match ahead {
-            Vec3 { x, z, .. } if x.abs() > clear.max(2.0 * z.abs()) => Vec3::X * x.signum(),
-            Vec3 { z, .. } if z < -clear => Vec3::NEG_Z,
-            _ => Vec3::Z,
+        let mut ahead = Vec3::ZERO;
+        let mut footprint_sum = 0.0;
+        for &foot in feet {
+            if self.subtree_vertex_count[foot] > 0 {
+                ahead += self.centre(foot) - self.position(foot);
+            }
+            footprint_sum += self.footprint(foot);
+        }
+
+        let clear_distance = CLEAR_FACING_SHARE * footprint_sum;
+        let is_mostly_along_x = ahead.x.abs() > clear_distance.max(2.0 * ahead.z.abs());
+        if is_mostly_along_x {
+            Vec3::X * ahead.x.signum()
+        } else if ahead.z < -clear_distance {
+            Vec3::NEG_Z
+        } else {
+            Vec3::Z
         }
     }
 
     /// The side that the node's name gives, or an ancestor's in its limb, or else its place.
     pub fn side_of(&self, node: usize, forward: Vec3) -> Side {
-        let skeleton = &self.rig.skeleton;
-        let is_in_limb = |&ancestor: &usize| ancestor == node || self.share(self.all[ancestor].size().y) < 0.75;
-        let named =
-            skeleton.lineage(node).take_while(is_in_limb).find_map(|ancestor| side_in_name(self.name(ancestor)));
-        // The midline runs through the joint that the limb hangs from, which props cannot shift.
-        let trunk = skeleton
-            .lineage(node)
-            .skip(1)
-            .find(|ancestor| !is_in_limb(ancestor))
-            .filter(|&trunk| skeleton.nodes[trunk].is_bone);
-        let midline = trunk.map_or(self.whole.centre(), |trunk| self.rest.position(trunk));
-        let leftward = self.share((self.all[node].centre() - midline).dot(Vec3::Y.cross(forward)));
-        named.unwrap_or(match leftward {
-            0.005.. => Side::Left,
-            ..-0.005 => Side::Right,
-            _ => Side::Centre,
-        })
+        let mut trunk = None;
+        for ancestor in self.skeleton.lineage(node) {
+            let is_in_limb = ancestor == node || self.relative_height(ancestor) < TRUNK_HEIGHT;
+            if !is_in_limb {
+                trunk = Some(ancestor);
+                break;
+            }
+            if let Some(side) = side_in_name(self.name(ancestor)) {
+                return side;
+            }
+        }
+
+        let left = Vec3::Y.cross(forward);
+        let leftward = self.share_of_height((self.centre(node) - self.midline_at(trunk)).dot(left));
+        if leftward >= MIDLINE_MARGIN {
+            Side::Left
+        } else if leftward < -MIDLINE_MARGIN {
+            Side::Right
+        } else {
+            Side::Centre
+        }
     }
 
-    /// Says so when bones outside every foot reach as low as this one and touch it: a heel weighted
-    /// to the shin, or a toe that is not the foot's child. No sole covers their vertices.
-    pub fn stray_sole_warning(&self, foot: &FootRoot, feet: &[FootRoot]) -> Option<crate::Warning> {
-        let (skeleton, sole) = (&self.rig.skeleton, self.all[foot.node]);
-        let margin = 0.05 * sole.size().max_element();
-        let is_stray = |&node: &usize| {
-            let own = self.own[node];
-            let touches = (own.min - margin).cmple(sole.max).all() && (own.max + margin).cmpge(sole.min).all();
-            touches
-                && own.min.y < sole.min.y + 0.2 * margin
-                && skeleton.nodes[node].is_bone
-                && !feet.iter().any(|foot| skeleton.contains(foot.node, node))
-        };
-        let strays: Vec<String> = (0..self.own.len()).filter(is_stray).map(|node| skeleton.label(node)).collect();
-        (!strays.is_empty())
-            .then(|| crate::warning::SoleWarning::LowBonesOutsideFoot { foot: foot.name.clone(), bones: strays }.into())
+    /// A point on the midline: the bone that limbs hang from, which props cannot shift, or failing
+    /// that the middle of the character.
+    pub fn midline_at(&self, trunk: Option<usize>) -> Vec3 {
+        match trunk {
+            Some(trunk) if self.is_bone(trunk) => self.position(trunk),
+            _ => self.character_bounds.centre(),
+        }
     }
+}
+
+fn area_from_above(bounds: Bounds) -> f32 {
+    bounds.size().xz().element_product()
 }

@@ -1,99 +1,157 @@
-//! Feet with no telling name: limb ends that stand on the ground in left and right pairs.
+//! Feet that their names do not give away: limb ends that stand on the ground in left and right pairs.
 //!
-//! Every threshold is a share of the character's height.
+//! Heights are shares of the character's height.
+
+use std::ops::Range;
 
 use glam::Vec3;
 
-use super::body::Body;
-use crate::text::words;
+use super::body::{Body, MIDLINE_MARGIN};
+use super::names::is_called_accessory;
 
-/// Flesh this low stands on the ground.
+/// Vertices this low stand on the floor.
 const STANDING: f32 = 0.035;
-/// An ankle is no higher than this.
+/// The bones between a toe and its ankle may be arched a little higher.
+const NEARLY_STANDING: f32 = 1.5 * STANDING;
+/// An ankle is lower than this.
 const HIGHEST_ANKLE: f32 = 0.15;
+/// A foot lifted in mid-stride is lower than this.
+const HIGHEST_LIFTED_FOOT: f32 = 0.35;
+/// A foot is shorter than this.
+const TALLEST_FOOT: f32 = 0.3;
+/// So is a foot that is a rigid mesh, such as a boot.
+const TALLEST_RIGID_FOOT: f32 = 0.35;
+/// A leg is shorter than this.
+const TALLEST_LEG: f32 = 0.7;
 
-/// Things that reach the ground and are not feet.
-const NOT_FEET: [&str; 16] = [
-    "skirt", "dress", "cape", "cloak", "coat", "robe", "cloth", "tail", "hair", "wing", "weapon", "sword", "staff",
-    "shield", "prop", "wheel",
-];
+/// A bone that drops by over this share of the hip's height, and steeply, is a shin.
+const SHORTEST_SHIN: f32 = 0.22;
+
+/// A quadruped's other pair stands over this many footprints ahead or behind.
+const LEAST_PAIR_DISTANCE: f32 = 1.2;
+/// Its footprints are between these multiples of the first pair's.
+const PAIR_FOOTPRINT_RATIO: Range<f32> = 0.4..2.5;
+
+/// The share by which the vertex counts of a left and a right foot may differ, when both stand.
+const STANDING_TWIN_SLACK: f32 = 0.5;
+/// The same when one is lifted, and so must be told by its likeness alone.
+const LIFTED_TWIN_SLACK: f32 = 0.1;
+/// One twin is at least this share as far from the midline as the other.
+const LEAST_TWIN_SYMMETRY: f32 = 0.25;
 
 /// The feet that `named` lacks: all of them, or a quadruped's other pair.
 pub(super) fn standing_feet(body: &Body, named: &[usize]) -> Vec<usize> {
-    let skeleton = &body.rig.skeleton;
-    let related = |a: usize, b: usize| skeleton.contains(a, b) || skeleton.contains(b, a);
-    let is_accessory = |node: usize| words(body.name(node)).iter().any(|word| NOT_FEET.contains(&word.as_str()));
-    // A staff or a tail may hang below the feet.
-    let floor_of =
-        |nodes: &mut dyn Iterator<Item = usize>| nodes.map(|node| body.own[node].min.y).fold(f32::INFINITY, f32::min);
-    let floor = match named {
-        [] => floor_of(
-            &mut (0..body.own.len()).filter(|&node| !is_accessory(node) && body.own[node].min.y >= body.whole.min.y),
-        ),
-        _ => floor_of(&mut named.iter().flat_map(|&foot| skeleton.subtree(foot)).copied()),
-    };
-    let stands = |&node: &usize| body.share(body.own[node].min.y - floor) < STANDING && !is_accessory(node);
-    let mut roots: Vec<usize> =
-        (0..body.own.len()).filter(stands).map(|node| climb_to_ankle(body, node, floor)).collect();
-    roots.sort_by(|&a, &b| body.all[a].min.y.total_cmp(&body.all[b].min.y).then(a.cmp(&b)));
-    roots.dedup();
+    let floor_y = floor_y(body, named);
+    let roots = standing_roots(body, floor_y);
 
-    let mut candidates: Vec<usize> = Vec::new();
-    for &root in roots.iter().filter(|&&root| body.share(body.all[root].size().y) < 0.7) {
-        // A shin that reaches the ground is not a second foot.
-        let holds_another = roots.iter().any(|&other| other != root && skeleton.contains(root, other));
-        if !holds_another
-            && !candidates.iter().chain(named).any(|&other| related(root, other) || body.share_a_spot(root, other))
-        {
-            candidates.push(root);
-        }
-    }
+    let mut candidates = distinct_limb_ends(body, &roots, named);
     if named.len() >= 2 {
         let forward = body.facing(named);
-        let is_another_leg = |root: usize, foot: usize| {
-            let apart = (body.all[root].centre() - body.all[foot].centre()).dot(forward).abs();
-            apart > 1.2 * body.footprint(foot) && (0.4..2.5).contains(&(body.footprint(root) / body.footprint(foot)))
-        };
-        candidates.retain(|&root| named.iter().all(|&foot| is_another_leg(root, foot)));
+        candidates.retain(|&root| named.iter().all(|&foot| is_of_another_pair(body, root, foot, forward)));
     }
 
     let mut feet = Vec::new();
     for &root in &candidates {
-        if candidates.iter().chain(named).any(|&other| other != root && are_twins(body, root, other, 0.5)) {
+        let mut others = candidates.iter().chain(named).filter(|&&other| other != root);
+        let has_a_standing_twin = others.any(|&other| are_twins(body, root, other, STANDING_TWIN_SLACK));
+        if has_a_standing_twin {
             feet.push(root);
-        } else if named.is_empty() {
-            // In a mid-stride rest pose the other foot is off the ground.
-            let is_lifted_twin = |&other: &usize| {
-                let same_bones = skeleton.subtree(other).len() == skeleton.subtree(root).len();
-                same_bones
-                    && are_twins(body, root, other, 0.1)
-                    && body.altitude(body.all[other].min.y) < 0.35
-                    && !feet.iter().chain(&candidates).any(|&foot| related(foot, other))
-            };
-            let twin = (0..body.own.len()).find(is_lifted_twin);
-            feet.extend(twin.into_iter().flat_map(|twin| [root, twin]));
+        } else if named.is_empty()
+            && let Some(twin) = lifted_twin(body, root, &candidates, &feet)
+        {
+            feet.push(root);
+            feet.push(twin);
         }
     }
     feet
 }
 
-/// From a node that stands on the ground, such as a toe, up to the root of its foot.
-fn climb_to_ankle(body: &Body, start: usize, floor: f32) -> usize {
-    let skeleton = &body.rig.skeleton;
-    let above_floor = |y: f32| body.share(y - floor);
-    let in_leg = skeleton.lineage(start).take_while(|&node| body.share(body.all[node].size().y) < 0.7);
-    let hip_height = in_leg.map(|node| body.rest.position(node).y - floor).fold(0.0, f32::max);
+/// The world height of the floor. A staff, a tail or scenery may reach below the feet, so it is
+/// that of the named feet if there are any, and otherwise that of the body without those things.
+fn floor_y(body: &Body, named: &[usize]) -> f32 {
+    let mut floor_y = f32::INFINITY;
+    if named.is_empty() {
+        for node in body.nodes() {
+            let lowest_y = body.own_bounds[node].min.y;
+            if lowest_y >= body.character_bounds.min.y && !is_called_accessory(body.name(node)) {
+                floor_y = floor_y.min(lowest_y);
+            }
+        }
+    } else {
+        for &foot in named {
+            floor_y = floor_y.min(body.lowest_y(foot));
+        }
+    }
+    floor_y
+}
+
+/// The ankle above each node that stands on the floor, each once and the lowest first.
+fn standing_roots(body: &Body, floor_y: f32) -> Vec<usize> {
+    let mut roots = Vec::new();
+    for node in body.nodes() {
+        let clearance = body.share_of_height(body.own_bounds[node].min.y - floor_y);
+        if clearance < STANDING && !is_called_accessory(body.name(node)) {
+            roots.push(climb_to_ankle(body, node, floor_y));
+        }
+    }
+    roots.sort_by(|&a, &b| body.lowest_y(a).total_cmp(&body.lowest_y(b)).then(a.cmp(&b)));
+    roots.dedup();
+    roots
+}
+
+/// The roots that end a limb, and are not part of an earlier root's foot or of a named one.
+fn distinct_limb_ends(body: &Body, roots: &[usize], named: &[usize]) -> Vec<usize> {
+    let mut ends: Vec<usize> = Vec::new();
+    for &root in roots {
+        let is_in_a_leg = body.relative_height(root) < TALLEST_LEG;
+        // A shin that reaches the ground is not a second foot.
+        let holds_another = roots.iter().any(|&other| other != root && body.skeleton.contains(root, other));
+        if !is_in_a_leg || holds_another {
+            continue;
+        }
+
+        let mut earlier = ends.iter().chain(named);
+        if !earlier.any(|&other| one_holds_the_other(body, root, other) || body.stand_on_one_spot(root, other)) {
+            ends.push(root);
+        }
+    }
+    ends
+}
+
+fn one_holds_the_other(body: &Body, first: usize, second: usize) -> bool {
+    body.skeleton.contains(first, second) || body.skeleton.contains(second, first)
+}
+
+/// Whether `root` is about the size of `foot`, and well ahead of it or behind it.
+fn is_of_another_pair(body: &Body, root: usize, foot: usize, forward: Vec3) -> bool {
+    let distance = (body.centre(root) - body.centre(foot)).dot(forward).abs();
+    let footprint_ratio = body.footprint(root) / body.footprint(foot);
+    distance > LEAST_PAIR_DISTANCE * body.footprint(foot) && PAIR_FOOTPRINT_RATIO.contains(&footprint_ratio)
+}
+
+/// In a mid-stride rest pose the other foot is off the ground. This finds it, outside the subtrees
+/// of `candidates` and `feet`.
+fn lifted_twin(body: &Body, root: usize, candidates: &[usize], feet: &[usize]) -> Option<usize> {
+    let node_count = body.skeleton.subtree(root).len();
+    body.nodes().find(|&other| {
+        body.skeleton.subtree(other).len() == node_count
+            && are_twins(body, root, other, LIFTED_TWIN_SLACK)
+            && body.relative_altitude(other) < HIGHEST_LIFTED_FOOT
+            && !feet.iter().chain(candidates).any(|&taken| one_holds_the_other(body, taken, other))
+    })
+}
+
+/// From a node that stands on the floor, such as a toe, up to the root of its foot.
+fn climb_to_ankle(body: &Body, start: usize, floor_y: f32) -> usize {
+    let leg = body.skeleton.lineage(start).take_while(|&node| body.relative_height(node) < TALLEST_LEG);
+    let hip_height = leg.map(|node| body.position(node).y - floor_y).fold(0.0, f32::max);
+
     let mut root = start;
-    while let Some(parent) = skeleton.parent(root) {
-        let to_child = body.rest.position(root) - body.rest.position(parent);
-        let is_shin = -to_child.y > 0.22 * hip_height && -to_child.y > 2.0 * to_child.with_y(0.0).length();
-        let flesh = if skeleton.nodes[root].is_bone { body.carried[parent] } else { body.own[parent] };
-        let is_low =
-            above_floor(body.rest.position(parent).y) < HIGHEST_ANKLE && above_floor(flesh.min.y) < 1.5 * STANDING;
-        let only_holds_mesh = !skeleton.nodes[root].is_bone
-            && body.share(body.all[parent].size().y) < 0.35
-            && body.footprint(parent) < 1.5 * body.footprint(root);
-        if !(only_holds_mesh || (is_low && !is_shin && body.share(body.all[parent].size().y) < 0.3)) {
+    while let Some(parent) = body.skeleton.parent(root) {
+        let is_foot_bone = is_low(body, parent, root, floor_y)
+            && !is_shin(body, parent, root, hip_height)
+            && body.relative_height(parent) < TALLEST_FOOT;
+        if !is_foot_bone && !only_holds_mesh(body, parent, root) {
             break;
         }
         root = parent;
@@ -101,21 +159,58 @@ fn climb_to_ankle(body: &Body, start: usize, floor: f32) -> usize {
     root
 }
 
-/// Whether two subtrees are alike, to within `slack` in vertex count, and on opposite sides of the
-/// joint that they both hang from.
-fn are_twins(body: &Body, a: usize, b: usize, slack: f32) -> bool {
-    let skeleton = &body.rig.skeleton;
-    let (few, many) = (body.count[a].min(body.count[b]) as f32, body.count[a].max(body.count[b]) as f32);
-    if skeleton.depth(a) != skeleton.depth(b) || few < (1.0 - slack) * many {
+/// Whether `parent` is no higher than an ankle, and has vertices of its own near the floor.
+fn is_low(body: &Body, parent: usize, child: usize, floor_y: f32) -> bool {
+    // A child that is a rigid mesh is among what the parent carries, and would always vouch for it.
+    let bounds = if body.is_bone(child) { body.carried_bounds[parent] } else { body.own_bounds[parent] };
+    let origin_height = body.share_of_height(body.position(parent).y - floor_y);
+    let vertex_height = body.share_of_height(bounds.min.y - floor_y);
+    origin_height < HIGHEST_ANKLE && vertex_height < NEARLY_STANDING
+}
+
+/// Whether the bone from `parent` to `child` is long, and drops over twice as far as it runs level.
+fn is_shin(body: &Body, parent: usize, child: usize, hip_height: f32) -> bool {
+    let bone = body.position(child) - body.position(parent);
+    let drop = -bone.y;
+    let level_run = bone.with_y(0.0).length();
+    drop > SHORTEST_SHIN * hip_height && drop > 2.0 * level_run
+}
+
+/// Whether `child` is a rigid mesh, and `parent` holds little else.
+fn only_holds_mesh(body: &Body, parent: usize, child: usize) -> bool {
+    /// The parent's footprint is under this multiple of the mesh's.
+    const MOST_FOOTPRINT_RATIO: f32 = 1.5;
+
+    !body.is_bone(child)
+        && body.relative_height(parent) < TALLEST_RIGID_FOOT
+        && body.footprint(parent) < MOST_FOOTPRINT_RATIO * body.footprint(child)
+}
+
+/// Whether two subtrees are alike, to within the share `slack` in vertex count, and on opposite
+/// sides of the node that they both hang from.
+fn are_twins(body: &Body, first: usize, second: usize, slack: f32) -> bool {
+    let skeleton = body.skeleton;
+    let first_count = body.subtree_vertex_count[first] as f32;
+    let second_count = body.subtree_vertex_count[second] as f32;
+    let counts_differ = first_count.min(second_count) < (1.0 - slack) * first_count.max(second_count);
+    if counts_differ || skeleton.depth(first) != skeleton.depth(second) {
         return false;
     }
-    let fork = skeleton
-        .lineage(a)
-        .find(|&ancestor| skeleton.contains(ancestor, b))
-        .filter(|&fork| skeleton.nodes[fork].is_bone);
-    let middle = fork.map_or(body.whole.centre(), |fork| body.rest.position(fork));
-    [Vec3::X, Vec3::Z].into_iter().any(|across| {
-        let [a_out, b_out] = [a, b].map(|node| body.share((body.all[node].centre() - middle).dot(across)));
-        a_out * b_out < 0.0 && a_out.abs().min(b_out.abs()) > 0.005_f32.max(0.25 * a_out.abs().max(b_out.abs()))
-    })
+
+    let fork = skeleton.lineage(first).find(|&ancestor| skeleton.contains(ancestor, second));
+    let midline = body.midline_at(fork);
+    let first_offset = body.centre(first) - midline;
+    let second_offset = body.centre(second) - midline;
+
+    // The facing is not known yet, so either level axis may run from side to side.
+    are_mirrored(body, first_offset.x, second_offset.x) || are_mirrored(body, first_offset.z, second_offset.z)
+}
+
+/// Whether two signed distances from the midline are on opposite sides, and of a like size.
+fn are_mirrored(body: &Body, first_distance: f32, second_distance: f32) -> bool {
+    let first = body.share_of_height(first_distance);
+    let second = body.share_of_height(second_distance);
+    let nearer = first.abs().min(second.abs());
+    let farther = first.abs().max(second.abs());
+    first * second < 0.0 && nearer > MIDLINE_MARGIN.max(LEAST_TWIN_SYMMETRY * farther)
 }

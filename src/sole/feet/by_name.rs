@@ -1,152 +1,118 @@
-//! Feet that are called feet, and have the flesh to match.
+//! Feet that are called feet, and have the vertices to match.
+
+use std::cmp::Reverse;
 
 use super::body::Body;
+use super::names::{is_called_ankle, is_called_control, is_called_foot, side_in_name};
 use crate::sole::Side;
-use crate::text::words;
 
-const FOOT_WORDS: [&str; 19] = [
-    "foot",
-    "feet",
-    "paw",
-    "hoof",
-    "forefoot",
-    "hindfoot",
-    "forepaw",
-    "hindpaw",
-    "pied",
-    "pie",
-    "piede",
-    "pé",
-    "fuss",
-    "fuß",
-    "voet",
-    "stopa",
-    "стопа",
-    "ступня",
-    "발",
-];
-const ANKLE_WORDS: [&str; 5] = ["ankle", "cheville", "tobillo", "knöchel", "발목"];
+/// A foot is shorter than this share of the character's height.
+const TALLEST_FOOT: f32 = 0.5;
 
-/// Japanese and Chinese names have no spaces. In MikuMikuDance 足 alone is the thigh.
-const FOOT_SIGNS: [&str; 5] = ["足首", "脚踝", "腳踝", "脚掌", "腳掌"];
+/// A foot reaches lower than this share of the character's height.
+const HIGHEST_FOOT: f32 = 0.35;
 
-/// The word, and the word without a side run on to it, as in `leftfoot` or `lfoot`.
-fn stems(word: &str) -> impl Iterator<Item = (Option<Side>, &str)> {
-    let marks = [("left", Side::Left), ("right", Side::Right), ("l", Side::Left), ("r", Side::Right)];
-    let stripped = marks.into_iter().flat_map(move |(mark, side)| {
-        [word.strip_prefix(mark), word.strip_suffix(mark)].into_iter().flatten().map(move |stem| (Some(side), stem))
-    });
-    stripped.chain([(None, word)])
-}
+/// A foot, a toe and a tip: a subtree this small ends a limb.
+const MOST_NODES_IN_LIMB_END: usize = 3;
 
-fn has_word(name: &str, wanted: &[&str]) -> bool {
-    words(name)
-        .iter()
-        .any(|word| stems(word).any(|(side, stem)| wanted.contains(&stem) && (side.is_none() || stem.len() > 3)))
-}
+/// An "ankle" over this share of the character's height above its sole is a hock.
+const HIGHEST_ANKLE: f32 = 0.15;
 
-fn is_called_foot(name: &str) -> bool {
-    has_word(name, &FOOT_WORDS) || FOOT_SIGNS.iter().any(|sign| name.contains(sign))
-}
+/// A sibling within this share of a foot's footprint is a helper of that foot.
+const HELPER_DISTANCE: f32 = 0.3;
 
-/// The side that a name gives, read from its end, since a namespace may hold any letters.
-pub(super) fn side_in_name(name: &str) -> Option<Side> {
-    let own_name = name.rsplit([':', '|']).next().unwrap_or(name);
-    words(own_name).iter().rev().find_map(|word| match word.as_str() {
-        "l" | "left" | "lt" | "lf" | "lft" | "fl" | "bl" | "hl" | "lb" | "lh" | "rl" | "gauche" | "links" => {
-            Some(Side::Left)
-        }
-        "r" | "right" | "rt" | "rf" | "rgt" | "fr" | "br" | "hr" | "rb" | "rh" | "rr" | "droit" | "rechts" => {
-            Some(Side::Right)
-        }
-        word if word.contains('左') || word.starts_with("left") => Some(Side::Left),
-        word if word.contains('右') || word.starts_with("right") => Some(Side::Right),
-        word => stems(word).find_map(|(side, stem)| side.filter(|_| stem == "foot" || stem == "ankle")),
-    })
-}
-
+/// The root of each foot that can be told by its name.
 pub(super) fn named_feet(body: &Body) -> Vec<usize> {
-    let skeleton = &body.rig.skeleton;
-    // A node with no vertices under it is an IK target or a control, whatever it is called.
-    let is_plausible = |&node: &usize| {
-        let (name, flesh) = (body.name(node), body.all[node]);
-        let looks_like_a_foot = body.share(flesh.size().y) < 0.5 && body.altitude(flesh.min.y) < 0.35;
-        let is_limb_end =
-            skeleton.nodes[node].is_bone && (side_in_name(name).is_some() || skeleton.subtree(node).len() <= 3);
-        body.count[node] > 0
-            && (is_called_foot(name) || has_word(name, &ANKLE_WORDS))
-            && (looks_like_a_foot || is_limb_end)
-    };
-    let named: Vec<usize> = skeleton.parents_first().iter().copied().filter(is_plausible).collect();
-    let under =
-        |node: usize| named.iter().copied().filter(move |&other| other != node && skeleton.contains(node, other));
-    let holds_both_sides = |node: usize| {
-        [Side::Left, Side::Right]
-            .iter()
-            .all(|&side| under(node).any(|other| side_in_name(body.name(other)) == Some(side)))
-    };
-    // An "ankle" far above a "foot" is a hock.
-    let is_hock = |node: usize| {
-        !is_called_foot(body.name(node))
-            && body.share(body.rest.position(node).y - body.all[node].min.y) > 0.15
-            && under(node).any(|other| is_called_foot(body.name(other)))
-    };
-    let eligible: Vec<usize> =
-        named.iter().copied().filter(|&node| !holds_both_sides(node) && !is_hock(node)).collect();
-    let mut topmost: Vec<usize> = eligible
-        .iter()
-        .copied()
-        .filter(|&node| !eligible.iter().any(|&other| other != node && skeleton.contains(other, node)))
-        .collect();
+    let nodes = body.skeleton.parents_first().iter().copied();
+    let named: Vec<usize> = nodes.filter(|&node| could_be_a_foot(body, node)).collect();
 
-    // A weightless control that only carries the foot gives way to it.
-    for node in &mut topmost {
-        let carried = |&other: &usize| {
-            skeleton.nodes[other].is_bone && body.count[other] == body.count[*node] && !body.own[other].is_empty()
-        };
-        if has_word(body.name(*node), &["ik", "ctrl", "control", "target", "roll", "mch", "org", "offset", "grp"]) {
-            *node = under(*node).find(carried).unwrap_or(*node);
+    let mut eligible = named.clone();
+    eligible.retain(|&node| !holds_both_sides(body, node, &named) && !is_hock(body, node, &named));
+
+    let mut roots = Vec::new();
+    for &node in &eligible {
+        let is_topmost = !eligible.iter().any(|&other| is_under(body, node, other));
+        if is_topmost {
+            roots.push(skip_control(body, node, &named));
         }
     }
-    // Twist and corrective bones beside a foot share its name and its spot.
-    topmost.sort_by_key(|&node| (!is_called_foot(body.name(node)), std::cmp::Reverse(body.count[node])));
-    let mut feet: Vec<usize> = Vec::new();
-    for node in topmost {
-        let is_helper_of = |&foot: &usize| {
-            let is_sibling = skeleton.parent(node) == skeleton.parent(foot)
-                && side_in_name(body.name(node)) == side_in_name(body.name(foot));
-            body.share_a_spot(foot, node)
-                || (is_sibling
-                    && body.rest.position(node).distance(body.rest.position(foot)) < 0.3 * body.footprint(foot))
-        };
-        if !feet.iter().any(is_helper_of) {
+    without_helpers(body, roots)
+}
+
+/// Whether a node is called a foot or an ankle, and is shaped or placed like one.
+fn could_be_a_foot(body: &Body, node: usize) -> bool {
+    // A node with no vertices under it is an IK target or a control, whatever it is called.
+    if body.subtree_vertex_count[node] == 0 {
+        return false;
+    }
+    let name = body.name(node);
+    if !is_called_foot(name) && !is_called_ankle(name) {
+        return false;
+    }
+
+    let is_small_and_low = body.relative_height(node) < TALLEST_FOOT && body.relative_altitude(node) < HIGHEST_FOOT;
+    let has_few_nodes = body.skeleton.subtree(node).len() <= MOST_NODES_IN_LIMB_END;
+    let is_limb_end = body.is_bone(node) && (side_in_name(name).is_some() || has_few_nodes);
+    is_small_and_low || is_limb_end
+}
+
+fn is_under(body: &Body, node: usize, ancestor: usize) -> bool {
+    node != ancestor && body.skeleton.contains(ancestor, node)
+}
+
+/// Those of `named` that lie under `root`.
+fn named_under(body: &Body, root: usize, named: &[usize]) -> Vec<usize> {
+    named.iter().copied().filter(|&node| is_under(body, node, root)).collect()
+}
+
+/// Whether a node, such as one called "Feet", only groups a left foot and a right one.
+fn holds_both_sides(body: &Body, node: usize, named: &[usize]) -> bool {
+    let below = named_under(body, node, named);
+    let sides: Vec<Side> = below.into_iter().filter_map(|node| side_in_name(body.name(node))).collect();
+    sides.contains(&Side::Left) && sides.contains(&Side::Right)
+}
+
+/// Whether a node is an "ankle" far above a "foot", as in an animal's hind leg.
+fn is_hock(body: &Body, node: usize, named: &[usize]) -> bool {
+    let height_over_sole = body.share_of_height(body.position(node).y - body.lowest_y(node));
+    let has_a_foot_below = named_under(body, node, named).into_iter().any(|node| is_called_foot(body.name(node)));
+    !is_called_foot(body.name(node)) && height_over_sole > HIGHEST_ANKLE && has_a_foot_below
+}
+
+/// For a weightless control that only carries a foot, that foot. For any other node, the node itself.
+fn skip_control(body: &Body, node: usize, named: &[usize]) -> usize {
+    if !is_called_control(body.name(node)) {
+        return node;
+    }
+    for below in named_under(body, node, named) {
+        let has_all_the_vertices = body.subtree_vertex_count[below] == body.subtree_vertex_count[node];
+        if body.is_bone(below) && has_all_the_vertices && !body.own_bounds[below].is_empty() {
+            return below;
+        }
+    }
+    node
+}
+
+/// Drops twist and corrective bones, which share a foot's name and its spot. Of each such group,
+/// one called a foot wins over an ankle, and then the one with most vertices.
+fn without_helpers(body: &Body, mut roots: Vec<usize>) -> Vec<usize> {
+    roots.sort_by_key(|&node| Reverse((is_called_foot(body.name(node)), body.subtree_vertex_count[node])));
+
+    let mut feet = Vec::new();
+    for node in roots {
+        if !feet.iter().any(|&foot| is_helper_of(body, node, foot)) {
             feet.push(node);
         }
     }
     feet
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn feet_and_sides_are_read_from_the_usual_conventions() {
-        for name in [
-            "mixamorig:LeftFoot",
-            "Bip01 L Foot",
-            "DEF-footL",
-            "foot_l",
-            "lfoot",
-            "leftfoot",
-            "左足首",
-            "Paw_FL",
-            "J_Bip_L_Foot",
-        ] {
-            assert_eq!((is_called_foot(name), side_in_name(name)), (true, Some(Side::Left)), "{name}");
-        }
-        for name in ["Bip01 Footsteps", "football", "左足", "pier", "pawn"] {
-            assert!(!is_called_foot(name), "{name}");
-        }
+fn is_helper_of(body: &Body, node: usize, foot: usize) -> bool {
+    if body.stand_on_one_spot(foot, node) {
+        return true;
     }
+    let is_sibling = body.skeleton.parent(node) == body.skeleton.parent(foot);
+    let is_on_the_same_side = side_in_name(body.name(node)) == side_in_name(body.name(foot));
+    let is_near = body.position(node).distance(body.position(foot)) < HELPER_DISTANCE * body.footprint(foot);
+    is_sibling && is_on_the_same_side && is_near
 }

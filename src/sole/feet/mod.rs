@@ -3,15 +3,39 @@
 mod body;
 mod by_geometry;
 mod by_name;
+mod names;
 
 use glam::Vec3;
 
 use self::body::Body;
-use self::by_name::side_in_name;
+use self::names::side_in_name;
 use super::{Side, Subject};
+use crate::problem::SoleProblem;
 use crate::rig::Rig;
-use crate::text::listed;
-use crate::{Error, Result};
+use crate::warning::SoleWarning;
+use crate::{Result, Warning};
+
+/// How a node came to be a foot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum FoundBy {
+    VrmMap,
+    Name,
+    Geometry,
+    /// A person chose it.
+    Picked,
+}
+
+impl FoundBy {
+    /// The word that `info` uses.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::VrmMap => "VRM map",
+            Self::Name => "name",
+            Self::Geometry => "geometry",
+            Self::Picked => "picked",
+        }
+    }
+}
 
 /// A foot of a rig.
 #[derive(Clone, Debug, PartialEq)]
@@ -19,8 +43,7 @@ pub(crate) struct FootRoot {
     pub name: String,
     pub side: Side,
     pub node: usize,
-    /// How it came to be a foot.
-    pub found_by: &'static str,
+    pub found_by: FoundBy,
 }
 
 /// A rig's feet, and which way it faces.
@@ -28,96 +51,161 @@ pub(crate) struct Feet {
     pub feet: Vec<FootRoot>,
     /// A level world axis.
     pub forward: Vec3,
-    pub warnings: Vec<crate::Warning>,
+    pub warnings: Vec<Warning>,
+}
+
+/// A foot that was found, before it has a name.
+struct FoundFoot {
+    node: usize,
+    /// Only a VRM map gives it; otherwise it waits for the facing.
+    side: Option<Side>,
+    found_by: FoundBy,
+}
+
+/// A foot that a person named.
+struct PickedFoot<'a> {
+    name: &'a str,
+    node: usize,
 }
 
 /// The feet that are found, changed by those that `subject` names.
 pub(crate) fn choose_feet(rig: &Rig, subject: &Subject) -> Result<Feet> {
     let body = Body::new(rig, subject);
-    let found = find(&body);
-    let picked = subject
-        .feet
-        .iter()
-        .filter(|choice| !choice.bone.is_empty())
-        .map(|choice| Ok((choice, rig.skeleton.find(&choice.bone)?)))
-        .collect::<Result<Vec<_>>>()?;
-    let evidence: Vec<usize> = if found.is_empty() {
-        picked.iter().map(|&(_, node)| node).collect()
+    let found = find_feet(rig, &body);
+    let picked = picked_feet(rig, subject)?;
+
+    let nodes_that_show_facing: Vec<usize> = if found.is_empty() {
+        picked.iter().map(|foot| foot.node).collect()
     } else {
         found.iter().map(|foot| foot.node).collect()
     };
-    let forward = body.facing(&evidence);
-    let mut feet = if subject.find_feet { name_feet(&body, found, forward) } else { Vec::new() };
+    let forward = body.facing(&nodes_that_show_facing);
 
-    for removed in subject.feet.iter().filter(|choice| choice.bone.is_empty()) {
-        let known = || {
-            Error::setting(
-                format!("there is no foot \"{}\" to remove", removed.name),
-                format!("The feet are: {}.", listed(feet.iter().map(|foot| &foot.name))),
-            )
-        };
-        let index = feet.iter().position(|foot| foot.name == removed.name).ok_or_else(known)?;
-        feet.remove(index);
-    }
-    for (index, &(choice, node)) in picked.iter().enumerate() {
-        if choice.name.is_empty() || picked[..index].iter().any(|(earlier, _)| earlier.name == choice.name) {
-            return Err(Error::setting(
-                format!("the foot name \"{}\" is empty or used twice", choice.name),
-                "Give each foot a name of its own.",
-            ));
+    let mut feet = if subject.find_feet { name_feet(&body, &found, forward) } else { Vec::new() };
+    remove_feet(&mut feet, subject)?;
+    add_picked_feet(&mut feet, &picked, &body, forward)?;
+
+    let mut warnings = Vec::new();
+    for foot in &feet {
+        let bones = low_bones_outside(&body, foot, &feet);
+        if !bones.is_empty() {
+            warnings.push(SoleWarning::LowBonesOutsideFoot { foot: foot.name.clone(), bones }.into());
         }
-        feet.retain(|foot| foot.found_by == PICKED || (foot.name != choice.name && foot.node != node));
-        let side = side_in_name(&choice.name).unwrap_or_else(|| body.side_of(node, forward));
-        feet.push(FootRoot { name: choice.name.clone(), side, node, found_by: PICKED });
     }
-    let warnings = feet.iter().filter_map(|foot| body.stray_sole_warning(foot, &feet)).collect();
     Ok(Feet { feet, forward, warnings })
 }
 
-const PICKED: &str = "picked";
-
-struct Found {
-    node: usize,
-    side: Option<Side>,
-    by: &'static str,
-}
-
-fn find(body: &Body) -> Vec<Found> {
-    let mapped = body.rig.mapped_feet.into_iter().zip([Side::Left, Side::Right]);
-    let mapped: Vec<Found> = mapped
-        .filter_map(|(node, side)| {
-            Some(Found { node: node.filter(|&node| body.count[node] > 0)?, side: Some(side), by: "VRM map" })
-        })
-        .collect();
-    if mapped.len() == 2 && mapped[0].node != mapped[1].node {
-        return mapped;
+fn find_feet(rig: &Rig, body: &Body) -> Vec<FoundFoot> {
+    if let [Some(left), Some(right)] = rig.mapped_feet
+        && left != right
+        && body.subtree_vertex_count[left] > 0
+        && body.subtree_vertex_count[right] > 0
+    {
+        return vec![
+            FoundFoot { node: left, side: Some(Side::Left), found_by: FoundBy::VrmMap },
+            FoundFoot { node: right, side: Some(Side::Right), found_by: FoundBy::VrmMap },
+        ];
     }
+
+    let mut found = Vec::new();
     let named = by_name::named_feet(body);
-    let standing = by_geometry::standing_feet(body, &named);
-    let tagged = |nodes: Vec<usize>, by| nodes.into_iter().map(move |node| Found { node, side: None, by });
-    tagged(named, "name").chain(tagged(standing, "geometry")).collect()
+    for &node in &named {
+        found.push(FoundFoot { node, side: None, found_by: FoundBy::Name });
+    }
+    for node in by_geometry::standing_feet(body, &named) {
+        found.push(FoundFoot { node, side: None, found_by: FoundBy::Geometry });
+    }
+    found
 }
 
-/// `left` and `right`; with two a side, `front-left` and so on; with more, `left-1` from the front.
-fn name_feet(body: &Body, found: Vec<Found>, forward: Vec3) -> Vec<FootRoot> {
-    let root = |found: Found| FootRoot {
-        name: String::new(),
-        side: found.side.unwrap_or_else(|| body.side_of(found.node, forward)),
-        node: found.node,
-        found_by: found.by,
-    };
-    let mut feet: Vec<FootRoot> = found.into_iter().map(root).collect();
-    let ahead = |foot: &FootRoot| body.all[foot.node].centre().dot(forward);
-    feet.sort_by(|a, b| a.side.cmp(&b.side).then(ahead(b).total_cmp(&ahead(a))));
-    for same_side in feet.chunk_by_mut(|a, b| a.side == b.side) {
-        let count = same_side.len();
-        for (index, foot) in same_side.iter_mut().enumerate() {
-            foot.name = match (count, foot.side.name()) {
-                (1, side) => side.to_owned(),
-                (2, side) => format!("{}-{side}", ["front", "back"][index]),
-                (_, side) => format!("{side}-{}", index + 1),
-            };
+/// The choices that name a bone. The others remove a foot.
+fn picked_feet<'a>(rig: &Rig, subject: &'a Subject) -> Result<Vec<PickedFoot<'a>>> {
+    let mut picked = Vec::new();
+    for choice in subject.feet.iter().filter(|choice| !choice.bone.is_empty()) {
+        picked.push(PickedFoot { name: &choice.name, node: rig.skeleton.find(&choice.bone)? });
+    }
+    Ok(picked)
+}
+
+/// Gives each foot its side and name, and orders them by side and then from the front.
+fn name_feet(body: &Body, found: &[FoundFoot], forward: Vec3) -> Vec<FootRoot> {
+    let mut feet = Vec::new();
+    for foot in found {
+        let side = foot.side.unwrap_or_else(|| body.side_of(foot.node, forward));
+        feet.push(FootRoot { name: String::new(), side, node: foot.node, found_by: foot.found_by });
+    }
+
+    let distance_ahead = |foot: &FootRoot| body.centre(foot.node).dot(forward);
+    feet.sort_by(|a, b| a.side.cmp(&b.side).then(distance_ahead(b).total_cmp(&distance_ahead(a))));
+
+    for feet_on_side in feet.chunk_by_mut(|a, b| a.side == b.side) {
+        let count = feet_on_side.len();
+        for (index, foot) in feet_on_side.iter_mut().enumerate() {
+            foot.name = foot_name(foot.side, index, count);
         }
     }
     feet
+}
+
+/// `left` and `right`; with two a side, `front-left` and so on; with more, `left-1` from the front.
+fn foot_name(side: Side, index_from_front: usize, count_on_side: usize) -> String {
+    let side = side.name();
+    match count_on_side {
+        1 => side.to_owned(),
+        2 if index_from_front == 0 => format!("front-{side}"),
+        2 => format!("back-{side}"),
+        _ => format!("{side}-{}", index_from_front + 1),
+    }
+}
+
+/// Removes each foot that `subject` names with no bone.
+fn remove_feet(feet: &mut Vec<FootRoot>, subject: &Subject) -> Result<()> {
+    for choice in subject.feet.iter().filter(|choice| choice.bone.is_empty()) {
+        let Some(index) = feet.iter().position(|foot| foot.name == choice.name) else {
+            let names = feet.iter().map(|foot| foot.name.clone()).collect();
+            return Err(SoleProblem::NoFootToRemove { foot: choice.name.clone(), feet: names }.into());
+        };
+        feet.remove(index);
+    }
+    Ok(())
+}
+
+/// Each picked foot replaces any found one with its name or its root.
+fn add_picked_feet(feet: &mut Vec<FootRoot>, picked: &[PickedFoot], body: &Body, forward: Vec3) -> Result<()> {
+    for (index, &PickedFoot { name, node }) in picked.iter().enumerate() {
+        let is_repeated = picked[..index].iter().any(|earlier| earlier.name == name);
+        if name.is_empty() || is_repeated {
+            return Err(SoleProblem::BadFootName { foot: name.to_owned() }.into());
+        }
+
+        feet.retain(|foot| foot.found_by == FoundBy::Picked || (foot.name != name && foot.node != node));
+        let side = side_in_name(name).unwrap_or_else(|| body.side_of(node, forward));
+        feet.push(FootRoot { name: name.to_owned(), side, node, found_by: FoundBy::Picked });
+    }
+    Ok(())
+}
+
+/// The labels of the bones that are outside every foot, but touch this one and reach as low: a heel
+/// weighted to the shin, or a toe that is not the foot's child. No sole covers their vertices.
+fn low_bones_outside(body: &Body, foot: &FootRoot, feet: &[FootRoot]) -> Vec<String> {
+    /// A bone touches the foot within this share of the foot's size.
+    const TOUCHING_SHARE: f32 = 0.05;
+    /// It reaches as low within this share of that distance.
+    const AS_LOW_SHARE: f32 = 0.2;
+
+    let foot_bounds = body.subtree_bounds[foot.node];
+    let margin = TOUCHING_SHARE * foot_bounds.size().max_element();
+
+    let mut labels = Vec::new();
+    for node in body.nodes().filter(|&node| body.is_bone(node)) {
+        let bounds = body.own_bounds[node];
+        let touches =
+            (bounds.min - margin).cmple(foot_bounds.max).all() && (bounds.max + margin).cmpge(foot_bounds.min).all();
+        let reaches_as_low = bounds.min.y < foot_bounds.min.y + AS_LOW_SHARE * margin;
+        let is_in_a_foot = feet.iter().any(|foot| body.skeleton.contains(foot.node, node));
+        if touches && reaches_as_low && !is_in_a_foot {
+            labels.push(body.skeleton.label(node));
+        }
+    }
+    labels
 }

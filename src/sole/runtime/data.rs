@@ -3,7 +3,17 @@
 use glam::{Mat4, Vec3};
 use serde::{Deserialize, Serialize};
 
+use crate::problem::FootDefect;
 use crate::xyz;
+
+/// Three `f32` coordinates.
+const RIGID_POINT_BYTES: usize = 12;
+
+/// Three coordinates, a weight and a bone index.
+const INFLUENCE_BYTES: usize = 20;
+
+/// How far from 1 the weights of a blended point may sum.
+const WEIGHT_SUM_TOLERANCE: f32 = 0.01;
 
 /// The baked points of a rig's feet.
 #[derive(Clone, Debug, PartialEq)]
@@ -175,7 +185,7 @@ pub struct FootError {
     /// The worst frame's time, in seconds.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub worst_time: Option<f32>,
-    /// Where no chosen clip moves the foot, the worst difference over the built-in heel-to-toe motion.
+    /// Where no chosen clip moves the foot, the worst difference over the built-in step.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub heel_to_toe_mm: Option<f32>,
     /// For `fitted`, the worst difference on poses and slopes that were not used for choosing.
@@ -187,40 +197,60 @@ pub struct FootError {
 impl Foot {
     /// Rigid and blended points together.
     pub fn point_count(&self) -> usize {
-        self.bones.iter().map(|bone| bone.points.len()).sum::<usize>() + self.blended_points.len()
+        self.rigid_points().count() + self.blended_points.len()
     }
 
     /// The size of the points when packed: 12 bytes for a rigid one, and 20 for each influence of a blended one.
     pub fn packed_bytes(&self) -> usize {
-        12 * self.bones.iter().map(|bone| bone.points.len()).sum::<usize>()
-            + 20 * self.blended_points.iter().map(|point| point.influences.len()).sum::<usize>()
+        RIGID_POINT_BYTES * self.rigid_points().count() + INFLUENCE_BYTES * self.influences().count()
+    }
+
+    #[deprecated(note = "use defect(), which is typed")]
+    pub(crate) fn fault(&self) -> Option<String> {
+        self.defect().map(|defect| defect.to_string())
     }
 
     /// What makes this foot unusable, if anything does.
-    pub(crate) fn fault(&self) -> Option<String> {
-        let influences = || self.blended_points.iter().flat_map(|point| &point.influences);
-        let landmarks = || self.heel.iter().chain(&self.toe);
-        if let Some(bone) =
-            influences().map(|i| i.bone).chain(landmarks().map(|mark| mark.bone)).find(|&bone| bone >= self.bones.len())
-        {
-            return Some(format!("a point names bone {bone}, which is out of range: there are {}", self.bones.len()));
+    pub(crate) fn defect(&self) -> Option<FootDefect> {
+        let bone_count = self.bones.len();
+        let influence_bones = self.influences().map(|influence| influence.bone);
+        let landmark_bones = self.heel_and_toe().map(|landmark| landmark.bone);
+        if let Some(bone) = influence_bones.chain(landmark_bones).find(|&bone| bone >= bone_count) {
+            return Some(FootDefect::BoneOutOfRange { bone, bone_count });
         }
-        let rigid = self.bones.iter().flat_map(|bone| bone.points.iter().copied());
-        let mut points = rigid
-            .chain(influences().map(|i| i.point * i.weight))
-            .chain(landmarks().map(|mark| mark.point))
-            .chain([self.rest_lowest]);
-        if !points.all(Vec3::is_finite)
-            || !self.bones.iter().all(|bone| bone.rest_matrix.is_finite())
-            || !self.error.skinned_mm.is_finite()
-        {
-            return Some("it holds a number that is not finite".into());
+
+        if !self.is_finite() {
+            return Some(FootDefect::NotFinite);
         }
-        let off_one =
-            |point: &BlendedPoint| (point.influences.iter().map(|i| i.weight).sum::<f32>() - 1.0).abs() > 0.01;
-        self.blended_points
-            .iter()
-            .position(off_one)
-            .map(|index| format!("the weights of blended point {index} do not sum to 1"))
+
+        for (index, point) in self.blended_points.iter().enumerate() {
+            let weight_sum: f32 = point.influences.iter().map(|influence| influence.weight).sum();
+            if (weight_sum - 1.0).abs() > WEIGHT_SUM_TOLERANCE {
+                return Some(FootDefect::WeightSum { point: index });
+            }
+        }
+        None
+    }
+
+    fn is_finite(&self) -> bool {
+        self.rigid_points().all(|point| point.is_finite())
+            && self.influences().all(|influence| (influence.point * influence.weight).is_finite())
+            && self.heel_and_toe().all(|landmark| landmark.point.is_finite())
+            && self.bones.iter().all(|bone| bone.rest_matrix.is_finite())
+            && self.rest_lowest.is_finite()
+            && self.error.skinned_mm.is_finite()
+    }
+
+    fn rigid_points(&self) -> impl Iterator<Item = &Vec3> {
+        self.bones.iter().flat_map(|bone| &bone.points)
+    }
+
+    /// Every influence of every blended point.
+    fn influences(&self) -> impl Iterator<Item = &WeightedPoint> {
+        self.blended_points.iter().flat_map(|point| &point.influences)
+    }
+
+    fn heel_and_toe(&self) -> impl Iterator<Item = &BonePoint> {
+        self.heel.iter().chain(&self.toe)
     }
 }

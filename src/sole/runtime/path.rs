@@ -1,36 +1,71 @@
 //! Bone paths: how they are spelt, and how one is found in a live skeleton.
 
-/// A skeleton as a caller describes it: each node's name and parent.
-pub(crate) type NamedNodes<'a> = [(&'a str, Option<usize>)];
-
-fn segment(nodes: &NamedNodes, node: usize) -> String {
-    match nodes[node].0 {
-        "" => format!("#{node}"),
-        name => name.replace('%', "%25").replace('/', "%2F"),
-    }
-}
-
-/// `node` and its ancestors. A parent out of range ends it, and a cycle cannot make it endless.
-pub(crate) fn lineage<'a>(nodes: &'a NamedNodes, node: usize) -> impl Iterator<Item = usize> + 'a {
-    std::iter::successors(Some(node), |&node| nodes[node].1.filter(|&parent| parent < nodes.len())).take(nodes.len())
+/// A skeleton as a caller describes it. Its parents may be out of range, or form a cycle.
+pub(crate) struct NodeTree<'a> {
+    names: Vec<&'a str>,
+    parents: Vec<Option<usize>>,
 }
 
 #[cfg(feature = "tools")]
-pub(crate) fn path_of(nodes: &NamedNodes, node: usize) -> String {
-    let mut segments: Vec<String> = lineage(nodes, node).map(|node| segment(nodes, node)).collect();
-    segments.reverse();
-    segments.join("/")
+#[deprecated(note = "use NodeTree::new(names_and_parents).path_of(node)")]
+pub(crate) fn path_of(nodes: &[(&str, Option<usize>)], node: usize) -> String {
+    NodeTree::new(nodes.iter().copied()).path_of(node)
 }
 
-/// The nodes that match the longest tail of `path`; of several, `stored_node` alone if it is among them.
-pub(crate) fn matches(nodes: &NamedNodes, path: &str, stored_node: usize) -> Vec<usize> {
-    let tail_length = |node: usize| {
-        lineage(nodes, node).zip(path.rsplit('/')).take_while(|&(node, wanted)| segment(nodes, node) == wanted).count()
-    };
-    let lengths: Vec<usize> = (0..nodes.len()).map(tail_length).collect();
-    let longest = lengths.iter().copied().max().unwrap_or(0).max(1);
-    if lengths.get(stored_node) == Some(&longest) {
-        return vec![stored_node];
+impl<'a> NodeTree<'a> {
+    pub fn new(names_and_parents: impl IntoIterator<Item = (&'a str, Option<usize>)>) -> Self {
+        let (names, parents) = names_and_parents.into_iter().unzip();
+        Self { names, parents }
     }
-    (0..nodes.len()).filter(|&node| lengths[node] == longest).collect()
+
+    pub fn node_count(&self) -> usize {
+        self.names.len()
+    }
+
+    /// `node`, its parent, and so on. A parent out of range ends it, and a cycle cannot make it endless.
+    pub fn lineage(&self, node: usize) -> impl Iterator<Item = usize> {
+        let node_count = self.node_count();
+        let parent_of = move |&node: &usize| self.parents[node].filter(|&parent| parent < node_count);
+        std::iter::successors(Some(node), parent_of).take(node_count)
+    }
+
+    /// Whether `node` exists and has `ancestor` above it.
+    pub fn is_under(&self, node: usize, ancestor: usize) -> bool {
+        node < self.node_count() && self.lineage(node).skip(1).any(|above| above == ancestor)
+    }
+
+    /// The names from the top node down to `node`, joined by `/`.
+    #[cfg(feature = "tools")]
+    pub fn path_of(&self, node: usize) -> String {
+        let mut segments: Vec<String> = self.lineage(node).map(|node| self.segment(node)).collect();
+        segments.reverse();
+        segments.join("/")
+    }
+
+    /// The nodes that match the longest tail of `path`; of several, `stored_node` alone if it is among them.
+    pub fn nodes_matching(&self, path: &str, stored_node: usize) -> Vec<usize> {
+        let tail_lengths: Vec<usize> = (0..self.node_count()).map(|node| self.matched_tail_length(node, path)).collect();
+        let longest = tail_lengths.iter().copied().max().unwrap_or(0);
+        if longest == 0 {
+            return Vec::new();
+        }
+        if tail_lengths.get(stored_node) == Some(&longest) {
+            return vec![stored_node];
+        }
+        (0..self.node_count()).filter(|&node| tail_lengths[node] == longest).collect()
+    }
+
+    /// How many segments, from the end of `path`, spell `node` and its ancestors.
+    fn matched_tail_length(&self, node: usize, path: &str) -> usize {
+        let pairs = self.lineage(node).zip(path.rsplit('/'));
+        pairs.take_while(|&(node, segment)| self.segment(node) == segment).count()
+    }
+
+    /// How a node is spelt in a path.
+    fn segment(&self, node: usize) -> String {
+        match self.names[node] {
+            "" => format!("#{node}"),
+            name => name.replace('%', "%25").replace('/', "%2F"),
+        }
+    }
 }

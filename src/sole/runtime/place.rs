@@ -1,9 +1,18 @@
 //! Puts a bound sole on the ground.
 
-use glam::{Mat4, Quat, Vec3};
+use glam::{Mat4, Vec3};
 
-use super::path::lineage;
-use crate::sole::BoundSole;
+use super::bound::BoundSole;
+pub use super::leg::Leg; // TRANSITIONAL pub
+
+/// A ground whose normal has less of `up` in it than this is a wall.
+const LEAST_UPWARD_COSINE: f32 = 1e-3;
+
+/// Rigid points need two evaluations in a leg solve, and blended ones seldom over four.
+const MOST_EVALUATIONS: usize = 12;
+
+/// A step that leaves over this share of the gap shows that the leg cannot reach.
+const STALLED_GAP_SHARE: f32 = 0.9;
 
 /// A ground plane.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,14 +38,6 @@ impl Ground {
     }
 }
 
-/// A hip, a knee and an ankle, with the nodes that each of them carries.
-#[derive(Clone, Debug)]
-pub struct Leg {
-    joints: [usize; 3],
-    /// Each node under the hip, and the lowest of the three joints that it follows.
-    carried: Vec<(usize, usize)>,
-}
-
 /// How a leg solve ended.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -49,75 +50,17 @@ pub struct LegSolve {
     pub sole_evaluations: usize,
 }
 
-impl Leg {
-    /// `skeleton` is each node's name and parent. `None` unless the ankle lies under the knee and
-    /// the knee under the hip; there may be twist bones between them.
-    pub fn new<'a>(
-        skeleton: impl IntoIterator<Item = (&'a str, Option<usize>)>,
-        hip: usize,
-        knee: usize,
-        ankle: usize,
-    ) -> Option<Self> {
-        let nodes: Vec<_> = skeleton.into_iter().collect();
-        let joints = [hip, knee, ankle];
-        let is_under = |upper: usize, lower: usize| {
-            lower < nodes.len() && lineage(&nodes, lower).skip(1).any(|node| node == upper)
-        };
-        let follows =
-            |node: usize| lineage(&nodes, node).find_map(|ancestor| joints.iter().position(|&joint| joint == ancestor));
-        (is_under(knee, ankle) && is_under(hip, knee)).then(|| Self {
-            joints,
-            carried: (0..nodes.len()).filter_map(|node| Some((node, follows(node)?))).collect(),
-        })
-    }
-
-    /// Bends the leg, in the plane that it is bent in, to bring the ankle as near to `target` as
-    /// it reaches. The foot keeps its orientation.
-    pub(crate) fn reach(&self, world_from_node: &mut [Mat4], target: Vec3) {
-        let [hip, knee, ankle] = self.joints.map(|joint| world_from_node[joint].w_axis.truncate());
-        let (thigh, shin) = (hip.distance(knee), knee.distance(ankle));
-        let (Some(old_line), Some(line)) = ((ankle - hip).try_normalize(), (target - hip).try_normalize()) else {
-            return;
-        };
-        if thigh * shin == 0.0 {
-            return;
-        }
-        let span = hip.distance(target).max((thigh - shin).abs()).min(thigh + shin);
-        let along = (span * span + thigh * thigh - shin * shin) / (2.0 * span);
-        // A straight leg shows no plane, so it bends toward +Z, the way that glTF characters face.
-        let bent = Some((knee - hip).reject_from_normalized(old_line)).filter(|bent| bent.length() > 1e-4 * thigh);
-        let bend = bent.unwrap_or(Vec3::Z).reject_from_normalized(line).normalize_or(line.any_orthonormal_vector());
-        let (new_knee, new_ankle) =
-            (hip + line * along + bend * (thigh * thigh - along * along).max(0.0).sqrt(), hip + line * span);
-        let moved = |[from, to]: [Vec3; 2], [new_from, new_to]: [Vec3; 2]| {
-            let turn = turn_between(to - from, new_to - new_from);
-            Mat4::from_rotation_translation(turn, new_from - turn * from)
-        };
-        let moves = [
-            moved([hip, knee], [hip, new_knee]),
-            moved([knee, ankle], [new_knee, new_ankle]),
-            Mat4::from_translation(new_ankle - ankle),
-        ];
-        self.carried.iter().for_each(|&(node, joint)| world_from_node[node] = moves[joint] * world_from_node[node]);
-    }
-}
-
-/// The shortest rotation between two directions. Unlike glam's, it does not round small ones to none.
-fn turn_between(from: Vec3, to: Vec3) -> Quat {
-    let axis = from.cross(to);
-    Quat::from_axis_angle(
-        axis.normalize_or(from.normalize_or(Vec3::X).any_orthonormal_vector()),
-        axis.length().atan2(from.dot(to)),
-    )
-}
-
 impl BoundSole {
     /// How far to move the foot along the unit vector `up` for its sole to rest on the ground.
     /// `None` if the foot has no lowest point, or the ground does not face along `up`.
     pub fn height_correction(&self, foot: usize, world_from_node: &[Mat4], ground: &Ground, up: Vec3) -> Option<f32> {
-        let rise = ground.normal.dot(up);
-        let lowest = self.lowest_point(foot, world_from_node, ground.normal).filter(|_| rise > 1e-3)?;
-        Some(-ground.clearance(lowest) / rise)
+        let cosine = ground.normal.dot(up);
+        let faces_up = cosine > LEAST_UPWARD_COSINE;
+        if !faces_up {
+            return None;
+        }
+        let lowest = self.lowest_point(foot, world_from_node, ground.normal)?;
+        Some(-ground.clearance(lowest) / cosine)
     }
 
     /// Bends `leg` until the sole is within `tolerance` of the ground, moving the ankle along the
@@ -131,20 +74,26 @@ impl BoundSole {
         ground: &Ground,
         tolerance: f32,
     ) -> Option<LegSolve> {
-        /// Rigid points need two evaluations, and blended ones seldom over four.
-        const MOST_EVALUATIONS: usize = 12;
-        world_from_node.get(leg.carried.last()?.0)?;
-        let mut last_gap = f32::INFINITY;
+        if !leg.is_covered_by(world_from_node) {
+            return None;
+        }
+
+        let mut previous_gap = f32::INFINITY;
         let mut sole_evaluations = 0;
         loop {
-            let gap = ground.clearance(self.lowest_point(foot, world_from_node, ground.normal)?);
+            let lowest = self.lowest_point(foot, world_from_node, ground.normal)?;
+            let gap = ground.clearance(lowest);
             sole_evaluations += 1;
+
             let touches = gap.abs() <= tolerance;
-            if touches || gap.abs() > 0.9 * last_gap.abs() || sole_evaluations == MOST_EVALUATIONS {
+            let has_stalled = gap.abs() > STALLED_GAP_SHARE * previous_gap.abs();
+            if touches || has_stalled || sole_evaluations == MOST_EVALUATIONS {
                 return Some(LegSolve { touches, gap, sole_evaluations });
             }
-            leg.reach(world_from_node, world_from_node[leg.joints[2]].w_axis.truncate() - ground.normal * gap);
-            last_gap = gap;
+
+            let target = leg.ankle_position(world_from_node) - ground.normal * gap;
+            leg.reach(world_from_node, target);
+            previous_gap = gap;
         }
     }
 }

@@ -1,0 +1,66 @@
+//! The flags that several commands take.
+
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use crate::Result;
+use crate::cli::output;
+use crate::formats::{LoadSettings, RigFile, Size};
+
+/// A parser of numbers that refuses those outside `range`.
+pub(super) fn within<T>(range: RangeInclusive<T>) -> impl Fn(&str) -> std::result::Result<T, String> + Clone
+where
+    T: std::str::FromStr + PartialOrd + std::fmt::Display + Clone,
+{
+    move |text| match text.parse() {
+        Ok(number) if range.contains(&number) => Ok(number),
+        _ => Err(format!("give a number from {} to {}", range.start(), range.end())),
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Loading")]
+pub(crate) struct LoadArguments {
+    /// Add the clips of another file, matched by bone name; may be repeated
+    #[arg(long, value_name = "FILE")]
+    clips: Vec<PathBuf>,
+    /// Metres in one of the file's units, for a rig in the wrong units
+    #[arg(long, value_name = "METRES", value_parser = within(1e-9_f32..=1e9))]
+    scale: Option<f32>,
+    /// The character's real height, in place of --scale
+    #[arg(long, value_name = "METRES", conflicts_with = "scale", value_parser = within(1e-6_f32..=1e6))]
+    height: Option<f32>,
+}
+
+impl LoadArguments {
+    pub fn settings(&self) -> LoadSettings {
+        let size = match (self.scale, self.height) {
+            (Some(metres_per_unit), _) => Size::Scale(metres_per_unit),
+            (None, Some(metres)) => Size::Height(metres),
+            (None, None) => Size::AsInFile,
+        };
+        LoadSettings { clip_files: self.clips.clone(), size }
+    }
+
+    /// Opens a rig and prints its warnings.
+    pub fn open(&self, path: &Path) -> Result<RigFile> {
+        let file = RigFile::open(path, &self.settings())?;
+        for warning in file.typed_warnings() {
+output::warn(warning);
+}
+        Ok(file)
+    }
+}
+
+#[derive(Args)]
+pub(crate) struct MomentArguments {
+    /// A clip's name, or its index from 0
+    #[arg(long, value_name = "NAME|INDEX")]
+    pub clip: Option<String>,
+    /// The time in the clip, held at its ends [default: 0]
+    #[arg(long, value_name = "SECONDS", allow_negative_numbers = true, value_parser = within(-1e12_f32..=1e12))]
+    pub time: Option<f32>,
+}
+

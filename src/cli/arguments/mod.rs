@@ -1,0 +1,182 @@
+//! The commands and their flags.
+
+mod common;
+mod sole;
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand};
+
+use self::common::within;
+pub(super) use self::common::{LoadArguments, MomentArguments};
+pub(super) use self::sole::SoleArguments;
+use crate::formats::cloth::ClothSettings;
+use crate::sections::SectionSettings;
+
+/// Inspect a rig's soles, skin sections and cloth, each with its measured error.
+#[derive(Parser)]
+#[command(
+    name = "rigscope",
+    version,
+    args_conflicts_with_subcommands = true,
+    after_help = "\
+Examples:
+  rigscope                                     open the window on the sample
+  rigscope hero.fbx --clips walk.fbx           open a rig, with a clip from another file
+  rigscope sole hero.glb -o hero.sole.json     bake its soles
+  rigscope sections hero.glb --palette 12      split its skin for a 12-bone palette
+
+Exit status: 0 done, 1 could not be done, 2 wrong usage, 3 over --max-error."
+)]
+pub(super) struct Arguments {
+    /// A glTF, GLB, VRM, FBX or OBJ file to open in the window [default: the built-in sample]
+    pub rig: Option<PathBuf>,
+    #[command(flatten)]
+    pub load: LoadArguments,
+    #[command(subcommand)]
+    pub command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+pub(super) enum Command {
+    /// List a rig's meshes, bones, clips, feet, findings and warnings
+    #[command(after_help = "Example:\n  rigscope info hero.glb --json")]
+    Info(InfoArguments),
+    /// Write every drawn triangle in world space, in metres, as OBJ
+    #[command(after_help = "Example:\n  rigscope pose hero.glb --clip Walk --time 0.4 -o step.obj")]
+    Pose(PoseArguments),
+    /// Bake the soles of one or many rigs, and measure their errors
+    #[command(after_help = "Examples:
+  rigscope sole hero.glb --method fitted -o hero.sole.json
+  rigscope sole hero.glb --foot left=foot.l --foot right=foot.r --exclude-mesh '*LOD1'
+  rigscope sole characters/ --method fitted --max-error 1 -o soles/")]
+    Sole(SoleArguments),
+    /// Split each skinned mesh into sections that fit a bone palette
+    #[command(after_help = "Example:\n  rigscope sections hero.glb --palette 12 --influences 3 -o hero.12.glb")]
+    Sections(SectionsArguments),
+    /// Bind a render mesh to a simulated one
+    #[command(after_help = "Examples:
+  rigscope cloth hero.glb --render Cape --proxy-vertices 200 -o cape.json --proxy-out cape.obj
+  rigscope cloth --render skirt.obj --sim coarse.obj -o skirt.bin")]
+    Cloth(ClothArguments),
+    /// Save a picture of the window; needs a display
+    #[command(after_help = "Example:\n  rigscope screenshot hero.glb --view sole --clip Walk --time 0.4 -o sole.png")]
+    Screenshot(ScreenshotArguments),
+    /// Write the built-in sample, to try the other commands on
+    #[command(after_help = "Example:\n  rigscope sample -o mannequin.glb")]
+    Sample(SampleArguments),
+}
+
+#[derive(Args)]
+pub(super) struct InfoArguments {
+    /// The rig's file
+    pub rig: PathBuf,
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub load: LoadArguments,
+}
+
+#[derive(Args)]
+pub(super) struct PoseArguments {
+    /// The rig's file
+    pub rig: PathBuf,
+    #[command(flatten)]
+    pub moment: MomentArguments,
+    /// Where to write the mesh [default: only print its counts and bounds]
+    #[arg(short, long, value_name = "OUT.obj")]
+    pub output: Option<PathBuf>,
+    #[command(flatten)]
+    pub load: LoadArguments,
+}
+
+#[derive(Args)]
+pub(super) struct SectionsArguments {
+    /// The rig's file
+    pub rig: PathBuf,
+    /// The most bones in one draw call
+    #[arg(long, value_name = "N", default_value_t = SectionSettings::default().palette)]
+    #[arg(value_parser = within(1_usize..=65_535))]
+    pub palette: usize,
+    /// Keep only this many weights on a vertex, and measure what that costs [default: all]
+    #[arg(long, value_name = "K", value_parser = within(SectionSettings::INFLUENCES))]
+    pub influences: Option<usize>,
+    /// Print the table as JSON
+    #[arg(long)]
+    pub json: bool,
+    /// Print the table as CSV
+    #[arg(long, conflicts_with = "json")]
+    pub csv: bool,
+    /// Where to write the sectioned GLB
+    #[arg(short, long, value_name = "OUT.glb")]
+    pub output: Option<PathBuf>,
+    #[command(flatten)]
+    pub load: LoadArguments,
+}
+
+#[derive(Args)]
+pub(super) struct ClothArguments {
+    /// The rig's file; not needed when both meshes are files
+    pub rig: Option<PathBuf>,
+    /// The detailed mesh: one of the rig's, or a file
+    #[arg(long, value_name = "MESH|FILE")]
+    pub render: String,
+    /// The coarse mesh [default: a proxy made from the render mesh]
+    #[arg(long, value_name = "MESH|FILE")]
+    pub sim: Option<String>,
+    /// The proxy's size [default: 300, or the mesh as it is if it has fewer]
+    #[arg(long, value_name = "N", conflicts_with = "sim", value_parser = within(ClothSettings::PROXY_VERTICES))]
+    pub proxy_vertices: Option<usize>,
+    /// Also measure the error through this clip, against direct skinning
+    #[arg(long, value_name = "NAME|INDEX")]
+    pub clip: Option<String>,
+    /// Where to write the map; a name that ends in .bin gets the 48-byte entries alone
+    #[arg(short, long, value_name = "OUT.json|OUT.bin")]
+    pub output: Option<PathBuf>,
+    /// Where to write the simulated mesh, in the order that the map indexes it
+    #[arg(long, value_name = "OUT.obj")]
+    pub proxy_out: Option<PathBuf>,
+    #[command(flatten)]
+    pub load: LoadArguments,
+}
+
+#[derive(Args)]
+pub(super) struct ScreenshotArguments {
+    /// The rig's file [default: the built-in sample]
+    pub rig: Option<PathBuf>,
+    /// The view to show
+    #[arg(long, default_value = "sole", value_parser = ["sole", "sections", "cloth", "rig"])]
+    pub view: String,
+    #[command(flatten)]
+    pub moment: MomentArguments,
+    /// The window's width and height, in points
+    #[arg(long, num_args = 2, value_names = ["WIDTH", "HEIGHT"], default_values_t = [1440, 900])]
+    #[arg(value_parser = within(480_u32..=8192))]
+    pub size: Vec<u32>,
+    /// Use the light theme
+    #[arg(long)]
+    pub light: bool,
+    /// In the Cloth view, show this render vertex's construction
+    #[arg(long, value_name = "INDEX")]
+    pub vertex: Option<usize>,
+    /// First play this many frames, and print the median time of one
+    #[arg(long, value_name = "N", value_parser = within(1_usize..=100_000))]
+    pub time_frames: Option<usize>,
+    /// While timing, drag the view's main slider in place of playing
+    #[arg(long, requires = "time_frames")]
+    pub drag: bool,
+    /// Where to write the picture [default: only print its size]
+    #[arg(short, long, value_name = "OUT.png")]
+    pub output: Option<PathBuf>,
+    #[command(flatten)]
+    pub load: LoadArguments,
+}
+
+#[derive(Args)]
+pub(super) struct SampleArguments {
+    /// Where to write it
+    #[arg(short, long, value_name = "OUT.glb")]
+    pub output: Option<PathBuf>,
+}
+

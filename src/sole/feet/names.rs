@@ -1,0 +1,130 @@
+//! What a node's name says: whether it is a foot, and on which side.
+
+use crate::sole::Side;
+use crate::text::words;
+
+#[rustfmt::skip]
+const FOOT_WORDS: &[&str] = &[
+    "foot", "feet", "paw", "hoof", "forefoot", "hindfoot", "forepaw", "hindpaw",
+    "pied", "pie", "piede", "pé", "fuss", "fuß", "voet", "stopa", "стопа", "ступня", "발",
+];
+
+/// Japanese and Chinese names have no spaces, so these are looked for anywhere in a name. In
+/// MikuMikuDance 足 alone is the thigh.
+const FOOT_CHARACTERS: &[&str] = &["足首", "脚踝", "腳踝", "脚掌", "腳掌"];
+
+const ANKLE_WORDS: &[&str] = &["ankle", "cheville", "tobillo", "knöchel", "발목"];
+
+/// Words for the nodes that an animator moves, which deform nothing themselves.
+const CONTROL_WORDS: &[&str] = &["ik", "ctrl", "control", "target", "roll", "mch", "org", "offset", "grp"];
+
+/// Things that reach the ground and are not feet.
+const ACCESSORY_WORDS: &[&str] = &[
+    "skirt", "dress", "cape", "cloak", "coat", "robe", "cloth", "tail", "hair", "wing", "weapon", "sword", "staff",
+    "shield", "prop", "wheel",
+];
+
+/// Some of the pairs of letters add front, back, hind or rear to the side.
+const LEFT_WORDS: &[&str] = &["l", "left", "lt", "lf", "lft", "fl", "bl", "hl", "lb", "lh", "rl", "gauche", "links"];
+const RIGHT_WORDS: &[&str] = &["r", "right", "rt", "rf", "rgt", "fr", "br", "hr", "rb", "rh", "rr", "droit", "rechts"];
+
+/// A shorter word is not looked for with a side run on to it, or `pier` would be a right `pie`.
+const SHORTEST_SIDED_STEM_BYTES: usize = 4;
+
+pub(super) fn is_called_foot(name: &str) -> bool {
+    has_word(name, FOOT_WORDS) || FOOT_CHARACTERS.iter().any(|characters| name.contains(characters))
+}
+
+pub(super) fn is_called_ankle(name: &str) -> bool {
+    has_word(name, ANKLE_WORDS)
+}
+
+pub(super) fn is_called_control(name: &str) -> bool {
+    has_word(name, CONTROL_WORDS)
+}
+
+pub(super) fn is_called_accessory(name: &str) -> bool {
+    words(name).iter().any(|word| ACCESSORY_WORDS.contains(&word.as_str()))
+}
+
+/// The side that a name gives, read from its end, since a namespace may hold any letters.
+pub(super) fn side_in_name(name: &str) -> Option<Side> {
+    let without_namespace = name.rsplit([':', '|']).next().unwrap_or(name);
+    words(without_namespace).iter().rev().find_map(|word| side_in_word(word))
+}
+
+fn side_in_word(word: &str) -> Option<Side> {
+    if LEFT_WORDS.contains(&word) || word.contains('左') || word.starts_with("left") {
+        return Some(Side::Left);
+    }
+    if RIGHT_WORDS.contains(&word) || word.contains('右') || word.starts_with("right") {
+        return Some(Side::Right);
+    }
+    let sided_foot = sided_stems(word).into_iter().find(|sided| sided.stem == "foot" || sided.stem == "ankle")?;
+    Some(sided_foot.side)
+}
+
+/// Whether one of the name's words is wanted, alone or with a side run on to it.
+fn has_word(name: &str, wanted: &[&str]) -> bool {
+    for word in words(name) {
+        if wanted.contains(&word.as_str()) {
+            return true;
+        }
+        for SidedStem { stem, .. } in sided_stems(&word) {
+            if stem.len() >= SHORTEST_SIDED_STEM_BYTES && wanted.contains(&stem) {
+                return true;
+            }
+        }
+    }
+    false
+}
+
+/// A word such as `leftfoot` or `lfoot`, taken apart.
+struct SidedStem<'a> {
+    side: Side,
+    stem: &'a str,
+}
+
+/// Every way to read a word as a stem with a side before or after it.
+fn sided_stems(word: &str) -> Vec<SidedStem<'_>> {
+    let mut stems = Vec::new();
+    for (mark, side) in [("left", Side::Left), ("right", Side::Right), ("l", Side::Left), ("r", Side::Right)] {
+        if let Some(stem) = word.strip_prefix(mark) {
+            stems.push(SidedStem { side, stem });
+        }
+        if let Some(stem) = word.strip_suffix(mark) {
+            stems.push(SidedStem { side, stem });
+        }
+    }
+    stems
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn feet_and_sides_are_read_from_the_usual_conventions() {
+        for name in [
+            "mixamorig:LeftFoot",
+            "Bip01 L Foot",
+            "DEF-footL",
+            "foot_l",
+            "lfoot",
+            "leftfoot",
+            "左足首",
+            "Paw_FL",
+            "J_Bip_L_Foot",
+        ] {
+            assert!(is_called_foot(name), "{name}");
+            assert_eq!(side_in_name(name), Some(Side::Left), "{name}");
+        }
+    }
+
+    #[test]
+    fn names_that_only_hold_a_foot_word_are_not_feet() {
+        for name in ["Bip01 Footsteps", "football", "左足", "pier", "pawn"] {
+            assert!(!is_called_foot(name), "{name}");
+        }
+    }
+}

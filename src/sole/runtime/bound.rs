@@ -1,0 +1,135 @@
+//! A sole bound to a live skeleton: the part that runs every frame.
+
+use std::fmt;
+
+use glam::{Mat4, Vec3, Vec4};
+
+use super::rigid_points::RigidPoints;
+
+/// A bone path that did not resolve. Its points are left out.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct BindProblem {
+    /// The stored path.
+    pub path: String,
+    /// The nodes that match it equally well; empty when none does.
+    pub candidates: Vec<usize>,
+}
+
+impl fmt::Display for BindProblem {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.candidates.as_slice() {
+            [] => write!(out, "no node matches \"{}\"", self.path),
+            nodes => write!(out, "\"{}\" is ambiguous: nodes {nodes:?} all match it", self.path),
+        }
+    }
+}
+
+/// One influence of a blended point.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct BoundInfluence {
+    /// The point in the node's space, with `w = 1`, times the weight.
+    pub weighted_point: Vec4,
+    pub node: u32,
+    pub is_last_of_point: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct BoundFoot {
+    pub name: String,
+    /// One for each bone that carries rigid points.
+    pub rigid: Vec<RigidPoints>,
+    /// The influences of every blended point, one point after another.
+    pub influences: Vec<BoundInfluence>,
+    /// The highest node index used, plus one.
+    pub matrices_needed: usize,
+}
+
+impl BoundFoot {
+    pub fn point_count(&self) -> usize {
+        let rigid_count: usize = self.rigid.iter().map(RigidPoints::count).sum();
+        let blended_count = self.influences.iter().filter(|influence| influence.is_last_of_point).count();
+        rigid_count + blended_count
+    }
+
+    /// Every point in world space, the rigid ones first.
+    fn points<'a>(&'a self, world_from_node: &'a [Mat4]) -> impl Iterator<Item = Vec3> + 'a {
+        let rigid = self.rigid.iter().flat_map(|points| points.in_world(world_from_node));
+        rigid.chain(self.blended_points(world_from_node))
+    }
+
+    fn blended_points<'a>(&'a self, world_from_node: &'a [Mat4]) -> impl Iterator<Item = Vec3> + 'a {
+        let influences_by_point = self.influences.split_inclusive(|influence| influence.is_last_of_point);
+        influences_by_point.map(|influences| blend(influences, world_from_node))
+    }
+}
+
+/// A blended point in world space.
+fn blend(influences: &[BoundInfluence], world_from_node: &[Mat4]) -> Vec3 {
+    let mut sum = Vec4::ZERO;
+    for influence in influences {
+        sum += world_from_node[influence.node as usize] * influence.weighted_point;
+    }
+    sum.truncate()
+}
+
+/// A sole whose bones are nodes of the caller's skeleton. Its queries read no mesh and allocate nothing.
+///
+/// Feet are numbered as in the [`Sole`](crate::sole::Sole), and `world_from_node` is indexed as the skeleton was.
+#[derive(Clone, Debug)]
+pub struct BoundSole {
+    pub(super) feet: Vec<BoundFoot>,
+    pub(super) problems: Vec<BindProblem>,
+}
+
+impl BoundSole {
+    /// The number of the foot with this name.
+    pub fn foot_named(&self, name: &str) -> Option<usize> {
+        self.feet.iter().position(|foot| foot.name == name)
+    }
+
+    /// The paths that did not resolve.
+    pub fn problems(&self) -> &[BindProblem] {
+        &self.problems
+    }
+
+    /// How many of the foot's points are bound; zero for a foot that does not exist.
+    pub fn point_count(&self, foot: usize) -> usize {
+        self.feet.get(foot).map_or(0, BoundFoot::point_count)
+    }
+
+    /// The foot's points in world space; none if there are too few matrices.
+    pub fn points<'a>(&'a self, foot: usize, world_from_node: &'a [Mat4]) -> impl Iterator<Item = Vec3> + 'a {
+        let foot = self.posable_foot(foot, world_from_node);
+        foot.into_iter().flat_map(|foot| foot.points(world_from_node))
+    }
+
+    /// The foot's lowest world point along `up`, the ground's normal. `None` if the foot has no
+    /// bound points or there are too few matrices.
+    pub fn lowest_point(&self, foot: usize, world_from_node: &[Mat4], up: Vec3) -> Option<Vec3> {
+        let foot = self.posable_foot(foot, world_from_node)?;
+
+        let mut lowest = None;
+        let mut lowest_height = f32::INFINITY;
+        let mut keep_if_lower = |point: Vec3| {
+            let height = point.dot(up);
+            if height < lowest_height {
+                lowest = Some(point);
+                lowest_height = height;
+            }
+        };
+
+        for points in &foot.rigid {
+            keep_if_lower(points.lowest_in_world(world_from_node, up));
+        }
+        for point in foot.blended_points(world_from_node) {
+            keep_if_lower(point);
+        }
+        lowest
+    }
+
+    /// The foot, if it exists and there is a matrix for each of its nodes.
+    fn posable_foot(&self, foot: usize, world_from_node: &[Mat4]) -> Option<&BoundFoot> {
+        self.feet.get(foot).filter(|foot| foot.matrices_needed <= world_from_node.len())
+    }
+}

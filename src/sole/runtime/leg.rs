@@ -1,0 +1,160 @@
+//! A leg of two bones, and the inverse kinematics that bend it.
+
+use glam::{Mat4, Quat, Vec3};
+
+use super::path::NodeTree;
+
+/// A knee this near to the line from hip to ankle, as a share of the thigh's length, is straight.
+const STRAIGHT_KNEE_SHARE: f32 = 1e-4;
+
+/// A part of a leg that moves as one.
+#[derive(Clone, Copy, Debug)]
+enum Part {
+    Thigh,
+    Shin,
+    Foot,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct CarriedNode {
+    node: usize,
+    part: Part,
+}
+
+/// A hip, a knee and an ankle, with the nodes that each of them carries.
+#[derive(Clone, Debug)]
+pub struct Leg {
+    hip: usize,
+    knee: usize,
+    ankle: usize,
+    /// The hip and every node under it, in order of index.
+    carried: Vec<CarriedNode>,
+}
+
+/// Where a leg's hip, knee and ankle are, in world space.
+#[derive(Clone, Copy)]
+struct LegShape {
+    hip: Vec3,
+    knee: Vec3,
+    ankle: Vec3,
+}
+
+impl Leg {
+    /// `skeleton` is each node's name and parent. `None` unless the ankle lies under the knee and
+    /// the knee under the hip; there may be twist bones between them.
+    pub fn new<'a>(
+        skeleton: impl IntoIterator<Item = (&'a str, Option<usize>)>,
+        hip: usize,
+        knee: usize,
+        ankle: usize,
+    ) -> Option<Self> {
+        let tree = NodeTree::new(skeleton);
+        if !tree.is_under(ankle, knee) || !tree.is_under(knee, hip) {
+            return None;
+        }
+
+        let mut leg = Self { hip, knee, ankle, carried: Vec::new() };
+        for node in 0..tree.node_count() {
+            if let Some(part) = tree.lineage(node).find_map(|ancestor| leg.part_starting_at(ancestor)) {
+                leg.carried.push(CarriedNode { node, part });
+            }
+        }
+        Some(leg)
+    }
+
+    fn part_starting_at(&self, node: usize) -> Option<Part> {
+        if node == self.hip {
+            Some(Part::Thigh)
+        } else if node == self.knee {
+            Some(Part::Shin)
+        } else if node == self.ankle {
+            Some(Part::Foot)
+        } else {
+            None
+        }
+    }
+
+    /// Whether there is a matrix for each of the leg's nodes.
+    pub(super) fn is_covered_by(&self, world_from_node: &[Mat4]) -> bool {
+        self.carried.last().is_some_and(|last| last.node < world_from_node.len())
+    }
+
+    pub(super) fn ankle_position(&self, world_from_node: &[Mat4]) -> Vec3 {
+        origin(world_from_node[self.ankle])
+    }
+
+    /// Bends the leg, in the plane that it is bent in, to bring the ankle as near to `target` as
+    /// it reaches. The foot keeps its orientation.
+    pub(crate) fn reach(&self, world_from_node: &mut [Mat4], target: Vec3) {
+        let old = LegShape {
+            hip: origin(world_from_node[self.hip]),
+            knee: origin(world_from_node[self.knee]),
+            ankle: origin(world_from_node[self.ankle]),
+        };
+        let Some(new) = old.reaching(target) else {
+            return;
+        };
+
+        let thigh_move = move_bone(old.hip, old.knee, new.hip, new.knee);
+        let shin_move = move_bone(old.knee, old.ankle, new.knee, new.ankle);
+        let foot_move = Mat4::from_translation(new.ankle - old.ankle);
+        for &CarriedNode { node, part } in &self.carried {
+            let moved_from_world = match part {
+                Part::Thigh => thigh_move,
+                Part::Shin => shin_move,
+                Part::Foot => foot_move,
+            };
+            world_from_node[node] = moved_from_world * world_from_node[node];
+        }
+    }
+}
+
+impl LegShape {
+    /// The shape with the same hip and bone lengths whose ankle is nearest to `target`. `None` if a
+    /// bone has no length, or the ankle or the target is at the hip.
+    fn reaching(self, target: Vec3) -> Option<Self> {
+        let thigh_length = self.hip.distance(self.knee);
+        let shin_length = self.knee.distance(self.ankle);
+        let old_axis = (self.ankle - self.hip).try_normalize()?;
+        let axis = (target - self.hip).try_normalize()?;
+        if thigh_length * shin_length == 0.0 {
+            return None;
+        }
+
+        let folded_length = (thigh_length - shin_length).abs();
+        let straight_length = thigh_length + shin_length;
+        let span = self.hip.distance(target).max(folded_length).min(straight_length);
+
+        // The law of cosines gives the knee's distance along the axis, and Pythagoras its distance off it.
+        let knee_along = (span * span + thigh_length * thigh_length - shin_length * shin_length) / (2.0 * span);
+        let knee_off = (thigh_length * thigh_length - knee_along * knee_along).max(0.0).sqrt();
+
+        // A straight leg shows no plane, so it bends toward +Z, the way that glTF characters face.
+        let old_knee_offset = (self.knee - self.hip).reject_from_normalized(old_axis);
+        let is_bent = old_knee_offset.length() > STRAIGHT_KNEE_SHARE * thigh_length;
+        let pole = if is_bent { old_knee_offset } else { Vec3::Z };
+        let bend_direction = pole.reject_from_normalized(axis).normalize_or(axis.any_orthonormal_vector());
+
+        let knee = self.hip + axis * knee_along + bend_direction * knee_off;
+        let ankle = self.hip + axis * span;
+        Some(Self { hip: self.hip, knee, ankle })
+    }
+}
+
+fn origin(world_from_node: Mat4) -> Vec3 {
+    world_from_node.w_axis.truncate()
+}
+
+/// The rigid move that takes a bone's two ends to their new places, with no twist.
+fn move_bone(start: Vec3, end: Vec3, new_start: Vec3, new_end: Vec3) -> Mat4 {
+    let turn = turn_between(end - start, new_end - new_start);
+    Mat4::from_rotation_translation(turn, new_start - turn * start)
+}
+
+/// The shortest rotation between two directions. Unlike glam's, it does not round small ones to none.
+fn turn_between(from: Vec3, to: Vec3) -> Quat {
+    let cross = from.cross(to);
+    let angle = cross.length().atan2(from.dot(to));
+    let any_axis = from.normalize_or(Vec3::X).any_orthonormal_vector();
+    Quat::from_axis_angle(cross.normalize_or(any_axis), angle)
+}
