@@ -27,7 +27,7 @@ impl Progress {
     /// Records that `done` of `total` steps are complete, and fails if the work is cancelled.
     pub(crate) fn report(&self, done: usize, total: usize) -> Result<()> {
         let thousandths = 1000 * done.min(total) / total.max(1);
-self.thousandths.store(thousandths as u32, Relaxed);
+        self.thousandths.store(thousandths as u32, Relaxed);
         self.check()
     }
 

@@ -91,7 +91,12 @@ fn print_feet(skeleton: &Skeleton, feet: &Feet) {
     print_heading(feet.feet.len(), "foot");
     let mut table = Table::new(&["node", "foot", "root", "found by"]);
     for foot in &feet.feet {
-        table.row([foot.node.to_string(), foot.name.clone(), skeleton.label(foot.node), foot.found_by.name().to_owned()]);
+        table.row([
+            foot.node.to_string(),
+            foot.name.clone(),
+            skeleton.label(foot.node),
+            foot.found_by.name().to_owned(),
+        ]);
     }
     table.print();
 

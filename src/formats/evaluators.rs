@@ -3,8 +3,10 @@
 use std::path::Path;
 
 use super::files;
-use crate::Result;
+use crate::warning::FileWarning;
+use crate::{Result, Warning};
 
+/// Each one's file name and source.
 const EVALUATORS: [(&str, &str); 2] = [
     ("RigscopeSole.cs", include_str!("../../assets/unity/RigscopeSole.cs")),
     ("rigscope-sole.mjs", include_str!("../../assets/three/rigscope-sole.mjs")),
@@ -12,14 +14,14 @@ const EVALUATORS: [(&str, &str); 2] = [
 
 /// Saves them beside a sole file. One that is there already and differs may have been edited, so it
 /// is left alone, with a warning.
-pub(crate) fn save_evaluators(sole_file: &Path) -> Result<Vec<crate::Warning>> {
+pub(crate) fn save_evaluators(sole_file: &Path) -> Result<Vec<Warning>> {
     let mut warnings = Vec::new();
     for (name, source) in EVALUATORS {
         let target = sole_file.with_file_name(name);
         if !target.exists() {
             files::write(&target, source.as_bytes())?;
         } else if files::read(&target)? != source.as_bytes() {
-            warnings.push(format!("a different {name} is there already and was kept").into());
+            warnings.push(FileWarning::EvaluatorKept { file: name }.into());
         }
     }
     Ok(warnings)

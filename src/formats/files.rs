@@ -5,7 +5,8 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use super::limits::FILE_BYTES;
-use crate::{Error, ErrorKind, Result};
+use crate::problem::FileProblem;
+use crate::{Error, Result};
 
 /// The last part of a path, as text.
 pub(crate) fn file_name(path: &Path) -> String {
@@ -24,28 +25,28 @@ pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
 
 /// Reads at most `most_bytes` of a regular file. A pipe or a device could block for ever.
 pub(crate) fn read_start(path: &Path, most_bytes: usize) -> Result<Vec<u8>> {
-    let failed = |error: io::Error| match error.kind() {
-        io::ErrorKind::NotFound => {
-            Error::new(ErrorKind::Io, "the file is missing", "Check the path, or put the file back.")
-        }
-        _ => Error::new(
-            ErrorKind::Io,
-            format!("the file cannot be read ({error})"),
-            "Check the path and its permissions.",
-        ),
-    };
-    let metadata = fs::metadata(path).map_err(failed)?;
-    if !metadata.is_file() {
-        let cause = if metadata.is_dir() { "this is a folder, not a file" } else { "this is not a regular file" };
-        return Err(Error::new(ErrorKind::Io, cause, "Name a file on disk."));
+    let metadata = fs::metadata(path).map_err(read_error)?;
+    if metadata.is_dir() {
+        return Err(FileProblem::IsFolder.into());
     }
-    let length = usize::try_from(metadata.len()).unwrap_or(usize::MAX);
-    FILE_BYTES.check(length)?;
-    let mut bytes = Vec::with_capacity(length.min(most_bytes));
-    File::open(path)
-        .and_then(|file| file.take(length.min(most_bytes) as u64).read_to_end(&mut bytes))
-        .map_err(failed)?;
+    if !metadata.is_file() {
+        return Err(FileProblem::NotRegular.into());
+    }
+    let file_bytes = usize::try_from(metadata.len()).unwrap_or(usize::MAX);
+    FILE_BYTES.check(file_bytes)?;
+
+    let wanted_bytes = file_bytes.min(most_bytes);
+    let mut bytes = Vec::with_capacity(wanted_bytes);
+    let file = File::open(path).map_err(read_error)?;
+    file.take(wanted_bytes as u64).read_to_end(&mut bytes).map_err(read_error)?;
     Ok(bytes)
+}
+
+fn read_error(error: io::Error) -> Error {
+    match error.kind() {
+        io::ErrorKind::NotFound => FileProblem::Missing.into(),
+        _ => FileProblem::Unreadable { reason: error.to_string() }.into(),
+    }
 }
 
 /// Reads a whole regular file.
@@ -56,55 +57,63 @@ pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
 /// Where a file that a rig refers to lies. Addresses and network shares are refused.
 pub(super) fn side_path(folder: &Path, reference: &str) -> Result<PathBuf> {
     let reference = reference.replace('\\', "/");
-    let has_scheme = reference.split_once(':').is_some_and(|(scheme, _)| {
-        scheme.len() > 1 && scheme.chars().all(|c| c.is_ascii_alphanumeric() || "+-.".contains(c))
-    });
-    if has_scheme || reference.starts_with("//") {
-        return Err(Error::new(
-            ErrorKind::Unsupported,
-            "it is not a local file, and nothing is fetched from a network",
-            "Put the file beside the rig and refer to it by name.",
-        ));
+    if has_uri_scheme(&reference) || reference.starts_with("//") {
+        return Err(FileProblem::NotLocal.into());
     }
     Ok(folder.join(reference))
 }
 
+/// Whether the text starts as `https:` does. One letter before the colon is a drive.
+fn has_uri_scheme(reference: &str) -> bool {
+    let Some((scheme, _)) = reference.split_once(':') else {
+        return false;
+    };
+    scheme.len() > 1 && scheme.chars().all(|character| character.is_ascii_alphanumeric() || "+-.".contains(character))
+}
+
 /// Fails if writing `target` would replace one of `sources`.
 pub(crate) fn refuse_to_replace<'a>(target: &Path, sources: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {
-    let Ok(real_target) = fs::canonicalize(target) else { return Ok(()) };
-    if sources.into_iter().any(|source| fs::canonicalize(source).is_ok_and(|source| source == real_target)) {
-        return Err(Error::setting("the export would replace a file that it was made from", "Choose another name.")
-            .in_file(target));
+    // A target that does not exist yet replaces nothing.
+    let Ok(real_target) = fs::canonicalize(target) else {
+        return Ok(());
+    };
+    for source in sources {
+        if fs::canonicalize(source).is_ok_and(|real_source| real_source == real_target) {
+            return Err(Error::from(FileProblem::WouldReplaceSource).in_file(target));
+        }
     }
     Ok(())
 }
 
 /// Writes beside the target and renames, so a failure leaves the earlier file whole.
 pub(crate) fn write(target: &Path, bytes: &[u8]) -> Result<()> {
-    let attempt = || -> io::Result<()> {
-        // Through a link, the file that it points at is the one to replace.
-        let target = fs::canonicalize(target).or_else(|_| std::path::absolute(target))?;
-        let earlier = fs::metadata(&target).ok();
-        if earlier.as_ref().is_some_and(|earlier| !earlier.is_file()) {
-            return Err(io::Error::other("it is not a regular file"));
-        }
-        // Unlike a plain temporary file, this one gets the permissions of any new file.
-        let mut draft = tempfile::Builder::new()
-            .prefix(".rigscope-")
-            .make_in(target.parent().unwrap_or(&target), |path| File::create_new(path))?;
-        draft.write_all(bytes)?;
-        if let Some(earlier) = earlier {
-            draft.as_file().set_permissions(earlier.permissions())?;
-        }
-        draft.as_file().sync_all()?;
-        draft.persist(&target)?;
-        Ok(())
-    };
-    attempt().map_err(|error| {
-        let cause = match error.kind() {
-            io::ErrorKind::NotFound => "the file cannot be written: its folder does not exist".to_owned(),
-            _ => format!("the file cannot be written ({error})"),
-        };
-        Error::new(ErrorKind::Io, cause, "Choose a folder that exists, has room and may be written to.").in_file(target)
-    })
+    write_through_draft(target, bytes).map_err(|error| write_error(error).in_file(target))
+}
+
+fn write_through_draft(target: &Path, bytes: &[u8]) -> io::Result<()> {
+    // Through a link, the file that it points at is the one to replace.
+    let target = fs::canonicalize(target).or_else(|_| std::path::absolute(target))?;
+    let earlier = fs::metadata(&target).ok();
+    if earlier.as_ref().is_some_and(|earlier| !earlier.is_file()) {
+        return Err(io::Error::other("it is not a regular file"));
+    }
+
+    // Unlike a plain temporary file, this one gets the permissions of any new file.
+    let folder = target.parent().unwrap_or(&target);
+    let mut draft = tempfile::Builder::new().prefix(".rigscope-").make_in(folder, |path| File::create_new(path))?;
+    draft.write_all(bytes)?;
+    if let Some(earlier) = earlier {
+        draft.as_file().set_permissions(earlier.permissions())?;
+    }
+
+    draft.as_file().sync_all()?;
+    draft.persist(&target)?;
+    Ok(())
+}
+
+fn write_error(error: io::Error) -> Error {
+    match error.kind() {
+        io::ErrorKind::NotFound => FileProblem::OutputFolderMissing.into(),
+        _ => FileProblem::Unwritable { reason: error.to_string() }.into(),
+    }
 }

@@ -3,40 +3,39 @@
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
-use crate::text::grouped;
-use crate::{Error, ErrorKind, Result};
+use crate::Result;
+use crate::problem::{FileProblem, Quantity};
 
+const MEBIBYTE: usize = 1 << 20;
+
+/// The most of one quantity that is read.
 #[derive(Clone, Copy)]
 pub(super) struct Limit {
     pub most: usize,
-    what: &'static str,
+    quantity: Quantity,
 }
 
-pub(super) const FILE_BYTES: Limit = Limit { most: 768 << 20, what: "bytes in one file" };
-pub(super) const JSON_BYTES: Limit = Limit { most: 512 << 20, what: "bytes of JSON" };
-pub(super) const DECODED_BYTES: Limit = Limit { most: 768 << 20, what: "bytes of decoded data" };
-pub(super) const VERTICES: Limit = Limit { most: 8_000_000, what: "vertices" };
-pub(super) const NODES: Limit = Limit { most: 200_000, what: "nodes" };
-pub(super) const DEPTH: Limit = Limit { most: 20_000, what: "levels of nodes" };
-pub(super) const PRIMITIVES: Limit = Limit { most: 100_000, what: "drawn primitives" };
-pub(super) const INFLUENCES: Limit = Limit { most: 256, what: "influences on a vertex" };
-pub(super) const KEYS: Limit = Limit { most: 30_000_000, what: "animation keys" };
-pub(super) const CLIP_SECONDS: Limit = Limit { most: 20_000, what: "seconds of clips" };
-pub(super) const KEY_SECONDS: Limit = Limit { most: 100_000, what: "seconds to a key" };
-pub(super) const COORDINATE: Limit = Limit { most: 1_000_000_000, what: "units from the origin" };
-pub(super) const IMAGE_SIDE: Limit = Limit { most: 16_384, what: "pixels along an image's side" };
+pub(super) const FILE_BYTES: Limit = Limit { most: 768 * MEBIBYTE, quantity: Quantity::FileBytes };
+pub(super) const JSON_BYTES: Limit = Limit { most: 512 * MEBIBYTE, quantity: Quantity::JsonBytes };
+pub(super) const DECODED_BYTES: Limit = Limit { most: 768 * MEBIBYTE, quantity: Quantity::DecodedBytes };
+pub(super) const VERTICES: Limit = Limit { most: 8_000_000, quantity: Quantity::Vertices };
+pub(super) const NODES: Limit = Limit { most: 200_000, quantity: Quantity::Nodes };
+pub(super) const DEPTH: Limit = Limit { most: 20_000, quantity: Quantity::Depth };
+pub(super) const PRIMITIVES: Limit = Limit { most: 100_000, quantity: Quantity::Primitives };
+pub(super) const INFLUENCES: Limit = Limit { most: 256, quantity: Quantity::Influences };
+pub(super) const KEYS: Limit = Limit { most: 30_000_000, quantity: Quantity::Keys };
+pub(super) const CLIP_SECONDS: Limit = Limit { most: 20_000, quantity: Quantity::ClipSeconds };
+pub(super) const KEY_SECONDS: Limit = Limit { most: 100_000, quantity: Quantity::KeySeconds };
+pub(super) const COORDINATE: Limit = Limit { most: 1_000_000_000, quantity: Quantity::Coordinate };
+pub(super) const IMAGE_SIDE: Limit = Limit { most: 16_384, quantity: Quantity::ImageSide };
 
 impl Limit {
+    /// Fails if `amount` is over the limit.
     pub fn check(self, amount: usize) -> Result<()> {
-        if amount <= self.most {
-            return Ok(());
+        if amount > self.most {
+            return Err(FileProblem::OverLimit { quantity: self.quantity, amount, most: self.most }.into());
         }
-        let cause = format!("{} {} is over the limit of {}", grouped(amount), self.what, grouped(self.most));
-        Err(Error::new(
-            ErrorKind::OverLimit,
-            cause,
-            "If the file is sound, export the character alone, or at a lower level of detail.",
-        ))
+        Ok(())
     }
 }
 
@@ -51,8 +50,11 @@ impl Budget {
         Self { limit, spent: AtomicUsize::new(0) }
     }
 
+    /// Adds to the total, and fails if that is over the limit.
     pub fn spend(&self, amount: usize) -> Result<()> {
+        // Checking the amount alone first keeps the sum from overflowing.
         self.limit.check(amount)?;
-        self.limit.check(self.spent.fetch_add(amount, Relaxed) + amount)
+        let spent_before = self.spent.fetch_add(amount, Relaxed);
+        self.limit.check(spent_before + amount)
     }
 }

@@ -24,6 +24,8 @@ mod info;
 #[cfg(feature = "tools")]
 mod limits;
 #[cfg(feature = "tools")]
+mod load_settings;
+#[cfg(feature = "tools")]
 pub(crate) mod obj;
 #[cfg(feature = "tools")]
 mod reading;
@@ -32,6 +34,8 @@ mod rig_file;
 #[cfg(feature = "tools")]
 mod sniff;
 #[cfg(feature = "tools")]
+mod sole_origin;
+#[cfg(feature = "tools")]
 pub(crate) mod tables;
 
 #[cfg(feature = "tools")]
@@ -39,7 +43,9 @@ pub(crate) use info::RigInfo;
 #[cfg(feature = "tools")]
 pub(crate) use rig_file::SAMPLE_GLB;
 #[cfg(feature = "tools")]
-pub use rig_file::{LoadSettings, RigFile, Size};
+pub use rig_file::RigFile;
+#[cfg(feature = "tools")]
+pub use load_settings::{LoadSettings, Size};
 
 /// Indented JSON with a final newline.
 pub(crate) fn pretty_json(value: &impl serde::Serialize) -> String {

@@ -3,23 +3,35 @@
 use std::path::{Path, PathBuf};
 
 use super::files;
+use super::sniff::refuse_lfs_pointer;
+use crate::warning::FileWarning;
 use crate::{Result, Warning};
 
+/// A file with the same fault in every item would otherwise bury the rest.
+const MOST_WARNINGS: usize = 200;
+
+/// The reading of one rig's file.
 pub(super) struct Reading<'a> {
-    pub folder: &'a Path,
+    /// Where side files are looked for.
+    folder: &'a Path,
     pub warnings: Vec<Warning>,
+    /// The other files that were read.
     pub side_files: Vec<PathBuf>,
 }
 
-impl Reading<'_> {
+impl<'a> Reading<'a> {
+    pub fn new(rig_path: &'a Path) -> Self {
+        let folder = rig_path.parent().unwrap_or(Path::new(""));
+        Self { folder, warnings: Vec::new(), side_files: Vec::new() }
+    }
+
+    /// Records a warning, unless it is a repeat or there are too many.
     pub fn warn(&mut self, warning: impl Into<Warning>) {
         let warning = warning.into();
-        /// A file with the same fault in every item would otherwise bury the rest.
-        const MOST_WARNINGS: usize = 200;
-        match self.warnings.len() {
-            MOST_WARNINGS => self.warnings.push("there are more warnings, which are not listed".to_owned().into()),
-            count if count < MOST_WARNINGS && !self.warnings.contains(&warning) => self.warnings.push(warning),
-            _ => {}
+        if self.warnings.len() == MOST_WARNINGS {
+            self.warnings.push(FileWarning::MoreNotListed.into());
+        } else if self.warnings.len() < MOST_WARNINGS && !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
         }
     }
 
@@ -27,7 +39,7 @@ impl Reading<'_> {
     pub fn side_file(&mut self, reference: &str) -> Result<Vec<u8>> {
         let path = files::side_path(self.folder, reference)?;
         let bytes = files::read(&path)?;
-        super::sniff::refuse_lfs_pointer(&bytes)?;
+        refuse_lfs_pointer(&bytes)?;
         self.side_files.push(path);
         Ok(bytes)
     }

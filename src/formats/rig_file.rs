@@ -3,64 +3,21 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::gltf::{self, Document};
 use super::reading::Reading;
 use super::sniff::{Format, HEAD_BYTES, sniff};
-use super::{fbx, files, obj};
+use super::{LoadSettings, fbx, files, obj};
 use crate::rig::findings::weight_warnings;
 use crate::rig::retarget::retarget;
-use crate::rig::{Clip, Rig};
+use crate::rig::Rig;
 use crate::sections::SectionedSkin;
-use crate::text::{counted, listed};
-use crate::warning::worded;
-use crate::{Error, Result, Warning};
+use crate::problem::FileProblem;
+use crate::warning::{FileWarning, worded};
+use crate::{Result, Warning};
 
 pub(crate) static SAMPLE_GLB: &[u8] = include_bytes!("../../assets/mannequin.glb");
-
-/// How large a rig really is, for files in the wrong units.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-#[non_exhaustive]
-pub enum Size {
-    /// The file's units are right.
-    #[default]
-    AsInFile,
-    /// One world unit is this many metres.
-    Scale(f32),
-    /// The rest pose is this many metres tall.
-    Height(f32),
-}
-
-impl Size {
-    pub(crate) fn metres_per_unit(self, rig: &Rig) -> Result<f32> {
-        let scale = match self {
-            Self::AsInFile => 1.0,
-            Self::Scale(scale) => scale,
-            Self::Height(metres) => metres / rig.height(),
-        };
-        if !(1e-9..=1e9).contains(&scale) {
-            return Err(Error::setting(
-                format!("a scale of {scale} cannot be used"),
-                "Give a positive scale, or a height for a rig that has one.",
-            ));
-        }
-        Ok(scale)
-    }
-}
-
-/// What to add to a rig as it is opened.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase", default)]
-#[non_exhaustive]
-pub struct LoadSettings {
-    /// Files whose clips are added, matched by bone name.
-    pub clip_files: Vec<PathBuf>,
-    /// Changes millimetre figures and tolerances, never points or matrices.
-    pub size: Size,
-}
 
 /// An open glTF, GLB, VRM, FBX or OBJ file.
 pub struct RigFile {
@@ -76,16 +33,22 @@ pub struct RigFile {
     bytes: Arc<Vec<u8>>,
     /// The rig's file, its side files and the clip files.
     sources: Vec<PathBuf>,
-    digests: OnceLock<(String, Option<String>)>,
+    digests: OnceLock<Digests>,
+}
+
+/// SHA-256 digests in hexadecimal, by which an export knows the rig that it was made from.
+pub(super) struct Digests {
+    pub file: String,
+    /// Of all the side buffers end to end; `None` if there are none.
+    pub side_buffers: Option<String>,
 }
 
 impl RigFile {
     /// Opens a file, telling its format by content.
     pub fn open(path: impl AsRef<Path>, settings: &LoadSettings) -> Result<Self> {
         let path = path.as_ref();
-        // A large file in the wrong format is refused without being read.
-        let bytes = files::read_start(path, HEAD_BYTES).and_then(|head| sniff(&head)).and_then(|_| files::read(path));
-        let mut file = Self::from_bytes(bytes.map_err(|error| error.in_file(path))?, path, settings)?;
+        let bytes = read_if_format_is_known(path).map_err(|error| error.in_file(path))?;
+        let mut file = Self::from_bytes(bytes, path, settings)?;
         file.sources.push(path.to_owned());
         Ok(file)
     }
@@ -98,12 +61,13 @@ impl RigFile {
 
     /// The built-in mannequin.
     pub fn sample(settings: &LoadSettings) -> Result<Self> {
-        Ok(Self { is_sample: true, ..Self::from_bytes(SAMPLE_GLB.to_vec(), "mannequin.glb", settings)? })
+        let mut file = Self::from_bytes(SAMPLE_GLB.to_vec(), "mannequin.glb", settings)?;
+file.is_sample = true;
+Ok(file)
     }
 
     fn read(bytes: Arc<Vec<u8>>, path: &Path, settings: &LoadSettings) -> Result<Self> {
-        let mut reading =
-            Reading { folder: path.parent().unwrap_or(Path::new("")), warnings: Vec::new(), side_files: Vec::new() };
+        let mut reading = Reading::new(path);
         let as_gltf = match sniff(&bytes)? {
             Format::Glb | Format::Gltf => Arc::clone(&bytes),
             Format::Fbx => Arc::new(fbx::to_glb(&bytes, &mut reading)?),
@@ -111,6 +75,7 @@ impl RigFile {
         };
         let document = Document::parse(as_gltf, &mut reading)?;
         let rig = gltf::read_rig(&document, &mut reading)?;
+
         let Reading { mut warnings, side_files, .. } = reading;
         warnings.extend(weight_warnings(&rig));
         let mut file = Self {
@@ -125,42 +90,39 @@ impl RigFile {
             sources: side_files,
             digests: OnceLock::new(),
         };
+
         for clip_file in &settings.clip_files {
             file.add_clips(clip_file).map_err(|error| error.in_file(clip_file))?;
         }
-        Arc::make_mut(&mut file.rig).metres_per_unit = settings.size.metres_per_unit(&file.rig)?;
+        let metres_per_unit = settings.size.metres_per_unit(&file.rig)?;
+Arc::make_mut(&mut file.rig).metres_per_unit = metres_per_unit;
         file.worded_warnings = worded(&file.warnings);
         Ok(file)
     }
 
+    /// Adds another file's clips, matched by bone name and named after that file.
     fn add_clips(&mut self, path: &Path) -> Result<()> {
         let source = Self::open(path, &LoadSettings::default())?;
         if source.rig.clips.is_empty() {
-            return Err(Error::setting("the file has no clips", "Export it with its animation."));
+            return Err(FileProblem::NoClips.into());
         }
-        let moved = retarget(&source.rig, &self.rig);
-        if moved.matched_count == 0 {
-            return Err(Error::setting(
-                format!("none of its animated bones match the rig's by name: {}", listed(&moved.unmatched)),
-                "Use clips made for this skeleton.",
-            ));
+
+        let retargeted = retarget(&source.rig, &self.rig);
+        if retargeted.matched_count == 0 {
+            return Err(FileProblem::NoBonesMatch { bones: retargeted.unmatched }.into());
         }
-        if !moved.unmatched.is_empty() {
-            self.warnings.push(
-                format!(
-                    "{}: {} did not match the rig: {}",
-                    files::file_name(path),
-                    counted(moved.unmatched.len(), "bone"),
-                    listed(&moved.unmatched)
-                )
-                .into(),
-            );
+        if !retargeted.unmatched.is_empty() {
+            let warning = FileWarning::ClipBonesUnmatched { file: files::file_name(path), bones: retargeted.unmatched };
+            self.warnings.push(warning.into());
         }
+
         // A lone take is nearly always called "Take 001" or "mixamo.com"; its file has the real name.
-        let (stem, is_lone) = (files::file_stem(path), moved.clips.len() == 1);
-        let renamed =
-            |clip: Clip| Clip::new(if is_lone { stem.clone() } else { format!("{stem}/{}", clip.name) }, clip.channels);
-        Arc::make_mut(&mut self.rig).clips.extend(moved.clips.into_iter().map(renamed));
+        let stem = files::file_stem(path);
+        let is_lone = retargeted.clips.len() == 1;
+        for mut clip in retargeted.clips {
+            clip.name = if is_lone { stem.clone() } else { format!("{stem}/{}", clip.name) };
+            Arc::make_mut(&mut self.rig).clips.push(clip);
+        }
         self.sources.extend(source.sources);
         Ok(())
     }
@@ -215,16 +177,30 @@ impl RigFile {
         files::write(target, bytes)
     }
 
-    /// The SHA-256 of the file, and of its side buffers if it has any.
-    pub(super) fn digests(&self) -> &(String, Option<String>) {
-        self.digests.get_or_init(|| {
-            let buffers = self.document.side_buffers();
-            let of_buffers =
-                buffers.iter().fold(Sha256::new(), |hash, buffer| hash.chain_update(buffer.as_slice())).finalize();
-            (
-                format!("{:x}", Sha256::digest(self.bytes.as_slice())),
-                (!buffers.is_empty()).then(|| format!("{of_buffers:x}")),
-            )
+    /// Computed on first use.
+    pub(super) fn digests(&self) -> &Digests {
+        self.digests.get_or_init(|| Digests {
+            file: format!("{:x}", Sha256::digest(self.bytes.as_slice())),
+            side_buffers: self.side_buffers_digest(),
         })
     }
+
+    fn side_buffers_digest(&self) -> Option<String> {
+        let buffers = self.document.side_buffers();
+        if buffers.is_empty() {
+            return None;
+        }
+        let mut hasher = Sha256::new();
+        for buffer in buffers {
+            hasher.update(buffer.as_slice());
+        }
+        Some(format!("{:x}", hasher.finalize()))
+    }
+}
+
+/// A large file in the wrong format is refused without being read.
+fn read_if_format_is_known(path: &Path) -> Result<Vec<u8>> {
+    let head = files::read_start(path, HEAD_BYTES)?;
+    sniff(&head)?;
+    files::read(path)
 }

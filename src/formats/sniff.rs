@@ -1,11 +1,16 @@
 //! Tells a file's format from its first bytes.
 
 use super::unicode::decode_text;
-use crate::{Error, ErrorKind, Result};
+use crate::Result;
+use crate::problem::{FileProblem, OtherFormat};
 
 /// How much of a file [`sniff`] wants to see.
 pub(super) const HEAD_BYTES: usize = 1 << 16;
 
+pub(super) const BINARY_FBX_SIGNATURE: &[u8] = b"Kaydara FBX";
+const GLB_SIGNATURE: &[u8] = b"glTF";
+
+/// A format that is read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Format {
     Glb,
@@ -14,67 +19,85 @@ pub(super) enum Format {
     Obj,
 }
 
-/// Formats that people bring and that are not read.
-const OTHER_FORMATS: [(&[u8], &str); 17] = [
-    (b"BLENDER", "a Blender .blend file"),
-    (b"\x28\xb5\x2f\xfd", "a Zstandard archive, such as a compressed Blender .blend file"),
-    (b"\x1f\x8b", "a gzip archive, such as a compressed Blender .blend file or a Unity package"),
-    (b"PK\x03\x04", "a ZIP archive, such as a USDZ file"),
-    (b"PXR-USDC", "a USD file"),
-    (b"#usda", "a USD file"),
-    (b"//Maya", "a Maya scene"),
-    (b"FOR4", "a Maya scene"),
-    (b"FOR8", "a Maya scene"),
-    (b"\xd0\xcf\x11\xe0", "a 3ds Max scene or another compound document"),
-    (b"\xc1\x83\x2a\x9e", "an Unreal asset"),
-    (b"PMX ", "a MikuMikuDance model"),
-    (b"HIERARCHY", "a BVH motion file"),
-    (b"ply", "a PLY mesh"),
-    (b"solid", "an STL mesh"),
-    (b"\x89PNG", "a PNG image"),
-    (b"\xff\xd8\xff", "a JPEG image"),
+/// How files start that people bring and that are not read.
+const OTHER_SIGNATURES: [(&[u8], OtherFormat); 17] = [
+    (b"BLENDER", OtherFormat::Blender),
+    (b"\x28\xb5\x2f\xfd", OtherFormat::Zstandard),
+    (b"\x1f\x8b", OtherFormat::Gzip),
+    (b"PK\x03\x04", OtherFormat::Zip),
+    (b"PXR-USDC", OtherFormat::Usd),
+    (b"#usda", OtherFormat::Usd),
+    (b"//Maya", OtherFormat::Maya),
+    (b"FOR4", OtherFormat::Maya),
+    (b"FOR8", OtherFormat::Maya),
+    (b"\xd0\xcf\x11\xe0", OtherFormat::CompoundDocument),
+    (b"\xc1\x83\x2a\x9e", OtherFormat::Unreal),
+    (b"PMX ", OtherFormat::MikuMikuDance),
+    (b"HIERARCHY", OtherFormat::Bvh),
+    (b"ply", OtherFormat::Ply),
+    (b"solid", OtherFormat::Stl),
+    (b"\x89PNG", OtherFormat::Png),
+    (b"\xff\xd8\xff", OtherFormat::Jpeg),
 ];
 
 /// Fails if `bytes` are a stand-in for a file that Git LFS has not fetched.
 pub(super) fn refuse_lfs_pointer(bytes: &[u8]) -> Result<()> {
-    if decode_text(&bytes[..bytes.len().min(128)]).starts_with("version https://git-lfs") {
-        return Err(Error::new(
-            ErrorKind::Broken,
-            "this is a Git LFS pointer, not the file itself",
-            "Run `git lfs pull`.",
-        ));
+    /// Enough for the pointer's first line, in UTF-16 too.
+    const FIRST_LINE_BYTES: usize = 128;
+
+    let start = decode_text(&bytes[..bytes.len().min(FIRST_LINE_BYTES)]);
+    if start.starts_with("version https://git-lfs") {
+        return Err(FileProblem::LfsPointer.into());
     }
     Ok(())
 }
 
+/// The file's format, or an error that says what it is instead.
 pub(super) fn sniff(bytes: &[u8]) -> Result<Format> {
     let head = &bytes[..bytes.len().min(HEAD_BYTES)];
     refuse_lfs_pointer(head)?;
-    let text = decode_text(head);
-    // A head that ends inside a character is read as Latin-1; the marks looked for here are ASCII.
-    let text = text.trim_start();
-    let starts_a_line = |marks: &[&str]| {
-        text.split(['\n', '\r']).any(|line| marks.iter().any(|mark| line.trim_start().starts_with(mark)))
-    };
-    let other = OTHER_FORMATS.iter().find(|(magic, _)| head.starts_with(magic)).map(|&(_, what)| what);
-    let what = match other {
-        Some(what) => what,
-        None if head.starts_with(b"glTF") => return Ok(Format::Glb),
-        None if head.starts_with(b"Kaydara FBX") => return Ok(Format::Fbx),
-        None if text.is_empty() => return Err(Error::broken("the file is empty")),
-        None if b"glTF".starts_with(head) || b"Kaydara FBX".starts_with(head) => {
-            return Err(Error::broken("the file is cut short inside its header"));
+
+    for (signature, format) in OTHER_SIGNATURES {
+        if head.starts_with(signature) {
+            return Err(FileProblem::OtherFormat { format }.into());
         }
-        None if text.starts_with('{') => return Ok(Format::Gltf),
-        None if text.starts_with('<') && text.contains("COLLADA") => "a COLLADA file",
-        None if text.starts_with('<') => "an HTML or XML page, as a failed download often is",
-        None if starts_a_line(&["; FBX", "FBXHeaderExtension"]) => return Ok(Format::Fbx),
-        None if starts_a_line(&["v ", "v\t"]) => return Ok(Format::Obj),
-        None => "in no known format",
-    };
-    Err(Error::new(
-        ErrorKind::Unsupported,
-        format!("this is {what}"),
-        "Export or unpack the rig as glTF 2.0, VRM, FBX or OBJ.",
-    ))
+    }
+    if head.starts_with(GLB_SIGNATURE) {
+        return Ok(Format::Glb);
+    }
+    if head.starts_with(BINARY_FBX_SIGNATURE) {
+        return Ok(Format::Fbx);
+    }
+
+    // A head that ends inside a character is read as Latin-1; the marks looked for here are ASCII.
+    let text = decode_text(head);
+    let text = text.trim_start();
+    if text.is_empty() {
+        return Err(FileProblem::Empty.into());
+    }
+    if GLB_SIGNATURE.starts_with(head) || BINARY_FBX_SIGNATURE.starts_with(head) {
+        return Err(FileProblem::HeaderCutShort.into());
+    }
+    sniff_text(text)
+}
+
+fn sniff_text(text: &str) -> Result<Format> {
+    if text.starts_with('{') {
+        return Ok(Format::Gltf);
+    }
+    if text.starts_with('<') {
+        let format = if text.contains("COLLADA") { OtherFormat::Collada } else { OtherFormat::Markup };
+        return Err(FileProblem::OtherFormat { format }.into());
+    }
+    if has_line_starting(text, "; FBX") || has_line_starting(text, "FBXHeaderExtension") {
+        return Ok(Format::Fbx);
+    }
+    if has_line_starting(text, "v ") || has_line_starting(text, "v\t") {
+        return Ok(Format::Obj);
+    }
+    Err(FileProblem::OtherFormat { format: OtherFormat::Unknown }.into())
+}
+
+fn has_line_starting(text: &str, start: &str) -> bool {
+    text.split(['\n', '\r']).any(|line| line.trim_start().starts_with(start))
 }

@@ -3,8 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::unicode::decode_text;
+use crate::problem::SoleFileProblem;
 use crate::sole::{Foot, Sole};
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, Result};
 
 const FORMAT: &str = "rigscope.sole";
 const VERSION: u64 = 1;
@@ -54,6 +55,7 @@ pub struct SoleOrigin {
     pub(crate) clip_files: Vec<String>,
 }
 
+/// The whole file, as it is written.
 #[derive(Serialize)]
 struct Written<'a> {
     format: &'a str,
@@ -69,6 +71,19 @@ struct Header {
     version: Option<f64>,
 }
 
+impl Header {
+    fn check(&self) -> Result<()> {
+        if self.format.as_deref() != Some(FORMAT) {
+            return Err(SoleFileProblem::OtherFormat.into());
+        }
+        match self.version {
+            Some(version) if version == VERSION as f64 => Ok(()),
+            Some(version) if version > VERSION as f64 => Err(SoleFileProblem::LaterVersion { version, known: VERSION }.into()),
+            _ => Err(SoleFileProblem::NoVersion.into()),
+        }
+    }
+}
+
 #[derive(Deserialize)]
 struct Body {
     #[serde(default)]
@@ -80,34 +95,18 @@ impl SoleFile {
     /// Reads a sole file in UTF-8 or UTF-16. Unknown fields are ignored, and a later version is refused.
     pub fn from_json(bytes: &[u8]) -> Result<Self> {
         let text = decode_text(bytes);
-        let damaged =
-            |cause: String| Error::new(ErrorKind::Broken, cause, "Correct the file, or export the sole again.");
-        let unreadable = |error: serde_json::Error| damaged(format!("the sole file cannot be read as JSON: {error}"));
         if text.trim().is_empty() {
-            return Err(damaged("the sole file is empty".into()));
+            return Err(SoleFileProblem::Empty.into());
         }
-        let header: Header = serde_json::from_str(&text).map_err(unreadable)?;
-        if header.format.as_deref() != Some(FORMAT) {
-            return Err(Error::new(
-                ErrorKind::Unsupported,
-                format!("this is not a sole file: its \"format\" is not \"{FORMAT}\""),
-                "Pick a file that `rigscope sole` wrote.",
-            ));
-        }
-        match header.version {
-            Some(version) if version == VERSION as f64 => {}
-            Some(later) if later > VERSION as f64 => {
-                return Err(Error::new(
-                    ErrorKind::Unsupported,
-                    format!("this is {FORMAT} version {later}, and only version {VERSION} is known"),
-                    "Update rigscope.",
-                ));
-            }
-            _ => return Err(damaged("the sole file has no valid \"version\"".into())),
-        }
-        let Body { source, feet } = serde_json::from_str(&text).map_err(unreadable)?;
+
+        let header: Header = serde_json::from_str(&text).map_err(bad_json)?;
+        header.check()?;
+
+        let Body { source, feet } = serde_json::from_str(&text).map_err(bad_json)?;
         for foot in &feet {
-            foot.fault().map_or(Ok(()), |fault| Err(damaged(format!("foot \"{}\": {fault}", foot.name))))?;
+            if let Some(defect) = foot.defect() {
+                return Err(SoleFileProblem::BadFoot { foot: foot.name.clone(), defect }.into());
+            }
         }
         Ok(Self { source, sole: Sole { feet } })
     }
@@ -118,45 +117,6 @@ impl SoleFile {
     }
 }
 
-#[cfg(feature = "tools")]
-impl SoleFile {
-    /// Records a sole with the rig and the settings that it was baked from.
-    pub fn new(
-        sole: Sole,
-        rig_file: &super::RigFile,
-        subject: &crate::sole::Subject,
-        settings: &crate::sole::SoleSettings,
-    ) -> Self {
-        use crate::sole::Method;
-        let rig = rig_file.rig();
-        let (method, is_fitted) = (settings.method, settings.method == Method::Fitted);
-        let labels = |excluded: bool| {
-            rig.meshes.iter().filter(|mesh| subject.excludes(mesh) == excluded).map(|mesh| mesh.label.clone()).collect()
-        };
-        let (sha256, buffers_sha256) = rig_file.digests().clone();
-        let source = SoleOrigin {
-            file: super::files::file_name(rig_file.path()),
-            sha256,
-            buffers_sha256,
-            method: method.name().into(),
-            directions: (method == Method::Directions).then_some(settings.directions),
-            min_dominant_weight: (!is_fitted).then_some(settings.min_dominant_weight),
-            tolerance_mm: (method != Method::Directions).then_some(settings.tolerance_mm),
-            max_points: settings.max_points.filter(|_| method != Method::Directions),
-            max_tilt_degrees: is_fitted.then_some(settings.max_tilt_degrees),
-            max_ankle_degrees: is_fitted.then_some(settings.max_ankle_degrees),
-            scale: Some(rig.metres_per_unit),
-            meshes: labels(false),
-            excluded_meshes: labels(true),
-            clips: subject.chosen_clips(rig).map(|clip| rig.clips[clip].name.clone()).collect(),
-            clip_files: rig_file.settings().clip_files.iter().map(|path| super::files::file_name(path)).collect(),
-        };
-        Self { source, sole }
-    }
-
-    /// Whether `rig_file` has the bytes that this sole was baked from.
-    pub fn was_baked_from(&self, rig_file: &super::RigFile) -> bool {
-        let (sha256, buffers_sha256) = rig_file.digests();
-        self.source.sha256.eq_ignore_ascii_case(sha256) && self.source.buffers_sha256 == *buffers_sha256
-    }
+fn bad_json(error: serde_json::Error) -> Error {
+    SoleFileProblem::BadJson { reason: error.to_string() }.into()
 }

@@ -28,7 +28,8 @@ pub use cloth::{ClothProblem, MeshRole};
 #[cfg(feature = "tools")]
 pub use fbx::FbxProblem;
 #[cfg(feature = "tools")]
-pub use file::FileProblem;
+pub use file::{FileProblem, OtherFormat, Quantity};
+pub use foot_defect::FootDefect;
 #[cfg(feature = "tools")]
 pub use gltf::GltfProblem;
 #[cfg(feature = "tools")]
@@ -41,7 +42,6 @@ pub use rig::RigProblem;
 pub use sections::SectionsProblem;
 #[cfg(feature = "tools")]
 pub use sole::SoleProblem;
-pub use foot_defect::FootDefect;
 pub use sole_file::SoleFileProblem;
 
 use crate::ErrorKind;

@@ -63,7 +63,8 @@ fn append_skin(merged: &mut Mesh, part: &Mesh) {
     skin.joint_from_mesh.extend_from_slice(&part.skin.joint_from_mesh);
 
     for influences in part.influences.iter() {
-        let renumbered = influences.iter().map(|&Influence { joint, weight }| Influence { joint: first_joint + joint, weight });
+        let renumbered =
+            influences.iter().map(|&Influence { joint, weight }| Influence { joint: first_joint + joint, weight });
         merged.influences.push_exact(renumbered);
     }
 }

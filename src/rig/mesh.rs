@@ -114,7 +114,9 @@ impl Mesh {
 
     /// Whether a person's pattern names this primitive, its node or its mesh.
     pub(crate) fn matches(&self, pattern: &str) -> bool {
-        matches_glob(pattern, &self.label) || matches_glob(pattern, &self.name) || matches_glob(pattern, &self.asset_name)
+        matches_glob(pattern, &self.label)
+            || matches_glob(pattern, &self.name)
+            || matches_glob(pattern, &self.asset_name)
     }
 
     /// The node that an influence on this mesh names.

@@ -30,8 +30,8 @@ pub(crate) use pose::Poser;
 pub use skeleton::Skeleton;
 pub(crate) use skeleton::{Node, Transform};
 
-use crate::geometry::Bounds;
 use crate::Result;
+use crate::geometry::Bounds;
 use crate::problem::RigProblem;
 
 /// A character as a file describes it. World space is right-handed and Y-up.

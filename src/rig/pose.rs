@@ -29,8 +29,8 @@ impl Pose {
     /// Moves the whole rig.
     pub fn transform(&mut self, moved_from_world: Mat4) {
         for matrix in &mut self.world_from_node {
- *matrix = moved_from_world * *matrix;
-}
+            *matrix = moved_from_world * *matrix;
+        }
     }
 
     /// A node's origin in world space.
@@ -41,7 +41,7 @@ impl Pose {
     /// `None` where the node's morph targets keep their default weights.
     pub(crate) fn morph_weights_of(&self, node: usize) -> Option<&[f32]> {
         let morphed = self.morph_weights.iter().find(|morphed| morphed.node == node)?;
-Some(&morphed.weights)
+        Some(&morphed.weights)
     }
 
     /// Turns `root` and all under it about its own position, by a world-space rotation.
@@ -49,8 +49,8 @@ Some(&morphed.weights)
         let pivot = self.position(root);
         let turned_from_world = Mat4::from_rotation_translation(rotation, pivot - rotation * pivot);
         for &node in skeleton.subtree(root) {
-self.world_from_node[node] = turned_from_world * self.world_from_node[node];
-}
+            self.world_from_node[node] = turned_from_world * self.world_from_node[node];
+        }
     }
 }
 

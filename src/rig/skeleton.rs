@@ -24,7 +24,7 @@ impl Transform {
     pub fn from_matrix(matrix: Mat4) -> Self {
         let (scale, rotation, translation) = matrix.to_scale_rotation_translation();
         let rotation = if rotation.is_finite() { rotation.normalize() } else { Quat::IDENTITY };
-Self { translation, rotation, scale }
+        Self { translation, rotation, scale }
     }
 }
 
@@ -146,7 +146,7 @@ impl Skeleton {
     pub(crate) fn reference(&self, node: usize) -> String {
         let name = &self.nodes[node].name;
         let name_is_enough = !name.is_empty() && self.named(name) == [node];
-if name_is_enough { name.clone() } else { format!("#{node}") }
+        if name_is_enough { name.clone() } else { format!("#{node}") }
     }
 
     /// The node that a person means by a name, or by `#` and an index.

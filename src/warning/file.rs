@@ -3,15 +3,95 @@
 use std::fmt;
 
 use super::Warning;
+use crate::text::{counted, listed};
 
 /// Something that was repaired, approximated or left out of a file.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub enum FileWarning {}
+pub enum FileWarning {
+    /// The file gave too many warnings to keep them all.
+    MoreNotListed,
+    /// Added clips animate bones that the rig does not have.
+    #[non_exhaustive]
+    ClipBonesUnmatched {
+        /// The name of the clips' file.
+        file: String,
+        /// Those bones.
+        bones: Vec<String>,
+    },
+    /// An evaluator beside an exported sole may have been edited, so it was not replaced.
+    #[non_exhaustive]
+    EvaluatorKept {
+        /// The evaluator's file name.
+        file: &'static str,
+    },
+    /// Some of an OBJ file's faces have no UVs.
+    ObjPartlyMapped,
+    /// ufbx repaired something in an FBX file.
+    #[non_exhaustive]
+    FbxRepaired {
+        /// ufbx's own words.
+        detail: String,
+    },
+    /// An FBX take starts before zero.
+    #[non_exhaustive]
+    FbxTakeMoved {
+        /// The take's name.
+        take: String,
+        /// How much later it plays.
+        seconds: f32,
+    },
+    /// An FBX file's texture was not found.
+    #[non_exhaustive]
+    FbxTextureMissing {
+        /// The texture's file name.
+        texture: String,
+    },
+    /// An FBX mesh has only points or lines.
+    #[non_exhaustive]
+    FbxMeshEmpty {
+        /// The mesh's name.
+        mesh: String,
+    },
+    /// An FBX mesh has several skins.
+    #[non_exhaustive]
+    FbxExtraSkins {
+        /// The mesh's name.
+        mesh: String,
+        /// How many it has.
+        skin_count: usize,
+    },
+    /// An FBX mesh asks for dual-quaternion skinning.
+    #[non_exhaustive]
+    FbxDualQuaternions {
+        /// The mesh's name.
+        mesh: String,
+    },
+    /// Some of a skinned FBX mesh's vertices have no weight.
+    #[non_exhaustive]
+    FbxUnweighted {
+        /// The mesh's name.
+        mesh: String,
+        /// How many control points.
+        vertex_count: usize,
+    },
+}
 
 impl fmt::Display for FileWarning {
-    fn fmt(&self, _out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match *self {}
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::MoreNotListed => write!(out, "there are more warnings, which are not listed"),
+            Self::ClipBonesUnmatched { file, bones } => write!(out, "{file}: {} did not match the rig: {}", counted(bones.len(), "bone"), listed(bones)),
+            Self::EvaluatorKept { file } => write!(out, "a different {file} is there already and was kept"),
+            Self::ObjPartlyMapped => write!(out, "only some faces have UVs, so none are used for tangents"),
+            Self::FbxRepaired { detail } => write!(out, "the FBX reader repaired the file: {detail}"),
+            Self::FbxTakeMoved { take, seconds } => write!(out, "take \"{take}\" starts before zero, and is moved {seconds} s later"),
+            Self::FbxTextureMissing { texture } => write!(out, "texture \"{texture}\" is not shown: it is not embedded, and is missing from beside the file"),
+            Self::FbxMeshEmpty { mesh } => write!(out, "mesh \"{mesh}\" has no triangles, and is not drawn"),
+            Self::FbxExtraSkins { mesh, skin_count } => write!(out, "mesh \"{mesh}\" has {skin_count} skins, and only the first is applied"),
+            Self::FbxDualQuaternions { mesh } => write!(out, "mesh \"{mesh}\" uses dual-quaternion skinning; it is shown and measured with linear blending"),
+            Self::FbxUnweighted { mesh, vertex_count } => write!(out, "mesh \"{mesh}\" has {} with no weight; they follow the mesh's node", counted(*vertex_count, "vertex")),
+        }
     }
 }
 

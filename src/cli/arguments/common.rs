@@ -48,8 +48,8 @@ impl LoadArguments {
     pub fn open(&self, path: &Path) -> Result<RigFile> {
         let file = RigFile::open(path, &self.settings())?;
         for warning in file.typed_warnings() {
-output::warn(warning);
-}
+            output::warn(warning);
+        }
         Ok(file)
     }
 }
@@ -63,4 +63,3 @@ pub(crate) struct MomentArguments {
     #[arg(long, value_name = "SECONDS", allow_negative_numbers = true, value_parser = within(-1e12_f32..=1e12))]
     pub time: Option<f32>,
 }
-

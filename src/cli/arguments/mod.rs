@@ -179,4 +179,3 @@ pub(super) struct SampleArguments {
     #[arg(short, long, value_name = "OUT.glb")]
     pub output: Option<PathBuf>,
 }
-

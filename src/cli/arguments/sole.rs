@@ -131,9 +131,9 @@ impl SoleArguments {
 mod tests {
     use clap::Parser;
 
-use super::*;
-use crate::cli::arguments::{Arguments, Command};
-use crate::formats::{LoadSettings, RigFile, Size};
+    use super::*;
+    use crate::cli::arguments::{Arguments, Command};
+    use crate::formats::{LoadSettings, RigFile, Size};
 
     #[test]
     fn the_command_that_the_window_shows_repeats_its_settings() {

@@ -1,39 +1,84 @@
 //! FBX base colours and their textures.
 
+use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
 use crate::formats::gltf::Builder;
 use crate::formats::reading::Reading;
+use crate::warning::FileWarning;
 
-/// Adds the scene's materials, textures and images to `root`.
-pub(super) fn convert(scene: &ufbx::Scene, root: &mut Value, builder: &mut Builder, reading: &mut Reading) {
-    let (mut materials, mut images) = (Vec::new(), Vec::new());
-    let mut image_of_file = rustc_hash::FxHashMap::default();
+/// The base colour of a material that has none, or whose texture is lost.
+const GREY: [f64; 4] = [0.6, 0.6, 0.6, 1.0];
+
+/// Where textures are kept, relative to the rig's folder.
+const TEXTURE_FOLDERS: [&str; 5] = ["", "textures/", "Textures/", "../textures/", "../Textures/"];
+
+/// Three glTF lists. Each image has one texture, with the same index.
+pub(super) struct ConvertedMaterials {
+    pub materials: Vec<Value>,
+    pub textures: Vec<Value>,
+    pub images: Vec<Value>,
+}
+
+pub(super) fn convert(scene: &ufbx::Scene, builder: &mut Builder, reading: &mut Reading) -> ConvertedMaterials {
+    let mut images = Images::default();
+    let mut materials = Vec::new();
     for material in &scene.materials {
-        let map = &material.pbr.base_color;
-        let texture = map.texture.as_ref().and_then(|texture| texture.file_textures.iter().next());
-        let image = texture.and_then(|texture| {
-            *image_of_file.entry(texture.filename.to_string()).or_insert_with(|| {
-                let bytes = texture_bytes(texture, reading)?;
-                images.push(json!({ "name": base_name(&texture.filename), "bufferView": builder.view(&bytes) }));
-                Some(images.len() - 1)
-            })
-        });
-        let ufbx::Vec4 { x, y, z, .. } = map.value_vec4;
-        let colour = [x, y, z].map(|channel| if channel.is_finite() { channel.clamp(0.0, 1.0) } else { 1.0 });
+        let base_colour = &material.pbr.base_color;
+        let texture = base_colour.texture.as_ref().and_then(|texture| texture.file_textures.iter().next());
+
         let mut surface = json!({ "metallicFactor": 0.0 });
-        match image {
-            Some(image) => surface["baseColorTexture"] = json!({ "index": image }),
-            // A texture replaces the colour in FBX, so the colour under a lost one is often black.
-            None if texture.is_some() || !map.has_value => surface["baseColorFactor"] = json!([0.6, 0.6, 0.6, 1.0]),
-            None => surface["baseColorFactor"] = json!([colour[0], colour[1], colour[2], 1.0]),
+        if let Some(texture) = texture {
+            match images.index_of(texture, builder, reading) {
+                Some(image) => surface["baseColorTexture"] = json!({ "index": image }),
+                // A texture replaces the colour in FBX, so the colour under a lost one is often black.
+                None => surface["baseColorFactor"] = json!(GREY),
+            }
+        } else if base_colour.has_value {
+            surface["baseColorFactor"] = json!(opaque_colour(base_colour.value_vec4));
+        } else {
+            surface["baseColorFactor"] = json!(GREY);
         }
         materials.push(json!({ "name": &*material.element.name, "pbrMetallicRoughness": surface }));
     }
-    root["textures"] = (0..images.len()).map(|image| json!({ "source": image })).collect();
-    (root["materials"], root["images"]) = (materials.into(), images.into());
+
+    let textures = (0..images.converted.len()).map(|image| json!({ "source": image })).collect();
+    ConvertedMaterials { materials, textures, images: images.converted }
 }
 
+/// RGBA within glTF's range.
+fn opaque_colour(colour: ufbx::Vec4) -> [f64; 4] {
+    let in_range = |channel: f64| if channel.is_finite() { channel.clamp(0.0, 1.0) } else { 1.0 };
+    [in_range(colour.x), in_range(colour.y), in_range(colour.z), 1.0]
+}
+
+/// The images so far. Each file is read once, however many materials use it.
+#[derive(Default)]
+struct Images {
+    converted: Vec<Value>,
+    /// `None` for a file that was not found.
+    index_by_path: FxHashMap<String, Option<usize>>,
+}
+
+impl Images {
+    /// The index of a texture's image, which is added if it is new.
+    fn index_of(&mut self, texture: &ufbx::Texture, builder: &mut Builder, reading: &mut Reading) -> Option<usize> {
+        let path: &str = &texture.filename;
+        if let Some(&index) = self.index_by_path.get(path) {
+            return index;
+        }
+
+        let mut index = None;
+        if let Some(bytes) = texture_bytes(texture, reading) {
+            index = Some(self.converted.len());
+            self.converted.push(json!({ "name": base_name(path), "bufferView": builder.add_view(&bytes) }));
+        }
+        self.index_by_path.insert(path.to_owned(), index);
+        index
+    }
+}
+
+/// The last part of a path from any system.
 fn base_name(path: &str) -> &str {
     path.rsplit(['/', '\\']).next().unwrap_or(path)
 }
@@ -43,15 +88,16 @@ fn texture_bytes(texture: &ufbx::Texture, reading: &mut Reading) -> Option<Vec<u
     if !texture.content.is_empty() {
         return Some(texture.content.to_vec());
     }
-    let name = base_name(&texture.filename);
-    let places = ["", "textures/", "Textures/", "../textures/", "../Textures/"].map(|folder| format!("{folder}{name}"));
-    let bytes = [texture.relative_filename.to_string()]
-        .into_iter()
-        .chain(places)
-        .find_map(|place| reading.side_file(&place).ok());
-    if bytes.is_none() {
-        reading
-            .warn(format!("texture \"{name}\" is not shown: it is not embedded, and is missing from beside the file"));
+    if let Ok(bytes) = reading.side_file(&texture.relative_filename) {
+        return Some(bytes);
     }
-    bytes
+
+    let name = base_name(&texture.filename);
+    for folder in TEXTURE_FOLDERS {
+        if let Ok(bytes) = reading.side_file(&format!("{folder}{name}")) {
+            return Some(bytes);
+        }
+    }
+    reading.warn(FileWarning::FbxTextureMissing { texture: name.to_owned() });
+    None
 }

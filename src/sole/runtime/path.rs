@@ -44,7 +44,8 @@ impl<'a> NodeTree<'a> {
 
     /// The nodes that match the longest tail of `path`; of several, `stored_node` alone if it is among them.
     pub fn nodes_matching(&self, path: &str, stored_node: usize) -> Vec<usize> {
-        let tail_lengths: Vec<usize> = (0..self.node_count()).map(|node| self.matched_tail_length(node, path)).collect();
+        let tail_lengths: Vec<usize> =
+            (0..self.node_count()).map(|node| self.matched_tail_length(node, path)).collect();
         let longest = tail_lengths.iter().copied().max().unwrap_or(0);
         if longest == 0 {
             return Vec::new();

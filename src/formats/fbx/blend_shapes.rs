@@ -1,0 +1,158 @@
+//! FBX blend shapes as morph targets.
+//!
+//! A blend channel is one slider. It has one shape or several, called in-betweens, and each is
+//! fully on at its own amount of the slider. Each shape becomes one morph target.
+
+use glam::Mat4;
+
+use super::maths::vector;
+use crate::rig::{Channel, Property};
+
+/// A blend channel's keys are in per cent.
+const PERCENT: f64 = 100.0;
+
+fn blend_channels(mesh: &ufbx::Mesh) -> impl Iterator<Item = &ufbx::BlendChannel> {
+    mesh.blend_deformers.iter().flat_map(|deformer| &deformer.channels)
+}
+
+/// Every shape of a mesh, in the order of its morph targets.
+pub(super) fn shapes(mesh: &ufbx::Mesh) -> Vec<&ufbx::BlendKeyframe> {
+    blend_channels(mesh).flat_map(|channel| channel.keyframes.iter()).collect()
+}
+
+/// How far a shape moves each of a mesh's control points, in the node's space.
+pub(super) fn point_offsets(shape: &ufbx::BlendShape, point_count: usize, node_from_geometry: Mat4) -> Vec<[f32; 3]> {
+    let mut offsets = vec![[0.0; 3]; point_count];
+    let moved_points = shape.offset_vertices.iter().zip(shape.position_offsets.iter());
+    for (index, (&point, &offset)) in moved_points.enumerate() {
+        if (point as usize) < point_count {
+            let weight = shape.offset_weights.get(index).map_or(1.0, |&weight| weight as f32);
+            offsets[point as usize] = node_from_geometry.transform_vector3(vector(offset) * weight).to_array();
+        }
+    }
+    offsets
+}
+
+/// The weights of all of a node's morph targets, keyed wherever one of them changes course.
+/// `None` if the take animates none of them.
+pub(super) fn morph_channel(node: &ufbx::Node, take: &ufbx::BakedAnim) -> Option<Channel> {
+    let mesh = node.mesh.as_ref().filter(|mesh| mesh.num_triangles > 0)?;
+    let sliders: Vec<Slider> = blend_channels(mesh).map(|channel| Slider::new(channel, take)).collect();
+
+    let mut key_seconds: Vec<f64> = sliders.iter().flat_map(Slider::turning_seconds).collect();
+    key_seconds.sort_by(f64::total_cmp);
+    key_seconds.dedup_by_key(|seconds| *seconds as f32);
+
+    let mut weights = Vec::new();
+    for &seconds in &key_seconds {
+        for slider in &sliders {
+            weights.extend(shape_weights(&slider.full_amounts, slider.amount_at(seconds)));
+        }
+    }
+    if weights.is_empty() {
+        return None;
+    }
+
+    let key_seconds = key_seconds.iter().map(|&seconds| seconds as f32).collect();
+    Some(Channel::linear(node.element.typed_id as usize, Property::MorphWeights, key_seconds, weights))
+}
+
+/// A blend channel in one take. Its amount is 1 at 100%.
+struct Slider<'a> {
+    /// The amount at which each shape is fully on.
+    full_amounts: Vec<f64>,
+    /// The amount when there are no keys.
+    default_amount: f64,
+    /// The value is in `x`, in per cent.
+    keys: &'a [ufbx::BakedVec3],
+}
+
+impl<'a> Slider<'a> {
+    fn new(channel: &ufbx::BlendChannel, take: &'a ufbx::BakedAnim) -> Self {
+        let element = take.elements.iter().find(|element| element.element_id == channel.element.element_id);
+        let property = element.and_then(|element| element.props.iter().find(|prop| prop.name == "DeformPercent"));
+        Self {
+            full_amounts: channel.keyframes.iter().map(|shape| shape.target_weight).collect(),
+            default_amount: channel.weight,
+            keys: property.map_or(&[], |property| &property.keys),
+        }
+    }
+
+    fn amount_at(&self, seconds: f64) -> f64 {
+        if self.keys.is_empty() {
+            return self.default_amount;
+        }
+        ufbx::evaluate_baked_vec3(self.keys, seconds).x / PERCENT
+    }
+
+    /// The times of the keys, and those between keys at which one in-between takes over from another.
+    fn turning_seconds(&self) -> Vec<f64> {
+        let mut seconds: Vec<f64> = self.keys.iter().map(|key| key.time).collect();
+        for [from, to] in self.keys.array_windows() {
+            for full_amount in &self.full_amounts {
+                let fraction = (PERCENT * full_amount - from.value.x) / (to.value.x - from.value.x);
+                if fraction > 0.0 && fraction < 1.0 {
+                    seconds.push(from.time + fraction * (to.time - from.time));
+                }
+            }
+        }
+        seconds
+    }
+}
+
+/// A place on a slider where one shape is fully on, or none is.
+#[derive(Clone, Copy)]
+struct Stop {
+    amount: f64,
+    shape: Option<usize>,
+}
+
+/// The weight of each shape when its slider is at `amount`. Each shape is fully on at its own
+/// amount in `full_amounts`, none shows at zero, and the ends are extended.
+fn shape_weights(full_amounts: &[f64], amount: f64) -> Vec<f32> {
+    let mut weights = vec![0.0; full_amounts.len()];
+    if full_amounts.is_empty() {
+        return weights;
+    }
+
+    let mut stops = Vec::new();
+    for (shape, &full_amount) in full_amounts.iter().enumerate() {
+        stops.push(Stop { amount: full_amount, shape: Some(shape) });
+    }
+    stops.push(Stop { amount: 0.0, shape: None });
+    stops.sort_by(|a, b| a.amount.total_cmp(&b.amount));
+
+    let last_index = stops.len() - 1;
+    let upper_index = (1..last_index).find(|&index| amount <= stops[index].amount).unwrap_or(last_index);
+    let lower = stops[upper_index - 1];
+    let upper = stops[upper_index];
+
+    if upper.amount > lower.amount {
+        let fraction = (amount - lower.amount) / (upper.amount - lower.amount);
+        if let Some(shape) = lower.shape {
+            weights[shape] = (1.0 - fraction) as f32;
+        }
+        if let Some(shape) = upper.shape {
+            weights[shape] = fraction as f32;
+        }
+    }
+    weights
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn in_between_shapes_hand_over_linearly() {
+        assert_eq!(shape_weights(&[1.0], 0.25), [0.25]);
+        assert_eq!(shape_weights(&[0.5, 1.0], 0.25), [0.5, 0.0]);
+        assert_eq!(shape_weights(&[0.5, 1.0], 0.875), [0.25, 0.75]);
+    }
+
+    #[test]
+    fn amounts_beyond_the_ends_extend_the_nearest_span() {
+        assert_eq!(shape_weights(&[0.5, 1.0], 1.25), [-0.5, 1.5]);
+        assert_eq!(shape_weights(&[0.5, 1.0], -0.25), [-0.5, 0.0]);
+    }
+}

@@ -1,0 +1,53 @@
+//! What a person adds to a rig as it is opened: clips, and its real size.
+
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use crate::Result;
+use crate::problem::FileProblem;
+use crate::rig::Rig;
+
+const USABLE_METRES_PER_UNIT: RangeInclusive<f32> = 1e-9..=1e9;
+
+/// How large a rig really is, for files in the wrong units.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub enum Size {
+    /// The file's units are right.
+    #[default]
+    AsInFile,
+    /// One world unit is this many metres.
+    Scale(f32),
+    /// The rest pose is this many metres tall.
+    Height(f32),
+}
+
+impl Size {
+    /// The scale that makes this rig this size.
+    pub(crate) fn metres_per_unit(self, rig: &Rig) -> Result<f32> {
+        let scale = match self {
+            Self::AsInFile => 1.0,
+            Self::Scale(scale) => scale,
+            Self::Height(metres) => metres / rig.height(),
+        };
+        if !USABLE_METRES_PER_UNIT.contains(&scale) {
+            return Err(FileProblem::BadScale { metres_per_unit: scale }.into());
+        }
+        Ok(scale)
+    }
+}
+
+/// What to add to a rig as it is opened.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+#[non_exhaustive]
+pub struct LoadSettings {
+    /// Files whose clips are added, matched by bone name.
+    pub clip_files: Vec<PathBuf>,
+    /// Changes millimetre figures and tolerances, never points or matrices.
+    pub size: Size,
+}
+

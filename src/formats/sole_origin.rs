@@ -1,0 +1,67 @@
+//! Records in a sole file which rig and settings it was baked from.
+
+use super::files::file_name;
+use super::{RigFile, SoleFile, SoleOrigin};
+use crate::sole::{Method, Sole, SoleSettings, Subject};
+
+impl SoleFile {
+    /// Records a sole with the rig and the settings that it was baked from.
+    pub fn new(sole: Sole, rig_file: &RigFile, subject: &Subject, settings: &SoleSettings) -> Self {
+        let mut source = SoleOrigin::default();
+        source.record_rig(rig_file);
+        source.record_subject(rig_file, subject);
+        source.record_settings(settings);
+        Self { source, sole }
+    }
+
+    /// Whether `rig_file` has the bytes that this sole was baked from.
+    pub fn was_baked_from(&self, rig_file: &RigFile) -> bool {
+        let digests = rig_file.digests();
+        self.source.sha256.eq_ignore_ascii_case(&digests.file) && self.source.buffers_sha256 == digests.side_buffers
+    }
+}
+
+impl SoleOrigin {
+    fn record_rig(&mut self, rig_file: &RigFile) {
+        let digests = rig_file.digests();
+        self.file = file_name(rig_file.path());
+        self.sha256 = digests.file.clone();
+        self.buffers_sha256 = digests.side_buffers.clone();
+        self.scale = Some(rig_file.rig().metres_per_unit);
+        self.clip_files = rig_file.settings().clip_files.iter().map(|path| file_name(path)).collect();
+    }
+
+    fn record_subject(&mut self, rig_file: &RigFile, subject: &Subject) {
+        let rig = rig_file.rig();
+        for mesh in &rig.meshes {
+            if subject.excludes(mesh) {
+                self.excluded_meshes.push(mesh.label.clone());
+            } else {
+                self.meshes.push(mesh.label.clone());
+            }
+        }
+        self.clips = subject.chosen_clips(rig).map(|clip| rig.clips[clip].name.clone()).collect();
+    }
+
+    /// Only the settings that the method uses.
+    fn record_settings(&mut self, settings: &SoleSettings) {
+        self.method = settings.method.name().to_owned();
+        match settings.method {
+            Method::Directions => {
+                self.directions = Some(settings.directions);
+                self.min_dominant_weight = Some(settings.min_dominant_weight);
+            }
+            Method::Certified => {
+                self.min_dominant_weight = Some(settings.min_dominant_weight);
+                self.tolerance_mm = Some(settings.tolerance_mm);
+                self.max_points = settings.max_points;
+            }
+            Method::Fitted => {
+                self.tolerance_mm = Some(settings.tolerance_mm);
+                self.max_points = settings.max_points;
+                self.max_tilt_degrees = Some(settings.max_tilt_degrees);
+                self.max_ankle_degrees = Some(settings.max_ankle_degrees);
+            }
+        }
+    }
+}
