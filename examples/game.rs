@@ -10,19 +10,25 @@ use std::process::ExitCode;
 
 use rigscope::formats::SoleFile;
 use rigscope::glam::{Mat4, Vec3};
-use rigscope::sole::{Ground, Leg};
+use rigscope::sole::{BoundSole, Ground, Leg, Sole};
 
-/// A bone as the game holds it, in one frame of a stride. Angles are in degrees.
+/// A bone as the game holds it, in one frame of a stride.
 struct Bone {
     name: &'static str,
     parent: Option<usize>,
     offset: Vec3,
-    pitch: f32,
-    roll: f32,
+    pitch_degrees: f32,
+    roll_degrees: f32,
 }
 
-const fn bone(name: &'static str, parent: Option<usize>, offset: [f32; 3], pitch: f32, roll: f32) -> Bone {
-    Bone { name, parent, offset: Vec3::from_array(offset), pitch, roll }
+const fn bone(
+    name: &'static str,
+    parent: Option<usize>,
+    offset: [f32; 3],
+    pitch_degrees: f32,
+    roll_degrees: f32,
+) -> Bone {
+    Bone { name, parent, offset: Vec3::from_array(offset), pitch_degrees, roll_degrees }
 }
 
 /// The top node and the order are not the file's: binding goes by the names at the end of each path.
@@ -39,8 +45,29 @@ const SKELETON: [Bone; 10] = [
     bone("Toe.R", Some(8), [0.0, -0.083, 0.125], -45.0, 0.0),
 ];
 
-/// Each foot's name in the sole file, and its hip, knee and ankle in the skeleton.
-const LEGS: [(&str, [usize; 3]); 2] = [("left", [2, 3, 4]), ("right", [6, 7, 8])];
+/// A foot's name in the sole file, and its leg's bones in the skeleton.
+struct LegBones {
+    foot_name: &'static str,
+    hip: usize,
+    knee: usize,
+    ankle: usize,
+}
+
+const LEGS: [LegBones; 2] = [
+    LegBones { foot_name: "left", hip: 2, knee: 3, ankle: 4 },
+    LegBones { foot_name: "right", hip: 6, knee: 7, ankle: 8 },
+];
+
+/// A sole this near to the ground touches it.
+const TOLERANCE_METRES: f32 = 0.0001;
+
+/// What the game keeps for each foot after loading.
+struct GameFoot {
+    name: &'static str,
+    /// Its number in the bound sole.
+    index: usize,
+    leg: Leg,
+}
 
 fn names_and_parents() -> impl Iterator<Item = (&'static str, Option<usize>)> {
     SKELETON.iter().map(|bone| (bone.name, bone.parent))
@@ -48,58 +75,80 @@ fn names_and_parents() -> impl Iterator<Item = (&'static str, Option<usize>)> {
 
 /// Stands in for the game's animation system: each bone's world matrix.
 fn animate() -> [Mat4; SKELETON.len()] {
-    let mut world = [Mat4::IDENTITY; SKELETON.len()];
+    let mut world_from_bone = [Mat4::IDENTITY; SKELETON.len()];
     for (index, bone) in SKELETON.iter().enumerate() {
-        world[index] = bone.parent.map_or(Mat4::IDENTITY, |parent| world[parent])
+        let world_from_parent = bone.parent.map_or(Mat4::IDENTITY, |parent| world_from_bone[parent]);
+        world_from_bone[index] = world_from_parent
             * Mat4::from_translation(bone.offset)
-            * Mat4::from_rotation_x(bone.pitch.to_radians())
-            * Mat4::from_rotation_z(bone.roll.to_radians());
+            * Mat4::from_rotation_x(bone.pitch_degrees.to_radians())
+            * Mat4::from_rotation_z(bone.roll_degrees.to_radians());
     }
-    world
+    world_from_bone
 }
 
-fn words(vector: Vec3) -> String {
+fn coordinates(vector: Vec3) -> String {
     format!("{:.6} {:.6} {:.6}", vector.x, vector.y, vector.z)
 }
 
-fn run() -> Result<(), Box<dyn Error>> {
-    // Once, on loading. If your importer turns the bones' axes, use `bind_at_rest` for `bind`.
+/// The file named on the command line, or else a sole of the sample.
+fn read_sole() -> Result<Sole, Box<dyn Error>> {
     let bytes = match std::env::args_os().nth(1) {
         Some(path) => std::fs::read(&path).map_err(|error| format!("{}: {error}", path.display()))?,
         None => include_bytes!("../tests/fixtures/sole-v1.json").to_vec(),
     };
-    let sole = SoleFile::from_json(&bytes)?.sole;
+    Ok(SoleFile::from_json(&bytes)?.sole)
+}
+
+fn find_feet(bound: &BoundSole) -> Result<Vec<GameFoot>, Box<dyn Error>> {
+    let mut feet = Vec::new();
+    for LegBones { foot_name, hip, knee, ankle } in LEGS {
+        let index = bound.foot_named(foot_name).ok_or(format!("the sole has no foot named {foot_name}"))?;
+        let leg = Leg::new(names_and_parents(), hip, knee, ankle).ok_or("those bones are not a leg")?;
+        feet.push(GameFoot { name: foot_name, index, leg });
+    }
+    Ok(feet)
+}
+
+/// The Unity evaluator's test reads these lines, to pose the same skeleton and compare.
+fn print_skeleton() {
+    for Bone { name, parent, offset, pitch_degrees, roll_degrees } in &SKELETON {
+        let parent = parent.map_or("-", |parent| SKELETON[parent].name);
+        let offset = coordinates(*offset);
+        println!("bone {name} parent {parent} offset {offset} pitch {pitch_degrees} roll {roll_degrees}");
+    }
+}
+
+/// Asks where the foot is, and then bends its leg to the ground. `None` if it has no bound points.
+fn place_foot(bound: &BoundSole, foot: &GameFoot, world_from_bone: &mut [Mat4], ground: &Ground) -> Option<()> {
+    let lowest = bound.lowest_point(foot.index, world_from_bone, ground.normal())?;
+    let correction = bound.height_correction(foot.index, world_from_bone, ground, Vec3::Y)?;
+    println!("foot {} lowest {} correction {correction:.6}", foot.name, coordinates(lowest));
+
+    let solve = bound.solve_leg(foot.index, &foot.leg, world_from_bone, ground, TOLERANCE_METRES)?;
+    let outcome = if solve.touches { "touches" } else { "cannot reach" };
+    println!("leg {} {outcome}: gap {:.6} after {} sole evaluations", foot.name, solve.gap, solve.sole_evaluations);
+    Some(())
+}
+
+fn run() -> Result<(), Box<dyn Error>> {
+    // Once, on loading. If your importer turns the bones' axes, use `bind_at_rest` for `bind`.
+    let sole = read_sole()?;
     for problem in sole.bind_problems(names_and_parents()) {
         eprintln!("warning: {problem}");
     }
     let bound = sole.bind(names_and_parents()).ok_or("the sole does not fit this skeleton")?;
-    let mut legs = Vec::new();
-    for (name, [hip, knee, ankle]) in LEGS {
-        let foot = bound.foot_named(name).ok_or(format!("the sole has no foot named {name}"))?;
-        legs.push((name, foot, Leg::new(names_and_parents(), hip, knee, ankle).ok_or("those bones are not a leg")?));
-    }
-
-    // The Unity evaluator's test reads these lines, to pose the same skeleton and compare.
-    for Bone { name, parent, offset, pitch, roll } in &SKELETON {
-        let parent = parent.map_or("-", |parent| SKELETON[parent].name);
-        println!("bone {name} parent {parent} offset {} pitch {pitch} roll {roll}", words(*offset));
-    }
+    let feet = find_feet(&bound)?;
+    print_skeleton();
 
     // Every frame. The ground would come from a ray cast under each foot.
     let hit = Vec3::new(0.0, 0.12, 0.0);
     for normal in [Vec3::Y, Vec3::new(0.0, 1.0, -0.3), Vec3::new(0.35, 1.0, 0.2)] {
         let ground = Ground::new(hit, normal);
-        println!("\nground through {} normal {}", words(hit), words(ground.normal()));
-        let mut world = animate();
-        for (name, foot, leg) in &legs {
-            let unbound = "the foot has no bound points";
-            let lowest = bound.lowest_point(*foot, &world, ground.normal()).ok_or(unbound)?;
-            let correction = bound.height_correction(*foot, &world, &ground, Vec3::Y).ok_or(unbound)?;
-            println!("foot {name} lowest {} correction {correction:.6}", words(lowest));
+        println!("\nground through {} normal {}", coordinates(hit), coordinates(ground.normal()));
 
-            let solve = bound.solve_leg(*foot, leg, &mut world, &ground, 0.0001).ok_or(unbound)?;
-            let outcome = if solve.touches { "touches" } else { "cannot reach" };
-            println!("leg {name} {outcome}: gap {:.6} after {} sole evaluations", solve.gap, solve.sole_evaluations);
+        let mut world_from_bone = animate();
+        for foot in &feet {
+            place_foot(&bound, foot, &mut world_from_bone, &ground).ok_or("the foot has no bound points")?;
         }
     }
     Ok(())

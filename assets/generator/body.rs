@@ -1,100 +1,189 @@
-//! The body: the bones' shapes melted into one surface, meshed by surface nets and simplified.
+//! The body: the bones' capsules melted into one surface, meshed by surface nets and simplified.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use glam::{IVec3, Vec3, vec3};
 use rayon::prelude::*;
 
-use crate::Part;
-use crate::skeleton::{Shape, Skeleton};
+use crate::mesh::{Influence, Mesh};
+use crate::skeleton::{Capsule, Skeleton};
 
 /// Fine enough to keep the fingers apart.
-const CELL: f32 = 0.004;
-const TRIANGLES: usize = 20_000;
+const CELL_METRES: f32 = 0.004;
 
-fn distance(shape: &Shape, point: Vec3) -> f32 {
-    let round = vec3(1.0, 1.0, 1.0 / shape.depth);
-    let (axis, offset) = ((shape.ends[1] - shape.ends[0]) * round, (point - shape.ends[0]) * round);
-    let taper = (shape.radii[1] - shape.radii[0]) / axis.length();
+// The grid of cells that holds the whole body.
+const GRID_X: Range<i32> = -190..190;
+const GRID_Y: Range<i32> = 0..470;
+const GRID_Z: Range<i32> = -40..40;
+
+const TRIANGLE_COUNT: usize = 20_000;
+
+/// A capsule melts into its neighbours over this share of its least radius.
+const MELT_SHARE: f32 = 0.42;
+
+/// A bone's weight falls by a factor of e over this share of two capsules' radii.
+const WEIGHT_FALLOFF_SHARE: f32 = 0.07;
+
+pub fn body(skeleton: &Skeleton) -> Result<Mesh, meshopt::Error> {
+    let capsules: Vec<Capsule> = skeleton.bones.iter().flat_map(|bone| bone.capsules.iter().copied()).collect();
+    let dense = surface_net(&capsules);
+
+    let dense_positions: Vec<[f32; 3]> = dense.positions.iter().map(Vec3::to_array).collect();
+    let position_bytes = meshopt::typed_to_bytes(&dense_positions);
+    let adapter = meshopt::VertexDataAdapter::new(position_bytes, size_of::<[f32; 3]>(), 0)?;
+    let options = meshopt::SimplifyOptions::RegularizeLight;
+    let mut indices = meshopt::simplify(&dense.indices, &adapter, 3 * TRIANGLE_COUNT, 1.0, options, None);
+    let used_positions = meshopt::optimize_vertex_fetch(&mut indices, &dense_positions);
+
+    let positions: Vec<Vec3> = used_positions.into_iter().map(Vec3::from).collect();
+    let normals = positions.iter().map(|&point| body_normal(&capsules, point)).collect();
+    let influences = positions.iter().map(|&point| influences_at(skeleton, point)).collect();
+    Ok(Mesh { positions, normals, uvs: Vec::new(), influences, indices })
+}
+
+/// The distance to a capsule's surface; negative inside.
+fn capsule_distance(capsule: &Capsule, point: Vec3) -> f32 {
+    // Scaling z makes the capsule round.
+    let scale = vec3(1.0, 1.0, 1.0 / capsule.depth);
+    let axis = (capsule.end - capsule.start) * scale;
+    let offset = (point - capsule.start) * scale;
+    let length = axis.length();
+    let radius_change = capsule.end_radius - capsule.start_radius;
+
     // The nearest sphere of a tapered capsule lies a little toward its thick end.
-    let along = ((offset.dot(axis) / axis.length()
-        + offset.reject_from(axis).length() * taper / (1.0 - taper * taper).sqrt())
-        / axis.length())
-    .clamp(0.0, 1.0);
-    offset.distance(axis * along) - (shape.radii[0] + along * (shape.radii[1] - shape.radii[0]))
+    let taper = radius_change / length;
+    let along = offset.dot(axis) / length;
+    let toward_thick_end = offset.reject_from(axis).length() * taper / (1.0 - taper * taper).sqrt();
+    let fraction = ((along + toward_thick_end) / length).clamp(0.0, 1.0);
+
+    offset.distance(axis * fraction) - (capsule.start_radius + fraction * radius_change)
 }
 
-fn thinnest(shape: &Shape) -> f32 {
-    shape.radii[0].min(shape.radii[1])
-}
-
-fn field(shapes: &[Shape], point: Vec3) -> f32 {
-    shapes.iter().fold(1.0, |melted: f32, shape| {
-        let (own, reach) = (distance(shape, point), 0.42 * thinnest(shape));
-        let overlap = (1.0 - (melted - own).abs() / reach).max(0.0);
-        melted.min(own) - overlap.powi(3) * reach / 6.0
-    })
-}
-
-fn normal(shapes: &[Shape], point: Vec3) -> Vec3 {
-    Vec3::from(Vec3::AXES.map(|axis| field(shapes, point + axis * 0.001) - field(shapes, point - axis * 0.001)))
-        .normalize()
-}
-
-/// One vertex in each cell that the surface crosses, and a quad across each crossed edge.
-fn surface_net(shapes: &[Shape]) -> (Vec<Vec3>, Vec<u32>) {
-    let inside = |corner: IVec3| field(shapes, corner.as_vec3() * CELL) < 0.0;
-    let crossings_in_layer = |y: i32| {
-        let corners = (-190..190).flat_map(move |x| (-40..40).map(move |z| IVec3::new(x, y, z)));
-        let near = corners.filter(|corner| field(shapes, corner.as_vec3() * CELL).abs() < 3.0 * CELL);
-        near.flat_map(|corner| (0..3).map(move |axis| (corner, axis)))
-            .filter(|&(corner, axis)| inside(corner) != inside(corner + IVec3::AXES[axis]))
-            .collect::<Vec<_>>()
-    };
-    let (mut positions, mut indices, mut vertex_of) = (Vec::new(), Vec::new(), HashMap::new());
-    for (corner, axis) in (0..470).into_par_iter().flat_map(crossings_in_layer).collect::<Vec<_>>() {
-        let (u, v) = (IVec3::AXES[(axis + 1) % 3], IVec3::AXES[(axis + 2) % 3]);
-        let [a, b, c, d] = [corner - u - v, corner - v, corner, corner - u].map(|cell| {
-            *vertex_of.entry(cell).or_insert_with(|| {
-                positions.push((0..3).fold((cell.as_vec3() + 0.5) * CELL, |point, _| {
-                    point - normal(shapes, point) * field(shapes, point)
-                }));
-                positions.len() as u32 - 1
-            })
-        });
-        indices.extend(if inside(corner) { [a, b, c, a, c, d] } else { [a, c, b, a, d, c] });
+/// About the distance to the body's surface, up to a metre: a smooth minimum over the capsules.
+fn body_distance(capsules: &[Capsule], point: Vec3) -> f32 {
+    let mut melted = 1.0_f32;
+    for capsule in capsules {
+        let distance = capsule_distance(capsule, point);
+        let melt_width = MELT_SHARE * capsule.least_radius();
+        let overlap = (1.0 - (melted - distance).abs() / melt_width).max(0.0);
+        melted = melted.min(distance) - overlap.powi(3) * melt_width / 6.0;
     }
-    (positions, indices)
+    melted
 }
 
-/// Each bone's weight falls off with how much farther its flesh is than the nearest.
-fn weights(skeleton: &Skeleton, point: Vec3) -> Vec<(usize, f32)> {
-    let nearest = |shapes: &[Shape]| {
-        shapes.iter().map(|shape| (distance(shape, point), thinnest(shape))).min_by(|a, b| a.0.total_cmp(&b.0))
+fn body_normal(capsules: &[Capsule], point: Vec3) -> Vec3 {
+    const STEP_METRES: f32 = 0.001;
+
+    let change_along = |axis: Vec3| {
+        body_distance(capsules, point + axis * STEP_METRES) - body_distance(capsules, point - axis * STEP_METRES)
     };
-    let distances: Vec<(usize, (f32, f32))> =
-        skeleton.bones.iter().enumerate().filter_map(|(index, bone)| Some((index, nearest(&bone.shapes)?))).collect();
-    let (least, radius) = distances.iter().map(|entry| entry.1).min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default();
-    distances
-        .iter()
-        .map(|&(bone, (own, own_radius))| (bone, (-(own - least) / (0.07 * (radius + own_radius))).exp()))
-        .collect()
+    vec3(change_along(Vec3::X), change_along(Vec3::Y), change_along(Vec3::Z)).normalize()
 }
 
-pub fn body(skeleton: &Skeleton) -> Result<Part, meshopt::Error> {
-    let shapes: Vec<Shape> = skeleton.bones.iter().flat_map(|bone| bone.shapes.iter().copied()).collect();
-    let (dense, indices) = surface_net(&shapes);
-    let dense: Vec<[f32; 3]> = dense.iter().map(Vec3::to_array).collect();
-    let adapter = meshopt::VertexDataAdapter::new(meshopt::typed_to_bytes(&dense), size_of::<[f32; 3]>(), 0)?;
-    let mut indices =
-        meshopt::simplify(&indices, &adapter, 3 * TRIANGLES, 1.0, meshopt::SimplifyOptions::RegularizeLight, None);
-    let positions: Vec<Vec3> =
-        meshopt::optimize_vertex_fetch(&mut indices, &dense).into_iter().map(Vec3::from).collect();
-    Ok(Part {
-        normals: positions.iter().map(|&point| normal(&shapes, point)).collect(),
-        weights: positions.iter().map(|&point| weights(skeleton, point)).collect(),
-        uvs: Vec::new(),
-        positions,
-        indices,
-    })
+/// An edge of the grid that the surface crosses.
+struct Crossing {
+    /// The edge's lower end.
+    corner: IVec3,
+    axis: usize,
+    starts_inside: bool,
+}
+
+/// Positions and indices alone: one vertex in each cell that the surface crosses, and a quad across
+/// each crossed edge.
+fn surface_net(capsules: &[Capsule]) -> Mesh {
+    let crossings: Vec<Crossing> = GRID_Y.into_par_iter().flat_map(|y| crossings_in_layer(capsules, y)).collect();
+
+    let mut net = Mesh::default();
+    let mut vertex_by_cell = HashMap::new();
+    for Crossing { corner, axis, starts_inside } in crossings {
+        let u = IVec3::AXES[(axis + 1) % 3];
+        let v = IVec3::AXES[(axis + 2) % 3];
+        let cells_round_the_edge = [corner - u - v, corner - v, corner, corner - u];
+
+        for cell in cells_round_the_edge {
+            let new_vertex = net.positions.len() as u32;
+            if *vertex_by_cell.entry(cell).or_insert(new_vertex) == new_vertex {
+                net.positions.push(surface_point_in(capsules, cell));
+            }
+        }
+
+        let [a, b, c, d] = cells_round_the_edge.map(|cell| vertex_by_cell[&cell]);
+        if starts_inside {
+            net.indices.extend([a, b, c, a, c, d]);
+        } else {
+            net.indices.extend([a, c, b, a, d, c]);
+        }
+    }
+    net
+}
+
+fn crossings_in_layer(capsules: &[Capsule], y: i32) -> Vec<Crossing> {
+    /// No edge from a corner this far from the surface reaches it.
+    const FAR_METRES: f32 = 3.0 * CELL_METRES;
+
+    let distance_at = |corner: IVec3| body_distance(capsules, corner.as_vec3() * CELL_METRES);
+    let mut crossings = Vec::new();
+    for x in GRID_X {
+        for z in GRID_Z {
+            let corner = IVec3::new(x, y, z);
+            let distance = distance_at(corner);
+            if distance.abs() >= FAR_METRES {
+                continue;
+            }
+            for axis in 0..3 {
+                let starts_inside = distance < 0.0;
+                let ends_inside = distance_at(corner + IVec3::AXES[axis]) < 0.0;
+                if starts_inside != ends_inside {
+                    crossings.push(Crossing { corner, axis, starts_inside });
+                }
+            }
+        }
+    }
+    crossings
+}
+
+/// The cell's centre, stepped along the normal onto the surface.
+fn surface_point_in(capsules: &[Capsule], cell: IVec3) -> Vec3 {
+    const STEPS: usize = 3;
+
+    let mut point = (cell.as_vec3() + 0.5) * CELL_METRES;
+    for _ in 0..STEPS {
+        point -= body_normal(capsules, point) * body_distance(capsules, point);
+    }
+    point
+}
+
+/// How near a point is to the nearest capsule of one bone.
+#[derive(Clone, Copy)]
+struct BoneDistance {
+    bone: usize,
+    distance: f32,
+    radius: f32,
+}
+
+/// Each bone's weight falls off with how much farther it is than the nearest bone.
+fn influences_at(skeleton: &Skeleton, point: Vec3) -> Vec<Influence> {
+    let by_distance = |a: &BoneDistance, b: &BoneDistance| a.distance.total_cmp(&b.distance);
+
+    let mut bone_distances = Vec::new();
+    for (index, bone) in skeleton.bones.iter().enumerate() {
+        let to_capsules = bone.capsules.iter().map(|capsule| BoneDistance {
+            bone: index,
+            distance: capsule_distance(capsule, point),
+            radius: capsule.least_radius(),
+        });
+        if let Some(nearest) = to_capsules.min_by(by_distance) {
+            bone_distances.push(nearest);
+        }
+    }
+    let nearest = bone_distances.iter().copied().min_by(by_distance).expect("some bone has a capsule");
+
+    let mut influences = Vec::new();
+    for BoneDistance { bone, distance, radius } in bone_distances {
+        let falloff_metres = WEIGHT_FALLOFF_SHARE * (nearest.radius + radius);
+        let weight = (-(distance - nearest.distance) / falloff_metres).exp();
+        influences.push(Influence { bone, weight });
+    }
+    influences
 }

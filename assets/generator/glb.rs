@@ -3,10 +3,30 @@
 
 use serde_json::{Value, json};
 
+// glTF's component types.
+const UNSIGNED_SHORT: u32 = 5123;
+const UNSIGNED_INT: u32 = 5125;
+const FLOAT: u32 = 5126;
+
+/// Buffer views and chunks start at a multiple of this.
+const ALIGNMENT_BYTES: usize = 4;
+
+/// A document and its one buffer. A method that adds an item returns its index.
 #[derive(Clone)]
 pub struct Glb {
     pub json: Value,
     pub binary: Vec<u8>,
+}
+
+/// One animated property of one node.
+pub struct Channel<'a> {
+    pub node: usize,
+    /// `translation`, `rotation`, `scale` or `weights`.
+    pub path: &'a str,
+    /// The accessor of the key times.
+    pub times: usize,
+    /// The accessor of the key values.
+    pub values: usize,
 }
 
 impl Default for Glb {
@@ -16,95 +36,118 @@ impl Default for Glb {
 }
 
 impl Glb {
-    /// Appends to one of the document's lists and returns the item's index.
+    /// Appends to one of the document's lists, such as `nodes`.
     pub fn push(&mut self, list: &str, item: Value) -> usize {
-        let mut items = self.json[list].take().as_array().cloned().unwrap_or_default();
+        if !self.json[list].is_array() {
+            self.json[list] = json!([]);
+        }
+        let items = self.json[list].as_array_mut().expect("it was just made a list");
         items.push(item);
-        let index = items.len() - 1;
-        self.json[list] = items.into();
-        index
+        items.len() - 1
     }
 
+    /// Adds a buffer view.
     pub fn view(&mut self, bytes: &[u8]) -> usize {
-        self.binary.resize(self.binary.len().next_multiple_of(4), 0);
+        pad(&mut self.binary, 0);
         let view = json!({ "buffer": 0, "byteOffset": self.binary.len(), "byteLength": bytes.len() });
         self.binary.extend(bytes);
         self.push("bufferViews", view)
     }
 
+    /// Adds an accessor with a view of its own.
     pub fn accessor(&mut self, bytes: &[u8], component_type: u32, shape: &str, count: usize) -> usize {
         let view = self.view(bytes);
-        self.push(
-            "accessors",
-            json!({ "bufferView": view, "componentType": component_type, "type": shape, "count": count }),
-        )
+        let accessor = json!({ "bufferView": view, "componentType": component_type, "type": shape, "count": count });
+        self.push("accessors", accessor)
     }
 
-    pub fn floats<const N: usize>(&mut self, rows: &[[f32; N]]) -> usize {
-        let shape = ["SCALAR", "VEC2", "VEC3", "VEC4"].get(N - 1).unwrap_or(&"MAT4");
-        let index = self.accessor(
-            &rows.iter().flatten().flat_map(|value| value.to_le_bytes()).collect::<Vec<_>>(),
-            5126,
-            shape,
-            rows.len(),
-        );
-        for (key, pick) in
-            [("min", f32::min as fn(f32, f32) -> f32), ("max", f32::max)].into_iter().filter(|_| N == 1 || N == 3)
-        {
-            self.json["accessors"][index][key] =
-                (0..N).map(|axis| rows.iter().map(|row| row[axis]).reduce(pick)).collect();
+    /// Adds an accessor of floats, `WIDTH` to an element.
+    pub fn floats<const WIDTH: usize>(&mut self, rows: &[[f32; WIDTH]]) -> usize {
+        let shape = match WIDTH {
+            1 => "SCALAR",
+            2 => "VEC2",
+            3 => "VEC3",
+            4 => "VEC4",
+            _ => "MAT4",
+        };
+        let bytes: Vec<u8> = rows.iter().flatten().flat_map(|value| value.to_le_bytes()).collect();
+        let index = self.accessor(&bytes, FLOAT, shape, rows.len());
+
+        // Key times and positions must state their bounds.
+        if WIDTH == 1 || WIDTH == 3 {
+            self.json["accessors"][index]["min"] = bound_per_axis(rows, f32::min);
+            self.json["accessors"][index]["max"] = bound_per_axis(rows, f32::max);
         }
         index
     }
 
+    /// Adds an accessor for a `JOINTS_n` attribute.
     pub fn joints(&mut self, rows: &[[u16; 4]]) -> usize {
-        self.accessor(
-            &rows.iter().flatten().flat_map(|joint| joint.to_le_bytes()).collect::<Vec<_>>(),
-            5123,
-            "VEC4",
-            rows.len(),
-        )
+        let bytes: Vec<u8> = rows.iter().flatten().flat_map(|joint| joint.to_le_bytes()).collect();
+        self.accessor(&bytes, UNSIGNED_SHORT, "VEC4", rows.len())
     }
 
+    /// Adds an accessor of vertex indices.
     pub fn indices(&mut self, indices: &[u32]) -> usize {
-        self.accessor(
-            &indices.iter().flat_map(|index| index.to_le_bytes()).collect::<Vec<_>>(),
-            5125,
-            "SCALAR",
-            indices.len(),
-        )
+        let bytes: Vec<u8> = indices.iter().flat_map(|index| index.to_le_bytes()).collect();
+        self.accessor(&bytes, UNSIGNED_INT, "SCALAR", indices.len())
     }
 
-    /// Adds a linear clip from each channel's node, path, times accessor and values accessor.
+    #[deprecated(note = "use add_clip(name, &[glb::Channel { node, path, times, values }])")]
+    #[allow(dead_code)]
     pub fn clip(&mut self, name: &str, channels: &[(usize, &str, usize, usize)]) -> usize {
-        let targets: Vec<Value> = channels
-            .iter()
-            .enumerate()
-            .map(|(sampler, (node, path, ..))| json!({ "sampler": sampler, "target": { "node": node, "path": path } }))
-            .collect();
-        let samplers: Vec<Value> =
-            channels.iter().map(|(_, _, input, output)| json!({ "input": input, "output": output })).collect();
+        let channels: Vec<_> =
+            channels.iter().map(|&(node, path, times, values)| Channel { node, path, times, values }).collect();
+        self.add_clip(name, &channels)
+    }
+
+    /// Adds a clip with linear interpolation.
+    pub fn add_clip(&mut self, name: &str, channels: &[Channel]) -> usize {
+        let mut targets = Vec::new();
+        let mut samplers = Vec::new();
+        for channel in channels {
+            let target = json!({ "node": channel.node, "path": channel.path });
+            targets.push(json!({ "sampler": samplers.len(), "target": target }));
+            samplers.push(json!({ "input": channel.times, "output": channel.values }));
+        }
         self.push("animations", json!({ "name": name, "channels": targets, "samplers": samplers }))
     }
 
+    /// The whole file.
     pub fn bytes(&self) -> Vec<u8> {
-        let (mut json, mut binary) = (self.json.clone(), self.binary.clone());
-        json["buffers"] = json!([{ "byteLength": binary.len() }]);
-        let mut text = json.to_string().into_bytes();
-        text.resize(text.len().next_multiple_of(4), b' ');
-        binary.resize(binary.len().next_multiple_of(4), 0);
-        let number = |number: usize| (number as u32).to_le_bytes();
-        [
-            b"glTF",
-            &number(2)[..],
-            &number(28 + text.len() + binary.len()),
-            &number(text.len()),
-            b"JSON",
-            &text,
-            &number(binary.len()),
-            b"BIN\0",
-            &binary,
-        ]
-        .concat()
+        const HEADER_BYTES: usize = 12;
+        const VERSION: u32 = 2;
+
+        let mut json = self.json.clone();
+        json["buffers"] = json!([{ "byteLength": self.binary.len() }]);
+        let json_chunk = chunk(b"JSON", json.to_string().into_bytes(), b' ');
+        let binary_chunk = chunk(b"BIN\0", self.binary.clone(), 0);
+        let file_bytes = HEADER_BYTES + json_chunk.len() + binary_chunk.len();
+
+        let mut file = b"glTF".to_vec();
+        file.extend(VERSION.to_le_bytes());
+        file.extend((file_bytes as u32).to_le_bytes());
+        file.extend(json_chunk);
+        file.extend(binary_chunk);
+        file
     }
+}
+
+/// For each axis, the component that `pick` prefers.
+fn bound_per_axis<const WIDTH: usize>(rows: &[[f32; WIDTH]], pick: fn(f32, f32) -> f32) -> Value {
+    let bound_along = |axis: usize| rows.iter().map(|row| row[axis]).reduce(pick);
+    (0..WIDTH).map(bound_along).collect()
+}
+
+/// A chunk's length, its kind, and its padded content.
+fn chunk(kind: &[u8; 4], mut content: Vec<u8>, padding: u8) -> Vec<u8> {
+    pad(&mut content, padding);
+    let mut chunk = (content.len() as u32).to_le_bytes().to_vec();
+    chunk.extend(kind);
+    chunk.extend(content);
+    chunk
+}
+
+fn pad(bytes: &mut Vec<u8>, padding: u8) {
+    bytes.resize(bytes.len().next_multiple_of(ALIGNMENT_BYTES), padding);
 }

@@ -1,86 +1,118 @@
 //! Figures of the library's own functions.
 
+use std::collections::BTreeSet;
+use std::f64::consts::PI;
 use std::hint::black_box;
 
 use glam::{DVec3, Vec3};
-use rigscope::formats::{LoadSettings, RigFile};
+use rigscope::Progress;
+use rigscope::rig::Rig;
 use rigscope::sections::{SectionSettings, SectionedSkin};
-use rigscope::sole::{Baker, Method, SoleSettings, Subject, extreme_points, measure};
+use rigscope::sole::{Baker, Method, Sole, SoleSettings, Subject, extreme_points, measure};
 
 use crate::large_rig::foot_point;
-use crate::{median_ms, report, rigs};
+use crate::rigs::timed_rigs;
+use crate::timing::{median_ms, report};
 
 const HALF_A_FRAME_MS: f64 = 1000.0 / 120.0;
 
-/// Every vertex for every direction.
-fn plain_scan(points: &[Vec3], directions: usize) -> Vec<usize> {
-    let extreme = |index: usize| {
-        let k = index as f64 + 0.5;
-        let (y, angle) = (1.0 - 2.0 * k / directions as f64, k * std::f64::consts::PI * (3.0 - 5_f64.sqrt()));
-        let along = DVec3::new((1.0 - y * y).sqrt() * angle.cos(), y, (1.0 - y * y).sqrt() * angle.sin()).as_vec3();
-        points
-            .iter()
-            .map(|point| point.dot(along))
-            .enumerate()
-            .fold((0, f32::MIN), |best, next| if next.1 > best.1 { next } else { best })
-            .0
-    };
-    (0..directions).map(extreme).collect::<std::collections::BTreeSet<_>>().into_iter().collect()
+/// The indices of the extreme points, by trying every point for every direction.
+fn plain_scan(points: &[Vec3], direction_count: usize) -> Vec<usize> {
+    let mut extremes = BTreeSet::new();
+    for index in 0..direction_count {
+        let direction = fibonacci_direction(index, direction_count);
+        let mut farthest = 0;
+        let mut farthest_distance = f32::MIN;
+        for (point_index, point) in points.iter().enumerate() {
+            let distance = point.dot(direction);
+            if distance > farthest_distance {
+                farthest = point_index;
+                farthest_distance = distance;
+            }
+        }
+        extremes.insert(farthest);
+    }
+    extremes.into_iter().collect()
+}
+
+fn fibonacci_direction(index: usize, count: usize) -> Vec3 {
+    let k = index as f64 + 0.5;
+    let y = 1.0 - 2.0 * k / count as f64;
+    let radius = (1.0 - y * y).sqrt();
+    let angle = k * PI * (3.0 - 5_f64.sqrt());
+    DVec3::new(radius * angle.cos(), y, radius * angle.sin()).as_vec3()
 }
 
 pub fn reduce() {
-    let points: Vec<Vec3> =
-        (0..100_000).map(|vertex| foot_point((vertex % 250) as f32 / 250.0, (vertex / 250) as f32 / 399.0)).collect();
-    assert_eq!(extreme_points(&points, 2048), plain_scan(&points, 2048), "the extremes differ");
-    report(
-        "100,000 vertices at 2048 directions, same extremes",
-        median_ms(21, || extreme_points(&points, 2048)),
-        "plain scan",
-        median_ms(3, || plain_scan(&points, 2048)),
-    );
+    const COLUMNS: usize = 250;
+    const ROWS: usize = 400;
+    const DIRECTIONS: usize = 2048;
+
+    let mut points = Vec::new();
+    for row in 0..ROWS {
+        for column in 0..COLUMNS {
+            points.push(foot_point(column as f32 / COLUMNS as f32, row as f32 / (ROWS - 1) as f32));
+        }
+    }
+    assert_eq!(extreme_points(&points, DIRECTIONS), plain_scan(&points, DIRECTIONS), "the extremes differ");
+
+    let tree_ms = median_ms(21, || extreme_points(&points, DIRECTIONS));
+    let scan_ms = median_ms(3, || plain_scan(&points, DIRECTIONS));
+    report("100,000 vertices at 2048 directions, same extremes", tree_ms, "plain scan", scan_ms);
 }
 
 pub fn soles() {
-    for (name, path) in rigs() {
-        let (file, progress) = (RigFile::open(path, &LoadSettings::default()).unwrap(), Default::default());
-        let (rig, mut settings) = (file.rig(), SoleSettings::default());
+    for timed in timed_rigs() {
+        let file = timed.open();
+        let rig = file.rig();
+        let progress = Progress::default();
+        let mut settings = SoleSettings::default();
         let baker = Baker::new(rig, &Subject::default(), &progress).unwrap();
-        let Some(sole) = baker.bake(&settings, &progress).unwrap() else { continue };
-        report(
-            &format!("{name}, one slider step"),
-            median_ms(31, || baker.bake(&settings, &progress)),
-            "half a 60 Hz frame",
-            HALF_A_FRAME_MS,
-        );
+        let Some(sole) = baker.bake(&settings, &progress).unwrap() else {
+            continue;
+        };
 
-        let (bound, pose) = (sole.bind(rig.skeleton().names_and_parents()).unwrap(), rig.rest_pose());
-        let thousand =
-            |query: &dyn Fn() -> Option<f32>| median_ms(31, || (0..1000).filter_map(|_| query()).sum::<f32>());
-        let baked = thousand(&|| Some(bound.lowest_point(0, black_box(pose.world_from_node()), black_box(Vec3::Y))?.y));
-        report(
-            &format!("{name}, 1000 lowest points"),
-            baked,
-            "full-vertex",
-            thousand(&|| baker.drawn_height(&sole.feet[0].name, black_box(&pose), black_box(Vec3::Y))),
-        );
+        let step_ms = median_ms(31, || baker.bake(&settings, &progress));
+        report(&format!("{}, one slider step", timed.name), step_ms, "half a 60 Hz frame", HALF_A_FRAME_MS);
+
+        time_lowest_point(&timed.name, rig, &baker, &sole);
 
         settings.method = Method::Fitted;
-        report(&format!("{name}, fitted"), median_ms(1, || measure(rig, &settings)), "the 2 s allowed", 2000.0);
+        let fitted_ms = median_ms(1, || measure(rig, &settings));
+        report(&format!("{}, fitted", timed.name), fitted_ms, "the 2 s allowed", 2000.0);
     }
 }
 
+/// The first foot's height, by the baked sole and by full-vertex evaluation.
+fn time_lowest_point(name: &str, rig: &Rig, baker: &Baker, sole: &Sole) {
+    let bound = sole.bind(rig.skeleton().names_and_parents()).unwrap();
+    let pose = rig.rest_pose();
+    let foot_name = &sole.feet[0].name;
+
+    let baked_ms = thousand_calls_ms(|| bound.lowest_point(0, black_box(pose.world_from_node()), black_box(Vec3::Y)));
+    let drawn_ms = thousand_calls_ms(|| baker.drawn_height(foot_name, black_box(&pose), black_box(Vec3::Y)));
+    report(&format!("{name}, 1000 lowest points"), baked_ms, "full-vertex", drawn_ms);
+}
+
+fn thousand_calls_ms<T>(query: impl Fn() -> T) -> f64 {
+    median_ms(31, || {
+        for _ in 0..1000 {
+            black_box(query());
+        }
+    })
+}
+
 pub fn partition() {
-    for (name, path) in rigs() {
-        let (file, mut settings) = (RigFile::open(path, &LoadSettings::default()).unwrap(), SectionSettings::default());
-        let time = |palette: usize| {
+    for timed in timed_rigs() {
+        let file = timed.open();
+        let mut settings = SectionSettings::default();
+        let mut slowest_ms = 0.0_f64;
+        for palette in [9, 12, 16] {
             settings.palette = palette;
-            median_ms(5, || SectionedSkin::new(file.rig(), &settings, &Default::default()).unwrap())
-        };
-        report(
-            &format!("{name}, the slowest of palettes 9, 12 and 16"),
-            [9, 12, 16].into_iter().map(time).fold(0.0, f64::max),
-            "the 100 ms allowed",
-            100.0,
-        );
+            let ms = median_ms(5, || SectionedSkin::new(file.rig(), &settings, &Progress::default()).unwrap());
+            slowest_ms = slowest_ms.max(ms);
+        }
+        let work = format!("{}, the slowest of palettes 9, 12 and 16", timed.name);
+        report(&work, slowest_ms, "the 100 ms allowed", 100.0);
     }
 }

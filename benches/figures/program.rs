@@ -1,38 +1,54 @@
 //! Figures of the built program.
 
-use std::ffi::OsStr;
+use std::path::Path;
 use std::process::{Command, Stdio};
+use std::time::Duration;
 
 use tempfile::NamedTempFile;
 
 use crate::large_rig::biped;
-use crate::{median_ms, report, rigs};
+use crate::rigs::timed_rigs;
+use crate::timing::{median_ms, report};
 
 const PROGRAM: &str = env!("CARGO_BIN_EXE_rigscope");
 
-fn quiet(program: &str, arguments: &[&OsStr]) -> Command {
+const FRAME_MS: f64 = 1000.0 / 60.0;
+
+/// The views that have a main slider and an overlay. The Rig view draws the plain mesh.
+const TECHNIQUE_VIEWS: [&str; 3] = ["sole", "sections", "cloth"];
+
+/// `program subcommand rig`, with what it prints thrown away.
+fn quiet_command(program: &str, subcommand: &str, rig: &Path) -> Command {
     let mut command = Command::new(program);
-    command.args(arguments).stdout(Stdio::null()).stderr(Stdio::null());
+    command.arg(subcommand).arg(rig).stdout(Stdio::null()).stderr(Stdio::null());
     command
 }
 
-/// `None` if the program is missing or fails.
-fn run_ms(runs: usize, program: &str, arguments: &[&OsStr]) -> Option<f64> {
-    quiet(program, arguments).status().ok()?.success().then(|| median_ms(runs, || quiet(program, arguments).status()))
+/// The median time of a command, after one run to warm up. `None` if it is missing or fails.
+fn command_ms(runs: usize, command: &mut Command) -> Option<f64> {
+    if !command.status().ok()?.success() {
+        return None;
+    }
+    Some(median_ms(runs, || command.status()))
 }
 
-/// The peak resident memory that Linux last reported before the program ended.
-fn peak_mebibytes(arguments: &[&OsStr]) -> Option<u64> {
-    let (mut child, mut peak) = (quiet(PROGRAM, arguments).spawn().ok()?, None);
+/// The peak resident memory that Linux last reported before the command ended.
+fn peak_mebibytes(command: &mut Command) -> Option<u64> {
+    let mut child = command.spawn().ok()?;
+    let mut peak = None;
     while child.try_wait().ok()?.is_none() {
-        let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
-        peak = status
-            .lines()
-            .find_map(|line| line.strip_prefix("VmHWM:")?.trim().strip_suffix(" kB")?.parse::<u64>().ok())
-            .or(peak);
-        std::thread::sleep(std::time::Duration::from_millis(2));
+        if let Some(kibibytes) = peak_kibibytes_so_far(child.id()) {
+            peak = Some(kibibytes / 1024);
+        }
+        std::thread::sleep(Duration::from_millis(2));
     }
-    peak.map(|kibibytes| kibibytes / 1024)
+    peak
+}
+
+fn peak_kibibytes_so_far(process_id: u32) -> Option<u64> {
+    let status = std::fs::read_to_string(format!("/proc/{process_id}/status")).ok()?;
+    let value = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
+    value.trim().strip_suffix(" kB")?.parse().ok()
 }
 
 fn biped_file(vertex_count: usize) -> NamedTempFile {
@@ -42,69 +58,93 @@ fn biped_file(vertex_count: usize) -> NamedTempFile {
 }
 
 pub fn info() {
-    for (name, path) in rigs() {
-        let ours = run_ms(15, PROGRAM, &["info".as_ref(), path.as_ref()]).unwrap();
-        match run_ms(9, "assimp", &["info".as_ref(), path.as_ref(), "-r".as_ref()]) {
-            Some(theirs) => report(&name, ours, "assimp info -r", theirs),
-            None => println!("{name}: {ours:.3} ms; assimp could not be run on it"),
+    for rig in timed_rigs() {
+        let our_ms = command_ms(15, &mut quiet_command(PROGRAM, "info", &rig.path)).unwrap();
+        match command_ms(9, quiet_command("assimp", "info", &rig.path).arg("-r")) {
+            Some(assimp_ms) => report(&rig.name, our_ms, "assimp info -r", assimp_ms),
+            None => println!("{}: {our_ms:.3} ms; assimp could not be run on it", rig.name),
         }
     }
 }
 
 pub fn scaling() {
-    let (small, large, folder) = (biped_file(100_000), biped_file(1_000_000), tempfile::tempdir().unwrap());
-    let output = folder.path().join("out");
-    for command in ["sole", "sections"] {
-        let [small, large] =
-            [&small, &large].map(|rig| [command.as_ref(), rig.path().as_os_str(), "-o".as_ref(), output.as_os_str()]);
-        let memory = peak_mebibytes(&large).map_or(String::new(), |peak| format!(" in {peak} MiB"));
-        report(
-            &format!("{command} on 1,000,000 vertices{memory}"),
-            run_ms(3, PROGRAM, &large).unwrap(),
-            "on 100,000",
-            run_ms(5, PROGRAM, &small).unwrap(),
-        );
+    let small_rig = biped_file(100_000);
+    let large_rig = biped_file(1_000_000);
+    let folder = tempfile::tempdir().unwrap();
+
+    for subcommand in ["sole", "sections"] {
+        let export = |rig: &NamedTempFile| {
+            let mut command = quiet_command(PROGRAM, subcommand, rig.path());
+            command.arg("-o").arg(folder.path().join("out"));
+            command
+        };
+
+        let mut work = format!("{subcommand} on 1,000,000 vertices");
+        if let Some(peak) = peak_mebibytes(&mut export(&large_rig)) {
+            work += &format!(" in {peak} MiB");
+        }
+        let large_ms = command_ms(3, &mut export(&large_rig)).unwrap();
+        let small_ms = command_ms(5, &mut export(&small_rig)).unwrap();
+        report(&work, large_ms, "on 100,000", small_ms);
     }
 }
 
-/// The median frame, the median time in UI code and the worst such time, in milliseconds.
-fn frame_times(arguments: &[&OsStr]) -> Option<[f64; 3]> {
-    let output = Command::new(PROGRAM).args(["screenshot", "--time-frames", "40"]).args(arguments).output().ok()?;
-    let text = String::from_utf8_lossy(&output.stdout).into_owned();
-    text.lines()
-        .find(|line| line.starts_with("frame"))?
-        .split(' ')
-        .filter_map(|word| word.parse().ok())
-        .collect::<Vec<f64>>()
-        .try_into()
-        .ok()
+/// What `screenshot --time-frames` prints.
+struct FrameTimes {
+    median_frame_ms: f64,
+    median_ui_ms: f64,
+    worst_ui_ms: f64,
+}
+
+/// A command that times 40 frames of a view, as the sample plays.
+fn timed_window(view: &str) -> Command {
+    let mut command = Command::new(PROGRAM);
+    command.args(["screenshot", "--time-frames", "40", "--view", view]);
+    command
+}
+
+/// `None` if there is no display.
+fn frame_times(command: &mut Command) -> Option<FrameTimes> {
+    let output = command.output().ok()?;
+    let printed = String::from_utf8_lossy(&output.stdout);
+    let line = printed.lines().find(|line| line.starts_with("frame"))?;
+
+    let numbers: Vec<f64> = line.split(' ').filter_map(|word| word.parse().ok()).collect();
+    let [median_frame_ms, median_ui_ms, worst_ui_ms] = numbers[..] else {
+        return None;
+    };
+    Some(FrameTimes { median_frame_ms, median_ui_ms, worst_ui_ms })
 }
 
 pub fn playback() {
-    let frame_ms = |view: &str| frame_times(&["--view".as_ref(), view.as_ref()]).map(|times| times[0]);
-    let Some(plain) = frame_ms("rig") else { return println!("there is no display") };
-    ["sole", "sections", "cloth"].into_iter().for_each(|view| {
-        report(&format!("a frame of the {view} view"), frame_ms(view).unwrap(), "the plain lit mesh", plain)
-    });
+    let Some(plain) = frame_times(&mut timed_window("rig")) else {
+        println!("there is no display");
+        return;
+    };
+    for view in TECHNIQUE_VIEWS {
+        let times = frame_times(&mut timed_window(view)).unwrap();
+        let work = format!("a frame of the {view} view");
+        report(&work, times.median_frame_ms, "the plain lit mesh", plain.median_frame_ms);
+    }
 }
 
 pub fn drag() {
     let rig = biped_file(200_000);
-    // Dragging the timeline asks the same of the UI thread as playing does.
-    let main_sliders = ["sole", "sections", "cloth"].map(|view| (view, "main slider", Some("--drag")));
-    let timelines = ["sole", "sections", "cloth", "rig"].map(|view| (view, "timeline", None));
-    for (view, slider, flag) in main_sliders.into_iter().chain(timelines) {
-        let flags = ["--view", view].into_iter().chain(flag).map(OsStr::new);
-        let Some([_, median, worst]) =
-            frame_times(&[rig.path().as_os_str()].into_iter().chain(flags).collect::<Vec<_>>())
-        else {
-            return println!("there is no display");
-        };
-        report(
-            &format!("UI thread, {view} view, {slider}, 200,000 vertices (worst {worst:.1} ms)"),
-            median,
-            "a 60 Hz frame",
-            1000.0 / 60.0,
-        );
+    for view in TECHNIQUE_VIEWS {
+        report_ui_time(view, "main slider", timed_window(view).arg(rig.path()).arg("--drag"));
     }
+
+    // Dragging the timeline asks the same of the UI thread as playing does.
+    for view in ["sole", "sections", "cloth", "rig"] {
+        report_ui_time(view, "timeline", timed_window(view).arg(rig.path()));
+    }
+}
+
+fn report_ui_time(view: &str, slider: &str, command: &mut Command) {
+    let Some(times) = frame_times(command) else {
+        println!("there is no display");
+        return;
+    };
+    let work = format!("UI thread, {view} view, {slider}, 200,000 vertices (worst {:.1} ms)", times.worst_ui_ms);
+    report(&work, times.median_ui_ms, "a 60 Hz frame", FRAME_MS);
 }

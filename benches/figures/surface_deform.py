@@ -11,9 +11,8 @@ with open(sys.argv[-1]) as source:
 
 
 def add_object(name):
-    positions, triangles = meshes[name]
     mesh = bpy.data.meshes.new(name)
-    mesh.from_pydata(positions, [], triangles)
+    mesh.from_pydata(meshes[name]["positions"], [], meshes[name]["triangles"])
     made = bpy.data.objects.new(name, mesh)
     bpy.context.collection.objects.link(made)
     return made
@@ -26,16 +25,18 @@ def milliseconds(work):
     return 1000 * (time.perf_counter() - began)
 
 
-render, sim = add_object("render"), add_object("sim")
+render = add_object("render")
+sim = add_object("sim")
 modifier = render.modifiers.new("deform", "SURFACE_DEFORM")
 modifier.target = sim
 bpy.context.view_layer.objects.active = render
 bpy.context.view_layer.update()
 
 # The operator binds and unbinds by turns.
-binds = [milliseconds(lambda: bpy.ops.object.surfacedeform_bind(modifier="deform")) for _ in range(5)][::2]
+toggles = [milliseconds(lambda: bpy.ops.object.surfacedeform_bind(modifier="deform")) for _ in range(5)]
+binds = toggles[::2]
 assert modifier.is_bound
 
 sim.data.vertices.foreach_set("co", [number for point in meshes["twisted"] for number in point])
 updates = [milliseconds(sim.data.update) for _ in range(21)]
-print("milliseconds", [statistics.median(binds), statistics.median(updates)])
+print("times", json.dumps({"bind_ms": statistics.median(binds), "update_ms": statistics.median(updates)}))

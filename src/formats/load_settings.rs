@@ -50,4 +50,3 @@ pub struct LoadSettings {
     /// Changes millimetre figures and tolerances, never points or matrices.
     pub size: Size,
 }
-

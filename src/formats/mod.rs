@@ -41,11 +41,11 @@ pub(crate) mod tables;
 #[cfg(feature = "tools")]
 pub(crate) use info::RigInfo;
 #[cfg(feature = "tools")]
-pub(crate) use rig_file::SAMPLE_GLB;
+pub use load_settings::{LoadSettings, Size};
 #[cfg(feature = "tools")]
 pub use rig_file::RigFile;
 #[cfg(feature = "tools")]
-pub use load_settings::{LoadSettings, Size};
+pub(crate) use rig_file::SAMPLE_GLB;
 
 /// Indented JSON with a final newline.
 pub(crate) fn pretty_json(value: &impl serde::Serialize) -> String {

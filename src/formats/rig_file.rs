@@ -9,11 +9,11 @@ use super::gltf::{self, Document};
 use super::reading::Reading;
 use super::sniff::{Format, HEAD_BYTES, sniff};
 use super::{LoadSettings, fbx, files, obj};
+use crate::problem::FileProblem;
+use crate::rig::Rig;
 use crate::rig::findings::weight_warnings;
 use crate::rig::retarget::retarget;
-use crate::rig::Rig;
 use crate::sections::SectionedSkin;
-use crate::problem::FileProblem;
 use crate::warning::{FileWarning, worded};
 use crate::{Result, Warning};
 
@@ -62,8 +62,8 @@ impl RigFile {
     /// The built-in mannequin.
     pub fn sample(settings: &LoadSettings) -> Result<Self> {
         let mut file = Self::from_bytes(SAMPLE_GLB.to_vec(), "mannequin.glb", settings)?;
-file.is_sample = true;
-Ok(file)
+        file.is_sample = true;
+        Ok(file)
     }
 
     fn read(bytes: Arc<Vec<u8>>, path: &Path, settings: &LoadSettings) -> Result<Self> {
@@ -95,7 +95,7 @@ Ok(file)
             file.add_clips(clip_file).map_err(|error| error.in_file(clip_file))?;
         }
         let metres_per_unit = settings.size.metres_per_unit(&file.rig)?;
-Arc::make_mut(&mut file.rig).metres_per_unit = metres_per_unit;
+        Arc::make_mut(&mut file.rig).metres_per_unit = metres_per_unit;
         file.worded_warnings = worded(&file.warnings);
         Ok(file)
     }

@@ -78,7 +78,9 @@ impl Header {
         }
         match self.version {
             Some(version) if version == VERSION as f64 => Ok(()),
-            Some(version) if version > VERSION as f64 => Err(SoleFileProblem::LaterVersion { version, known: VERSION }.into()),
+            Some(version) if version > VERSION as f64 => {
+                Err(SoleFileProblem::LaterVersion { version, known: VERSION }.into())
+            }
             _ => Err(SoleFileProblem::NoVersion.into()),
         }
     }

@@ -53,14 +53,30 @@ impl FbxProblem {
     pub(super) fn wording(&self) -> Wording {
         match self {
             Self::CutShort => Wording::broken("the FBX file is cut short"),
-            Self::NoEndMarkers => Wording::new(ErrorKind::Broken, "the FBX file's records have no end markers, as in binary files written by assimp 5.2", "Export it as ASCII FBX or as glTF."),
+            Self::NoEndMarkers => Wording::new(
+                ErrorKind::Broken,
+                "the FBX file's records have no end markers, as in binary files written by assimp 5.2",
+                "Export it as ASCII FBX or as glTF.",
+            ),
             Self::NoNodes => Wording::broken("the FBX file holds no nodes, and may be cut short"),
-            Self::IndexOutOfRange { detail } => Wording::broken(format!("the FBX file has an index out of range ({detail})")),
-            Self::OverLimit { detail } => Wording::new(ErrorKind::OverLimit, format!("the FBX file is over a limit ({detail})"), "If the file is sound, export the character alone."),
-            Self::Damaged { detail } => Wording::broken(format!("the FBX file is damaged: it may be cut short, have an index out of range, \
-                 or have a cycle of nodes ({detail})")),
-            Self::TransformNotFinite { node } => Wording::broken(format!("node \"{node}\" has a transform that is not finite")),
-            Self::ClusterVertexOutOfRange { bone, vertex } => Wording::broken(format!("the cluster of \"{bone}\" names vertex {vertex}, which is out of range")),
+            Self::IndexOutOfRange { detail } => {
+                Wording::broken(format!("the FBX file has an index out of range ({detail})"))
+            }
+            Self::OverLimit { detail } => Wording::new(
+                ErrorKind::OverLimit,
+                format!("the FBX file is over a limit ({detail})"),
+                "If the file is sound, export the character alone.",
+            ),
+            Self::Damaged { detail } => Wording::broken(format!(
+                "the FBX file is damaged: it may be cut short, have an index out of range, \
+                 or have a cycle of nodes ({detail})"
+            )),
+            Self::TransformNotFinite { node } => {
+                Wording::broken(format!("node \"{node}\" has a transform that is not finite"))
+            }
+            Self::ClusterVertexOutOfRange { bone, vertex } => {
+                Wording::broken(format!("the cluster of \"{bone}\" names vertex {vertex}, which is out of range"))
+            }
             Self::TooManyJoints => Wording::broken("its skin has more than 65,535 joints"),
         }
     }

@@ -65,21 +65,27 @@ impl ObjProblem {
     pub(super) fn wording(&self) -> Wording {
         match self {
             Self::NotANumber { word } => bad_line(format!("\"{word}\" is not a finite number with a decimal point")),
-            Self::TooFewNumbers { found, needed } => bad_line(format!("it has {found} of its {needed} numbers, and may be cut short")),
+            Self::TooFewNumbers { found, needed } => {
+                bad_line(format!("it has {found} of its {needed} numbers, and may be cut short"))
+            }
             Self::TooFewCorners => bad_line("a face has fewer than three corners, and may be cut short"),
             Self::UnknownStatement { word } => bad_line(format!("\"{word}\" is not an OBJ statement")),
             Self::BadIndex { word } => bad_line(format!("the index in \"{word}\" is out of range")),
             Self::CornerHasNoVertex { word } => bad_line(format!("\"{word}\" names no vertex")),
-            Self::IndexPastEnd { position_count, uv_count, normal_count } => bad_line(format!("an index is out of range; \
-                 there are {position_count} vertices, {uv_count} UVs and {normal_count} normals")),
+            Self::IndexPastEnd { position_count, uv_count, normal_count } => bad_line(format!(
+                "an index is out of range; \
+                 there are {position_count} vertices, {uv_count} UVs and {normal_count} normals"
+            )),
             Self::NoFaces => Wording::broken("the OBJ file has no faces, and may be cut short"),
-            Self::PoseNotFinite { mesh } => Wording::broken(format!("mesh \"{mesh}\" has positions that are not finite in this pose")),
+            Self::PoseNotFinite { mesh } => {
+                Wording::broken(format!("mesh \"{mesh}\" has positions that are not finite in this pose"))
+            }
         }
     }
 }
 
 fn bad_line(cause: impl Into<String>) -> Wording {
-Wording::new(ErrorKind::Broken, cause, "Correct that line, or export the mesh again.")
+    Wording::new(ErrorKind::Broken, cause, "Correct that line, or export the mesh again.")
 }
 
 impl From<ObjProblem> for Error {

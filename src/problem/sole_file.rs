@@ -1,7 +1,7 @@
 //! Why a sole file cannot be read.
 
-use super::{Problem, Wording};
 use super::FootDefect;
+use super::{Problem, Wording};
 use crate::{Error, ErrorKind};
 
 /// A fault in a sole file.
@@ -43,8 +43,16 @@ impl SoleFileProblem {
         match self {
             Self::Empty => damaged("the sole file is empty"),
             Self::BadJson { reason } => damaged(format!("the sole file cannot be read as JSON: {reason}")),
-            Self::OtherFormat => Wording::new(ErrorKind::Unsupported, "this is not a sole file: its \"format\" is not \"rigscope.sole\"", "Pick a file that `rigscope sole` wrote."),
-            Self::LaterVersion { version, known } => Wording::new(ErrorKind::Unsupported, format!("this is rigscope.sole version {version}, and only version {known} is known"), "Update rigscope."),
+            Self::OtherFormat => Wording::new(
+                ErrorKind::Unsupported,
+                "this is not a sole file: its \"format\" is not \"rigscope.sole\"",
+                "Pick a file that `rigscope sole` wrote.",
+            ),
+            Self::LaterVersion { version, known } => Wording::new(
+                ErrorKind::Unsupported,
+                format!("this is rigscope.sole version {version}, and only version {known} is known"),
+                "Update rigscope.",
+            ),
             Self::NoVersion => damaged("the sole file has no valid \"version\""),
             Self::BadFoot { foot, defect } => damaged(format!("foot \"{foot}\": {defect}")),
         }
@@ -52,7 +60,7 @@ impl SoleFileProblem {
 }
 
 fn damaged(cause: impl Into<String>) -> Wording {
-Wording::new(ErrorKind::Broken, cause, "Correct the file, or export the sole again.")
+    Wording::new(ErrorKind::Broken, cause, "Correct the file, or export the sole again.")
 }
 
 impl From<SoleFileProblem> for Error {

@@ -81,16 +81,32 @@ impl fmt::Display for FileWarning {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::MoreNotListed => write!(out, "there are more warnings, which are not listed"),
-            Self::ClipBonesUnmatched { file, bones } => write!(out, "{file}: {} did not match the rig: {}", counted(bones.len(), "bone"), listed(bones)),
+            Self::ClipBonesUnmatched { file, bones } => {
+                write!(out, "{file}: {} did not match the rig: {}", counted(bones.len(), "bone"), listed(bones))
+            }
             Self::EvaluatorKept { file } => write!(out, "a different {file} is there already and was kept"),
             Self::ObjPartlyMapped => write!(out, "only some faces have UVs, so none are used for tangents"),
             Self::FbxRepaired { detail } => write!(out, "the FBX reader repaired the file: {detail}"),
-            Self::FbxTakeMoved { take, seconds } => write!(out, "take \"{take}\" starts before zero, and is moved {seconds} s later"),
-            Self::FbxTextureMissing { texture } => write!(out, "texture \"{texture}\" is not shown: it is not embedded, and is missing from beside the file"),
+            Self::FbxTakeMoved { take, seconds } => {
+                write!(out, "take \"{take}\" starts before zero, and is moved {seconds} s later")
+            }
+            Self::FbxTextureMissing { texture } => write!(
+                out,
+                "texture \"{texture}\" is not shown: it is not embedded, and is missing from beside the file"
+            ),
             Self::FbxMeshEmpty { mesh } => write!(out, "mesh \"{mesh}\" has no triangles, and is not drawn"),
-            Self::FbxExtraSkins { mesh, skin_count } => write!(out, "mesh \"{mesh}\" has {skin_count} skins, and only the first is applied"),
-            Self::FbxDualQuaternions { mesh } => write!(out, "mesh \"{mesh}\" uses dual-quaternion skinning; it is shown and measured with linear blending"),
-            Self::FbxUnweighted { mesh, vertex_count } => write!(out, "mesh \"{mesh}\" has {} with no weight; they follow the mesh's node", counted(*vertex_count, "vertex")),
+            Self::FbxExtraSkins { mesh, skin_count } => {
+                write!(out, "mesh \"{mesh}\" has {skin_count} skins, and only the first is applied")
+            }
+            Self::FbxDualQuaternions { mesh } => write!(
+                out,
+                "mesh \"{mesh}\" uses dual-quaternion skinning; it is shown and measured with linear blending"
+            ),
+            Self::FbxUnweighted { mesh, vertex_count } => write!(
+                out,
+                "mesh \"{mesh}\" has {} with no weight; they follow the mesh's node",
+                counted(*vertex_count, "vertex")
+            ),
         }
     }
 }

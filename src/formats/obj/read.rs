@@ -21,7 +21,8 @@ pub(in crate::formats) fn to_glb(bytes: &[u8], name: &str, reading: &mut Reading
     }
 
     let triangle_corners = triangulate_faces(&mesh);
-    let triangles: Vec<[u32; 3]> = triangle_corners.iter().map(|corners| corners.map(|corner| corner.position)).collect();
+    let triangles: Vec<[u32; 3]> =
+        triangle_corners.iter().map(|corners| corners.map(|corner| corner.position)).collect();
     let normals = vertex_normals(&mesh, &triangles);
 
     let mut builder = Builder::default();
@@ -31,7 +32,8 @@ pub(in crate::formats) fn to_glb(bytes: &[u8], name: &str, reading: &mut Reading
     });
 
     if mesh.corners.iter().all(|corner| corner.uv.is_some()) {
-        let uv_at = |triangle: usize, corner: usize| mesh.uvs[triangle_corners[triangle][corner].uv.unwrap_or(0) as usize];
+        let uv_at =
+            |triangle: usize, corner: usize| mesh.uvs[triangle_corners[triangle][corner].uv.unwrap_or(0) as usize];
         let tangents = uv_tangents(&mesh.positions, &normals, &triangles, &uv_at);
         attributes["TANGENT"] = builder.add_vectors(tangents.iter().map(Vec4::to_array), Usage::Attribute).into();
     } else if mesh.corners.iter().any(|corner| corner.uv.is_some()) {

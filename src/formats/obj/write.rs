@@ -51,7 +51,8 @@ pub(crate) fn posed_obj(rig: &Rig, pose: &Pose) -> Result<Vec<u8>> {
         let mut triangles = mesh.triangles.clone();
         let drawn_vertices = compact(&mut triangles, posed.len());
 
-        let metres: Vec<Vec3> = drawn_vertices.iter().map(|&vertex| posed[vertex as usize] * rig.metres_per_unit).collect();
+        let metres: Vec<Vec3> =
+            drawn_vertices.iter().map(|&vertex| posed[vertex as usize] * rig.metres_per_unit).collect();
         if !metres.iter().all(|position| position.is_finite()) {
             return Err(ObjProblem::PoseNotFinite { mesh: mesh.label.clone() }.into());
         }
