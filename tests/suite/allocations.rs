@@ -22,6 +22,7 @@ unsafe impl GlobalAlloc for Counting {
 #[global_allocator]
 static ALLOCATOR: Counting = Counting;
 
+/// How many times `work` allocates on this thread.
 pub fn allocations_in<T>(work: impl FnOnce() -> T) -> usize {
     let before = COUNT.get();
     std::hint::black_box(work());

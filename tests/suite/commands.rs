@@ -1,10 +1,14 @@
 //! What a pipeline relies on: exit statuses, files that are never lost, and names that stay text.
 
-use serde_json::json;
+use std::process::Command;
+
+use serde_json::{Value, json};
 
 use crate::figure::Figure;
+use crate::glb::Glb;
 use crate::support::*;
 
+/// Every command that writes a file, up to the file's name.
 const EXPORTS: [&str; 7] = [
     "pose rig.glb --clip Tip --time 0.5 -o",
     "sole rig.glb -o",
@@ -19,6 +23,7 @@ fn with_rig() -> Folder {
     Folder::with("rig.glb", Figure::soft_ankled().bytes())
 }
 
+/// The sorted names of the entries in a subfolder.
 fn names_in(folder: &Folder, inside: &str) -> Vec<String> {
     let entries = std::fs::read_dir(folder.path(inside)).unwrap();
     let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
@@ -51,15 +56,16 @@ fn the_exit_status_tells_failure_from_wrong_usage_and_too_much_error() {
 fn the_same_input_gives_the_same_bytes_on_any_number_of_threads() {
     let folder = Folder::with("rig.glb", SAMPLE);
     let fitted = "sole --method fitted --only-clip Walk --tolerance 4 --foot left=Foot.L";
+    let exported = |export: &str, thread_count: &str| {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_rigscope"));
+        command.args(export.split(' ')).args(["rig.glb", "-o", "out"]).current_dir(folder.path(""));
+        command.env("RAYON_NUM_THREADS", thread_count);
+        Folder::finish(command, 0);
+        folder.read("out")
+    };
+
     for export in [fitted, "sole --method certified", "sections --palette 9", "cloth --render Skirt"] {
-        let outputs = ["1", "3"].map(|threads| {
-            let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_rigscope"));
-            command.args(export.split(' ')).args(["rig.glb", "-o", "out"]).current_dir(folder.path(""));
-            command.env("RAYON_NUM_THREADS", threads);
-            Folder::finish(command, 0);
-            folder.read("out")
-        });
-        assert!(outputs[0] == outputs[1], "{export}");
+        assert!(exported(export, "1") == exported(export, "3"), "{export}");
     }
 }
 
@@ -74,12 +80,15 @@ fn no_export_replaces_its_source() {
         std::os::unix::fs::symlink("rig.glb", folder.path("link")).unwrap();
         assert_says(folder.run("sections rig.glb -o link", 1).err, "would replace");
     }
+
     let glb = Figure::soft_ankled();
     folder.write("rig.gltf", gltf_text(&glb, "side.bin"));
     folder.write("side.bin", &glb.binary);
     assert_says(folder.run("pose rig.gltf -o side.bin", 1).err, "would replace");
     assert_says(folder.run("pose rig.gltf --clips rig.glb -o rig.glb", 1).err, "would replace");
-    assert!(folder.read("rig.glb") == glb.bytes() && folder.read("side.bin") == glb.binary);
+
+    assert!(folder.read("rig.glb") == glb.bytes());
+    assert!(folder.read("side.bin") == glb.binary);
 }
 
 #[cfg(unix)]
@@ -90,7 +99,7 @@ fn a_write_that_fails_part_way_leaves_the_earlier_file_and_no_draft() {
     for export in EXPORTS {
         // A file size limit of one block stands in for a full disk.
         let script = format!("trap '' XFSZ; ulimit -f 1; exec \"$0\" {export} out");
-        let mut command = std::process::Command::new("sh");
+        let mut command = Command::new("sh");
         command.args(["-c", &script, env!("CARGO_BIN_EXE_rigscope")]).current_dir(folder.path(""));
         assert_says(Folder::finish(command, 1).err, "out: the file cannot be written");
         assert_eq!(folder.text("out"), "earlier");
@@ -100,13 +109,16 @@ fn a_write_that_fails_part_way_leaves_the_earlier_file_and_no_draft() {
 
 #[test]
 fn a_batch_carries_on_past_a_bad_file_and_keeps_namesakes_apart() {
-    let (folder, rig) = (Folder::new(), Figure::biped().glb().bytes());
+    let folder = Folder::new();
+    let rig = Figure::biped().glb().bytes();
     for name in ["in/hero.glb", "in/hero.vrm", "in/more/hero.GLB", "other/hero.glb"] {
         folder.write(name, &rig);
     }
     folder.write("in/bad.glb", &rig[..100]);
     folder.write("in/notes.txt", "not a rig");
+
     let printed = folder.run("sole in other/hero.glb in/hero.glb -o out --json", 1);
+
     assert_says(&printed.err, "bad.glb: the file is cut short");
     let report = printed.json();
     let failed: Vec<bool> = report["rigs"].as_array().unwrap().iter().map(|rig| rig["error"].is_string()).collect();
@@ -117,41 +129,76 @@ fn a_batch_carries_on_past_a_bad_file_and_keeps_namesakes_apart() {
     assert_says(folder.run("sole in -o one.json", 1).err, "cannot be written to one file");
 }
 
-#[test]
-fn odd_names_stay_text_in_every_output() {
-    const ODD: &str = "=1+1,\"左足\"\nv 9 9 9\r\u{1b}[2J\u{9b}\u{202e}/%\\";
-    let (mut glb, foot) = (Figure::soft_ankled(), Figure::biped().node("foot.L"));
-    let holder = glb.json["nodes"].as_array().unwrap().len() - 1;
-    for pointer in [format!("/nodes/{foot}/name"), format!("/nodes/{holder}/name"), "/animations/0/name".into()] {
-        *glb.json.pointer_mut(&pointer).unwrap() = json!(ODD);
+/// A name that is a formula to a spreadsheet, a vertex to OBJ, an order to a terminal, and a path.
+const ODD_NAME: &str = "=1+1,\"左足\"\nv 9 9 9\r\u{1b}[2J\u{9b}\u{202e}/%\\";
+
+/// A rig whose left foot, mesh and clip are all called [`ODD_NAME`].
+fn oddly_named_rig() -> Glb {
+    let mut glb = Figure::soft_ankled();
+    let foot = Figure::biped().node("foot.L");
+    let mesh_node = glb.json["nodes"].as_array().unwrap().len() - 1;
+    glb.json["nodes"][foot]["name"] = ODD_NAME.into();
+    glb.json["nodes"][mesh_node]["name"] = ODD_NAME.into();
+    glb.json["animations"][0]["name"] = ODD_NAME.into();
+    glb
+}
+
+/// Runs a command, and checks that the odd name neither steers the terminal nor starts a line.
+#[track_caller]
+fn run_printing_plain_text(folder: &Folder, arguments: &str, status: i32) -> Printed {
+    let printed = folder.run(arguments, status);
+    for text in [&printed.out, &printed.err] {
+        assert!(!text.contains(['\r', '\u{1b}', '\u{9b}', '\u{202e}']), "{arguments}: {text:?}");
+        // A quoted CSV cell may hold a line end.
+        assert!(arguments.contains("--csv") || !text.contains("\nv 9"), "{arguments}: {text:?}");
     }
-    let folder = Folder::with("rig.glb", glb.bytes());
-    let run = |arguments: &str, status: i32| {
-        let printed = folder.run(arguments, status);
-        for text in [&printed.out, &printed.err] {
-            assert!(!text.contains(['\r', '\u{1b}', '\u{9b}', '\u{202e}']), "{arguments}: {text:?}");
-            assert!(arguments.contains("--csv") || !text.contains("\nv 9"), "{arguments}: {text:?}");
-        }
-        printed
-    };
-    assert_says(run("info rig.glb", 0).out, "左足");
-    assert_says(run("pose rig.glb --clip none", 1).err, "左足");
-    assert_says(run("sections rig.glb", 0).out, "左足");
-    assert_says(run("cloth rig.glb --render * --clip 0", 0).out, "左足");
-    assert_eq!(run("info rig.glb --json", 0).json()["nodes"][foot]["name"], ODD);
-    assert_eq!(run("sections rig.glb --json", 0).json()["sections"][0]["mesh"], ODD);
+    printed
+}
 
-    assert_says(run("sole rig.glb -o sole.json", 0).out, "左足");
-    let path = format!("root/hips/thigh.L/shin.L/{}", ODD.replace("/%", "%2F%25"));
+#[test]
+fn odd_names_stay_text_in_the_terminal() {
+    let folder = Folder::with("rig.glb", oddly_named_rig().bytes());
+    for arguments in ["info rig.glb", "sole rig.glb", "sections rig.glb", "cloth rig.glb --render * --clip 0"] {
+        assert_says(run_printing_plain_text(&folder, arguments, 0).out, "左足");
+    }
+    assert_says(run_printing_plain_text(&folder, "pose rig.glb --clip none", 1).err, "左足");
+}
+
+#[test]
+fn odd_names_stay_text_in_json() {
+    let folder = Folder::with("rig.glb", oddly_named_rig().bytes());
+    let foot = Figure::biped().node("foot.L");
+
+    let info = run_printing_plain_text(&folder, "info rig.glb --json", 0).json();
+    assert_eq!(info["nodes"][foot]["name"], ODD_NAME);
+
+    let table = run_printing_plain_text(&folder, "sections rig.glb --json", 0).json();
+    assert_eq!(table["sections"][0]["mesh"], ODD_NAME);
+
+    run_printing_plain_text(&folder, "sole rig.glb -o sole.json", 0);
+    let path = format!("root/hips/thigh.L/shin.L/{}", ODD_NAME.replace("/%", "%2F%25"));
     assert_eq!(folder.json("sole.json")["feet"][0]["bones"][0]["path"], path);
+}
 
-    let table = run("sections rig.glb --csv", 0).out;
+#[test]
+fn odd_names_stay_text_in_csv() {
+    let folder = Folder::with("rig.glb", oddly_named_rig().bytes());
+
+    let table = run_printing_plain_text(&folder, "sections rig.glb --csv", 0).out;
+
     let rows: Vec<_> = csv::Reader::from_reader(table.as_bytes()).into_records().map(Result::unwrap).collect();
     assert_eq!(rows.len(), 1);
     assert_eq!(rows[0].iter().filter(|cell| cell.starts_with("'=1+1,\"左足\"")).count(), 2);
+}
 
-    run("pose rig.glb -o out.obj", 0);
-    assert_points(&at_rest(&open(folder.read("out.obj"))), &at_rest(&open(glb.bytes())));
+#[test]
+fn odd_names_stay_text_in_obj() {
+    let rig = oddly_named_rig().bytes();
+    let folder = Folder::with("rig.glb", &rig);
+
+    run_printing_plain_text(&folder, "pose rig.glb -o out.obj", 0);
+
+    assert_points(&at_rest(&open(folder.read("out.obj"))), &at_rest(&open(rig)));
 }
 
 #[test]
@@ -163,32 +210,30 @@ fn the_sample_can_be_written_and_baked_with_no_other_file() {
     assert_eq!(folder.json("sole.json")["feet"][1]["root"], "Foot.R");
 }
 
+/// The kind, nodes and vertices of each finding that `info` lists.
+fn findings_of(glb: &Glb) -> Vec<Value> {
+    let info = Folder::with("rig.glb", glb.bytes()).run("info rig.glb --json", 0).json();
+    let findings = info["findings"].as_array().unwrap();
+    findings.iter().map(|finding| json!([finding["kind"], finding["nodes"], finding["vertices"]])).collect()
+}
+
 #[test]
 fn info_names_the_nodes_and_vertices_of_each_finding() {
-    let findings = |glb: &crate::glb::Glb| {
-        Folder::with("rig.glb", glb.bytes()).run("info rig.glb --json", 0).json()["findings"].clone()
-    };
-    assert_eq!(findings(&skinned_triangle(&[(json!({ "name": "a" }), 1.0)])), json!([]));
+    let sound = skinned_triangle(&[(json!({ "name": "a" }), 1.0)]);
+    assert!(findings_of(&sound).is_empty());
+
     let faulty = skinned_triangle(&[
         (json!({ "name": "twin", "scale": [1, 90, 1] }), 0.25),
         (json!({ "name": "twin", "scale": [-1, 1, 1] }), 0.25),
         (json!({ "name": "idle" }), 0.0),
     ]);
-    let found: Vec<_> = findings(&faulty)
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|found| json!([found["kind"], found["nodes"], found["vertices"]]))
-        .collect();
-    assert_eq!(
-        json!(found),
-        json!([
-            ["weightSum", [], [0, 1, 2]],
-            ["unusedBones", [3], []],
-            ["duplicateNames", [1, 2], []],
-            ["nonUniformScale", [1], []],
-            ["mirroredScale", [2], []],
-            ["units", [], []]
-        ])
-    );
+    let expected = [
+        json!(["weightSum", [], [0, 1, 2]]),
+        json!(["unusedBones", [3], []]),
+        json!(["duplicateNames", [1, 2], []]),
+        json!(["nonUniformScale", [1], []]),
+        json!(["mirroredScale", [2], []]),
+        json!(["units", [], []]),
+    ];
+    assert_eq!(findings_of(&faulty), expected);
 }

@@ -1,5 +1,9 @@
 //! FBX. `leg.fbx` is in centimetres and Z-up, so its (x, y, z) is (x, z, -y) / 100.
 
+use rigscope::Warning;
+use rigscope::problem::{FbxProblem, Problem};
+use rigscope::warning::FileWarning;
+
 use crate::support::*;
 
 const BADGE: [[f32; 3]; 3] = [[0.3, 1.0, 0.0], [0.4, 1.0, 0.0], [0.3, 1.0, -0.1]];
@@ -9,7 +13,13 @@ const HIP: [[f32; 3]; 2] = [[0.1, 1.0, 0.0], [0.0, 1.0, 0.1]];
 /// The lower corners are bound 40 cm under the knee, which rests 50 cm up.
 fn leg_with_knee_at(degrees: f32) -> Vec<[f32; 3]> {
     let (sin, cos) = degrees.to_radians().sin_cos();
-    [0.0, 0.1].map(|x| [x, 0.5 - 0.4 * cos, -0.4 * sin]).into_iter().chain(HIP).chain(BADGE).collect()
+    let y = 0.5 - 0.4 * cos;
+    let z = -0.4 * sin;
+
+    let mut places = vec![[0.0, y, z], [0.1, y, z]];
+    places.extend(HIP);
+    places.extend(BADGE);
+    places
 }
 
 #[test]
@@ -17,13 +27,15 @@ fn units_axes_clusters_shapes_and_geometry_transforms_are_applied() {
     let file = open(fixture("leg.fbx"));
     assert_places(&at_rest(&file), &leg_with_knee_at(0.0));
     assert_eq!(at_rest(&file).len(), 3 * 3);
-    assert_eq!(file.warnings(), [""; 0]);
+    assert_eq!(file.typed_warnings(), []);
 }
 
 #[test]
 fn a_take_is_a_clip() {
     let file = open(fixture("leg.fbx"));
-    assert_eq!((file.rig().clips()[0].name(), file.rig().clips()[0].end_seconds()), ("Kick", 1.0));
+    let clip = &file.rig().clips()[0];
+    assert_eq!(clip.name(), "Kick");
+    assert_eq!(clip.end_seconds(), 1.0);
     for seconds in [0.0, 0.25, 1.0] {
         assert_places(&in_clip(&file, 0, seconds), &leg_with_knee_at(90.0 * seconds));
     }
@@ -32,7 +44,8 @@ fn a_take_is_a_clip() {
 #[test]
 fn a_dual_quaternion_skin_is_blended_linearly_with_a_warning() {
     let file = open(text_fixture("leg.fbx").replace("\"Linear\"", "\"DualQuaternion\""));
-    assert_says(file.warnings().join("\n"), "dual-quaternion");
+    assert!(matches!(file.typed_warnings(), [Warning::File(FileWarning::FbxDualQuaternions { .. })]));
+    assert_says(&file.warnings()[0], "dual-quaternion");
     assert_places(&in_clip(&file, 0, 1.0), &leg_with_knee_at(90.0));
 }
 
@@ -46,20 +59,26 @@ fn a_byte_order_mark_and_any_line_end_change_nothing() {
 
 #[test]
 fn a_binary_file_with_no_end_markers_is_refused_by_that_cause() {
+    const FIRST_RECORD_OFFSET: usize = 27;
+    const END_MARKER_BYTES: usize = 13;
     let mut bytes = fixture("leg-binary.fbx");
-    let first_end = u32::from_le_bytes(*bytes[27..].first_chunk().unwrap()) as usize;
-    bytes[first_end - 13..first_end].fill(0xff);
-    assert_says(try_open(bytes).err().unwrap(), "no end markers");
+    let record_end = u32::from_le_bytes(*bytes[FIRST_RECORD_OFFSET..].first_chunk().unwrap()) as usize;
+    bytes[record_end - END_MARKER_BYTES..record_end].fill(0xff);
+
+    let error = try_open(bytes).err().unwrap();
+
+    assert_eq!(error.problem(), &Problem::Fbx(FbxProblem::NoEndMarkers));
+    assert_says(error, "no end markers");
 }
 
 #[test]
 fn a_file_with_no_mesh_lends_its_take() {
     let leg = text_fixture("leg.fbx");
     let folder = Folder::with("leg.fbx", &leg);
-    folder.write(
-        "swing.fbx",
-        leg.replace("C: \"OO\",11,10", "").replace("C: \"OO\",21,20", "").replace("a: 0,90", "a: 0,30"),
-    );
+    let with_no_meshes = leg.replace("C: \"OO\",11,10", "").replace("C: \"OO\",21,20", "");
+    let turning_30_degrees = with_no_meshes.replace("a: 0,90", "a: 0,30");
+    folder.write("swing.fbx", turning_30_degrees);
+
     assert_eq!(folder.run("info swing.fbx --json", 0).json()["meshes"], serde_json::json!([]));
     folder.run("pose leg.fbx --clips swing.fbx --clip swing --time 1 -o out.obj", 0);
     assert_places(&obj_vertices(&folder.text("out.obj")), &leg_with_knee_at(30.0));

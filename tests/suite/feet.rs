@@ -1,25 +1,31 @@
 //! Feet are found with no help, and can be picked.
 
-use glam::{Quat, Vec3};
+use glam::{Quat, Vec3, vec3};
 use serde_json::{Value, json};
 
-use crate::figure::Figure;
+use crate::figure::{Cuboid, Figure, HIPS, ROOT};
 use crate::glb::Glb;
 use crate::support::*;
 
 /// Each foot's name, and the name that `figure` has for its root.
 fn named_roots(feet: &Value, figure: &Figure) -> String {
-    let describe = |foot: &Value| {
+    let mut descriptions = Vec::new();
+    for foot in feet.as_array().unwrap() {
+        let name = foot["name"].as_str().unwrap();
         let root = &figure.bones[foot["rootNode"].as_u64().unwrap() as usize];
-        format!("{}={}", foot["name"].as_str().unwrap(), root.name)
-    };
-    feet.as_array().unwrap().iter().map(describe).collect::<Vec<_>>().join(" ")
+        descriptions.push(format!("{name}={}", root.name));
+    }
+    descriptions.join(" ")
 }
 
+/// The [`named_roots`] of the feet that `info` finds.
 fn found(glb: &Glb, figure: &Figure) -> String {
-    named_roots(&Folder::with("rig.glb", glb.bytes()).run("info rig.glb --json", 0).json()["feet"], figure)
+    let folder = Folder::with("rig.glb", glb.bytes());
+    let info = folder.run("info rig.glb --json", 0).json();
+    named_roots(&info["feet"], figure)
 }
 
+/// With node names that say nothing.
 fn nameless(mut glb: Glb) -> Glb {
     for (index, node) in glb.json["nodes"].as_array_mut().unwrap().iter_mut().enumerate() {
         node["name"] = format!("joint{index}").into();
@@ -55,8 +61,8 @@ fn sides_are_the_characters_own_whichever_way_it_faces_and_at_any_size() {
 #[test]
 fn ik_targets_called_foot_are_passed_over() {
     let mut figure = Figure::biped();
-    figure.add("LeftFoot", Some(0), [0.1, 0.08, 0.0], None);
-    figure.add("ik_foot_r", Some(0), [-0.1, 0.08, 0.0], None);
+    figure.add_bone("LeftFoot", ROOT, vec3(0.1, 0.08, 0.0));
+    figure.add_bone("ik_foot_r", ROOT, vec3(-0.1, 0.08, 0.0));
     figure.bone("foot.L").name = "a".into();
     figure.bone("foot.R").name = "b".into();
     assert_found_with_names_or_without(&figure, "left=a right=b");
@@ -65,8 +71,8 @@ fn ik_targets_called_foot_are_passed_over() {
 #[test]
 fn feet_parented_to_the_root() {
     let mut figure = Figure::biped();
-    figure.bone("foot.L").parent = Some(0);
-    figure.bone("foot.R").parent = Some(0);
+    figure.bone("foot.L").parent = Some(ROOT);
+    figure.bone("foot.R").parent = Some(ROOT);
     assert_found_with_names_or_without(&figure, BOTH);
 }
 
@@ -74,7 +80,7 @@ fn feet_parented_to_the_root() {
 fn legs_of_one_bone() {
     let mut figure = Figure::trunk();
     for (name, x) in [("leg-right", -0.1), ("leg-left", 0.1)] {
-        figure.add(name, Some(1), [x, 0.9, 0.0], Some([[x - 0.08, 0.0, -0.08], [x + 0.08, 0.9, 0.08]]));
+        figure.add_part(name, HIPS, vec3(x, 0.9, 0.0), Cuboid::new([x - 0.08, 0.0, -0.08], [x + 0.08, 0.9, 0.08]));
     }
     assert_found_with_names_or_without(&figure, "left=leg-left right=leg-right");
 }
@@ -82,12 +88,13 @@ fn legs_of_one_bone() {
 #[test]
 fn a_quadruped_whose_front_feet_are_called_hands_and_whose_tail_drags() {
     let mut figure = Figure::biped();
-    let chest = figure.add("chest", Some(1), [0.0, 0.95, 1.0], Some([[-0.2, 0.9, 0.1], [0.2, 1.4, 1.2]]));
+    let chest = figure.add_part("chest", HIPS, vec3(0.0, 0.95, 1.0), Cuboid::new([-0.2, 0.9, 0.1], [0.2, 1.4, 1.2]));
     for (side, x) in [("front.L", 0.1), ("front.R", -0.1)] {
-        figure.leg(side, chest, x, 1.0);
+        figure.add_leg(side, chest, x, 1.0);
         figure.bone(&format!("foot.{side}")).name = format!("hand.{side}");
     }
-    figure.add("tail", Some(1), [0.0, 0.9, -0.3], Some([[-0.03, 0.0, -0.5], [0.03, 0.9, -0.3]]));
+    figure.add_part("tail", HIPS, vec3(0.0, 0.9, -0.3), Cuboid::new([-0.03, 0.0, -0.5], [0.03, 0.9, -0.3]));
+
     let expected = "front-left=hand.front.L back-left=foot.L front-right=hand.front.R back-right=foot.R";
     assert_found_with_names_or_without(&figure, expected);
 }
@@ -95,7 +102,9 @@ fn a_quadruped_whose_front_feet_are_called_hands_and_whose_tail_drags() {
 #[test]
 fn a_vrm_map_of_either_version_wins_over_names() {
     let figure = Figure::biped();
-    let [left, right] = ["toe.L", "toe.R"].map(|name| figure.node(name));
+    let left = figure.node("toe.L");
+    let right = figure.node("toe.R");
+
     for (extension, bones) in [
         ("VRM", json!([{ "bone": "rightFoot", "node": right }, { "bone": "leftFoot", "node": left }])),
         ("VRMC_vrm", json!({ "leftFoot": { "node": left }, "rightFoot": { "node": right } })),
@@ -119,9 +128,10 @@ fn a_rig_with_no_feet_opens_and_says_how_to_pick_one() {
 #[test]
 fn feet_are_picked_added_and_removed_by_flag() {
     let mut figure = Figure::biped();
-    figure.add("target", Some(0), [0.0; 3], None);
+    figure.add_bone("target", ROOT, Vec3::ZERO);
     figure.bone("thigh.R").name = "thigh.L".into();
     let folder = Folder::with("rig.glb", figure.glb().bytes());
+
     for (flags, expected) in [
         ("--foot tip=toe.R", "tip=toe.R"),
         ("--foot auto --foot tip=#5", "left=foot.L right=foot.R tip=toe.L"),
@@ -131,6 +141,7 @@ fn feet_are_picked_added_and_removed_by_flag() {
         folder.run(&format!("sole rig.glb {flags} -o out.json"), 0);
         assert_eq!(named_roots(&folder.json("out.json")["feet"], &figure), expected);
     }
+
     for (flags, words) in [
         ("--foot a=paw", "no bone \"paw\""),
         ("--foot a=thigh.L", "#2, #6"),

@@ -7,6 +7,7 @@
 mod glb;
 
 mod allocations;
+mod damage;
 mod figure;
 mod support;
 
@@ -17,6 +18,7 @@ mod feet;
 mod gltf;
 mod mutations;
 mod obj;
+mod problems;
 mod refusals;
 mod sections;
 mod soles;

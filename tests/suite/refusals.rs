@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use crate::glb::Glb;
 use crate::support::*;
 
+/// Checks the error's kind and cause, and that it starts with the file and ends with a remedy.
 #[track_caller]
 fn assert_refused(bytes: impl AsRef<[u8]>, kind: ErrorKind, cause: &str) {
     let error = try_open(bytes).err().expect("the file was accepted");
@@ -15,12 +16,14 @@ fn assert_refused(bytes: impl AsRef<[u8]>, kind: ErrorKind, cause: &str) {
     assert!(remedy.starts_with(char::is_uppercase) && remedy.ends_with('.'), "{error}");
 }
 
+/// A skinned triangle with a clip, which has nothing wrong with it.
 fn sound() -> Glb {
     let mut glb = skinned_triangle(&[(json!({ "name": "bone", "children": [], "translation": [0, 0, 0] }), 1.0)]);
     animate(&mut glb, "Go", 1, "translation", &[[0.0; 3], [1.0; 3]]);
     glb
 }
 
+/// The sound file with one value replaced.
 fn changed(pointer: &str, value: Value) -> Vec<u8> {
     let mut glb = sound();
     *glb.json.pointer_mut(pointer).expect(pointer) = value;
@@ -44,7 +47,9 @@ fn files_that_are_not_rigs_are_named_for_what_they_are() {
 #[test]
 fn a_glb_cut_anywhere_says_so() {
     let bytes = sound().bytes();
-    (1..bytes.len()).for_each(|length| assert_refused(&bytes[..length], Broken, "cut short"));
+    for length in 1..bytes.len() {
+        assert_refused(&bytes[..length], Broken, "cut short");
+    }
     assert_refused(&gltf_text(&sound(), "a.bin")[..200], Broken, "cut short");
 }
 
@@ -54,7 +59,9 @@ fn an_fbx_cut_anywhere_says_so() {
         let bytes = fixture(name);
         // Only padding follows the last record.
         let end = bytes.iter().rposition(|byte| !b"\0\n\r".contains(byte)).unwrap();
-        (5..=end).for_each(|length| assert_refused(&bytes[..length], Broken, "cut short"));
+        for length in 5..=end {
+            assert_refused(&bytes[..length], Broken, "cut short");
+        }
     }
 }
 
@@ -62,16 +69,20 @@ fn an_fbx_cut_anywhere_says_so() {
 fn a_side_file_must_be_whole_and_regular() {
     let folder = Folder::with("rig.gltf", gltf_text(&sound(), "lost.bin"));
     assert_says(folder.run("info rig.gltf", 1).err, "rig.gltf: buffer 0 \"lost.bin\": the file is missing");
+
     folder.write("lost.bin", [0; 10]);
     assert_says(folder.run("info rig.gltf", 1).err, "\"lost.bin\" is cut short");
+
     folder.write("lost.bin", "version https://git-lfs.github.com/spec/v1\n");
     assert_says(folder.run("info rig.gltf", 1).err, "Git LFS");
+
     #[cfg(unix)]
     {
         let _socket = std::os::unix::net::UnixListener::bind(folder.path("socket")).unwrap();
         folder.write("rig.gltf", gltf_text(&sound(), "socket"));
         assert_says(folder.run("info rig.gltf", 1).err, "not a regular file");
     }
+
     let missing = rigscope::formats::RigFile::open(folder.path("absent.glb"), &Default::default());
     assert_eq!(missing.err().map(|error| error.kind()), Some(Io));
 }
@@ -94,6 +105,7 @@ fn cycles_and_references_out_of_range_name_the_item() {
     assert_refused(changed("/accessors/0/bufferView", json!(9)), Broken, "buffer view 9");
     assert_refused(changed("/animations/0/channels/0/target/node", json!(9)), Broken, "clip \"Go\"");
     assert_refused(changed("/nodes/1/translation", json!("up")), Broken, "nodes[1].translation");
+
     let mut glb = sound();
     primitive(&mut glb)["attributes"]["JOINTS_0"] = glb.joints(&[[7, 0, 0, 0]; 3]).into();
     assert_refused(glb.bytes(), Broken, "joint 7");
@@ -120,15 +132,15 @@ fn counts_are_checked_before_anything_is_allocated() {
     glb.json["accessors"][0] = json!({ "componentType": 5126, "type": "VEC3", "count": 3_000_000_000_u64 });
     assert_refused(glb.bytes(), OverLimit, "3,000,000,000 vertices");
     assert_refused(changed("/accessors/3/count", json!(4_000_000_000_u64)), OverLimit, "animation keys");
+
     let mut packed = crate::gltf::meshopt_triangle("EXT_meshopt_compression");
     packed.json["bufferViews"][0]["extensions"]["EXT_meshopt_compression"]["count"] = (1_u64 << 31).into();
     assert_refused(packed.bytes(), OverLimit, "decoded data");
-    let chain = (1..=20_001).map(|child| json!({ "children": [child] })).chain([json!({})]);
-    assert_refused(
-        json!({ "asset": { "version": "2.0" }, "nodes": Value::from_iter(chain) }).to_string(),
-        OverLimit,
-        "levels",
-    );
+
+    let mut chain: Vec<Value> = (1..=20_001).map(|child| json!({ "children": [child] })).collect();
+    chain.push(json!({}));
+    let too_deep = json!({ "asset": { "version": "2.0" }, "nodes": chain });
+    assert_refused(too_deep.to_string(), OverLimit, "levels");
 }
 
 #[test]
@@ -153,6 +165,7 @@ fn obj_and_fbx_faults_name_the_line_or_the_item() {
     ] {
         assert_refused(format!("v 0 0 0\nv 1 0 0\nv 0 1 0\n{line}"), Broken, cause);
     }
+
     let leg = text_fixture("leg.fbx");
     assert_refused(leg.replace("a: 0,1,2,-4", "a: 0,1,9,-4"), Broken, "out of range");
     assert_refused(leg.replace("a: 2,3", "a: 2,9"), Broken, "vertex 9");

@@ -9,15 +9,17 @@ use rigscope::formats::{LoadSettings, RigFile};
 use rigscope::rig::{Pose, Rig};
 use serde_json::{Value, json};
 
-use crate::glb::Glb;
+use crate::glb::{Channel, Glb};
 
 pub const TRIANGLE: [[f32; 3]; 3] = [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]];
 pub const SAMPLE: &[u8] = include_bytes!("../../assets/mannequin.glb");
 
+/// A file of `tests/fixtures`.
 pub fn fixture(name: &str) -> Vec<u8> {
     fs::read(format!("{}/tests/fixtures/{name}", env!("CARGO_MANIFEST_DIR"))).expect(name)
 }
 
+/// The same as text, with LF line ends however Git checked it out.
 pub fn text_fixture(name: &str) -> String {
     String::from_utf8(fixture(name)).unwrap().replace("\r\n", "\n")
 }
@@ -31,18 +33,29 @@ pub fn mesh_of(positions: &[[f32; 3]]) -> Glb {
     glb
 }
 
+/// The first primitive of the first mesh.
 pub fn primitive(glb: &mut Glb) -> &mut Value {
     &mut glb.json["meshes"][0]["primitives"][0]
 }
 
-/// The triangle, with every corner weighted alike to `bones`, which become nodes 1 and on.
+/// The triangle, with every corner weighted alike. Each of `bones` is a node's JSON and its weight;
+/// they become nodes 1 and on.
 pub fn skinned_triangle(bones: &[(Value, f32)]) -> Glb {
     let mut glb = mesh_of(&TRIANGLE);
-    let joints: Vec<usize> = bones.iter().map(|(bone, _)| glb.push("nodes", bone.clone())).collect();
-    glb.json["nodes"][0]["skin"] = glb.push("skins", json!({ "joints": joints })).into();
-    for (set, four) in bones.chunks(4).enumerate() {
-        let joints = [0, 1, 2, 3].map(|slot| if slot < four.len() { (4 * set + slot) as u16 } else { 0 });
-        let weights = [0, 1, 2, 3].map(|slot| four.get(slot).map_or(0.0, |(_, weight)| *weight));
+    let mut bone_nodes = Vec::new();
+    for (node, _) in bones {
+        bone_nodes.push(glb.push("nodes", node.clone()));
+    }
+    glb.json["nodes"][0]["skin"] = glb.push("skins", json!({ "joints": bone_nodes })).into();
+
+    // Each pair of attributes holds four influences.
+    for (set, bones_in_set) in bones.chunks(4).enumerate() {
+        let mut joints = [0; 4];
+        let mut weights = [0.0; 4];
+        for (slot, (_, weight)) in bones_in_set.iter().enumerate() {
+            joints[slot] = (4 * set + slot) as u16;
+            weights[slot] = *weight;
+        }
         primitive(&mut glb)["attributes"][format!("JOINTS_{set}")] = glb.joints(&[joints; 3]).into();
         primitive(&mut glb)["attributes"][format!("WEIGHTS_{set}")] = glb.floats(&[weights; 3]).into();
     }
@@ -51,9 +64,10 @@ pub fn skinned_triangle(bones: &[(Value, f32)]) -> Glb {
 
 /// Adds a linear clip of one channel, with its keys a second apart.
 pub fn animate<const N: usize>(glb: &mut Glb, name: &str, node: usize, path: &str, keys: &[[f32; N]]) {
-    let times = glb.floats(&(0..keys.len()).map(|key| [key as f32]).collect::<Vec<_>>());
+    let key_seconds: Vec<[f32; 1]> = (0..keys.len()).map(|key| [key as f32]).collect();
+    let times = glb.floats(&key_seconds);
     let values = glb.floats(keys);
-    glb.clip(name, &[(node, path, times, values)]);
+    glb.add_clip(name, &[Channel { node, path, times, values }]);
 }
 
 /// The document as a `.gltf` whose buffer is at `uri`.
@@ -74,29 +88,37 @@ pub fn open(bytes: impl AsRef<[u8]>) -> RigFile {
 
 /// The corners of every drawn triangle, in order.
 pub fn corners(rig: &Rig, pose: &Pose) -> Vec<Vec3> {
-    let of_mesh = |mesh: &rigscope::rig::Mesh| {
-        let posed = mesh.posed_positions(pose);
-        mesh.triangles().iter().flatten().map(|&vertex| posed[vertex as usize]).collect::<Vec<_>>()
-    };
-    rig.meshes().iter().flat_map(of_mesh).collect()
+    let mut corners = Vec::new();
+    for mesh in rig.meshes() {
+        let positions = mesh.posed_positions(pose);
+        for &vertex in mesh.triangles().as_flattened() {
+            corners.push(positions[vertex as usize]);
+        }
+    }
+    corners
 }
 
+/// The [`corners`] in the rest pose.
 pub fn at_rest(file: &RigFile) -> Vec<Vec3> {
     corners(file.rig(), &file.rig().rest_pose())
 }
 
+/// The [`corners`] in one frame of a clip.
 pub fn in_clip(file: &RigFile, clip: usize, seconds: f32) -> Vec<Vec3> {
-    corners(file.rig(), &file.rig().pose(&file.rig().clips()[clip], seconds))
+    let rig = file.rig();
+    corners(rig, &rig.pose(&rig.clips()[clip], seconds))
 }
 
 pub fn moved_triangle(by: [f32; 3]) -> [Vec3; 3] {
     TRIANGLE.map(|corner| Vec3::from(corner) + Vec3::from(by))
 }
 
+/// The same points in the same order, to within rounding.
 #[track_caller]
 pub fn assert_points<P: Into<Vec3> + Copy>(actual: &[Vec3], expected: &[P]) {
     assert_eq!(actual.len(), expected.len(), "{actual:?}");
-    for (index, (actual, expected)) in actual.iter().zip(expected.iter().map(|&point| point.into())).enumerate() {
+    for (index, actual) in actual.iter().enumerate() {
+        let expected: Vec3 = expected[index].into();
         assert!(actual.abs_diff_eq(expected, 2e-5), "point {index} is {actual}, not {expected}");
     }
 }
@@ -104,28 +126,42 @@ pub fn assert_points<P: Into<Vec3> + Copy>(actual: &[Vec3], expected: &[P]) {
 /// The same places, in any order and however often.
 #[track_caller]
 pub fn assert_places(actual: &[Vec3], expected: &[[f32; 3]]) {
-    let same = |a: &Vec3, b: &[f32; 3]| a.abs_diff_eq((*b).into(), 2e-4);
-    assert!(actual.iter().all(|a| expected.iter().any(|b| same(a, b))), "{actual:?} is not within {expected:?}");
-    assert!(expected.iter().all(|b| actual.iter().any(|a| same(a, b))), "{actual:?} lacks some of {expected:?}");
+    let is_same = |point: &Vec3, place: &[f32; 3]| point.abs_diff_eq(Vec3::from(*place), 2e-4);
+    for point in actual {
+        assert!(expected.iter().any(|place| is_same(point, place)), "{point} is not among {expected:?}");
+    }
+    for place in expected {
+        assert!(actual.iter().any(|point| is_same(point, place)), "{actual:?} lacks {place:?}");
+    }
 }
 
 #[track_caller]
 pub fn assert_says(text: impl ToString, words: &str) {
-    assert!(text.to_string().contains(words), "\"{words}\" is not in: {}", text.to_string());
+    let text = text.to_string();
+    assert!(text.contains(words), "\"{words}\" is not in: {text}");
 }
 
 /// The `v` lines of an OBJ file.
 pub fn obj_vertices(text: &str) -> Vec<Vec3> {
-    let point = |line: &str| Vec3::from_slice(&line.split(' ').map(|word| word.parse().unwrap()).collect::<Vec<_>>());
-    text.lines().filter_map(|line| line.strip_prefix("v ")).map(point).collect()
+    let mut vertices = Vec::new();
+    for numbers in text.lines().filter_map(|line| line.strip_prefix("v ")) {
+        let coordinates: Vec<f32> = numbers.split(' ').map(|word| word.parse().unwrap()).collect();
+        vertices.push(Vec3::from_slice(&coordinates));
+    }
+    vertices
 }
 
+/// The text as Windows saves "Unicode": little-endian UTF-16 with a byte-order mark.
 pub fn utf16(text: &str) -> Vec<u8> {
     format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect()
 }
 
-pub struct Folder(tempfile::TempDir);
+/// A temporary folder, which is removed when it is dropped.
+pub struct Folder {
+    directory: tempfile::TempDir,
+}
 
+/// A command's standard output and standard error.
 pub struct Printed {
     pub out: String,
     pub err: String,
@@ -139,9 +175,10 @@ impl Printed {
 
 impl Folder {
     pub fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
+        Self { directory: tempfile::tempdir().unwrap() }
     }
 
+    /// A folder that holds one file.
     pub fn with(name: &str, bytes: impl AsRef<[u8]>) -> Self {
         let folder = Self::new();
         folder.write(name, bytes);
@@ -149,7 +186,7 @@ impl Folder {
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
+        self.directory.path().join(name)
     }
 
     pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) -> PathBuf {
@@ -175,14 +212,16 @@ impl Folder {
     #[track_caller]
     pub fn run(&self, arguments: &str, status: i32) -> Printed {
         let mut command = Command::new(env!("CARGO_BIN_EXE_rigscope"));
-        command.args(arguments.split(' ')).current_dir(self.0.path());
+        command.args(arguments.split(' ')).current_dir(self.directory.path());
         Self::finish(command, status)
     }
 
+    /// Runs a command, and checks its exit status.
     #[track_caller]
     pub fn finish(mut command: Command, status: i32) -> Printed {
         let output = command.output().unwrap();
-        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        let out = String::from_utf8(output.stdout).unwrap();
+        let err = String::from_utf8(output.stderr).unwrap();
         assert_eq!(output.status.code(), Some(status), "{command:?}\n{out}\n{err}");
         Printed { out, err }
     }
