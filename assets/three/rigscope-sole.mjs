@@ -12,6 +12,9 @@
 const FORMAT = 'rigscope.sole';
 const VERSION = 1;
 
+/** A ground whose normal has less of `up` in it than this is a wall. */
+const LEAST_UPWARD_COSINE = 1e-3;
+
 /**
  * Binds a sole file to a character that is in its rest pose. The character may stand anywhere,
  * turned and scaled.
@@ -28,80 +31,156 @@ const VERSION = 1;
  * @returns {{feet: SoleFoot[], warnings: string[], foot: (name: string) => SoleFoot | undefined}}
  */
 export function bindSole(file, root, { worldFromFile, associations, toleranceMm = 1, warn = console.warn } = {}) {
-  if (file?.format !== FORMAT) throw new Error(`This is not a sole file: its "format" is not "${FORMAT}".`);
+  checkHeader(file);
+  root.updateWorldMatrix(true, true);
+  const binder = new Binder(root, worldFromFile ?? root.matrixWorld, associations);
+  const mmPerUnit = 1000 * (file.source?.scale ?? 1);
+
+  const feet = [];
+  for (const storedFoot of file.feet) {
+    const bones = storedFoot.bones.map((bone) => binder.bindBone(bone));
+    const foot = new SoleFoot(storedFoot, bones);
+    binder.checkRestPose(storedFoot, foot, bones, mmPerUnit, toleranceMm);
+    feet.push(foot);
+  }
+
+  const warnings = [...binder.warnings];
+  for (const message of warnings) warn(`rigscope: ${message}`);
+  return { feet, warnings, foot: (name) => feet.find((foot) => foot.name === name) };
+}
+
+function checkHeader(file) {
+  if (file?.format !== FORMAT) {
+    throw new Error(`This is not a sole file: its "format" is not "${FORMAT}".`);
+  }
   if (file.version !== VERSION) {
     throw new Error(`This is ${FORMAT} version ${file.version}, and only version ${VERSION} is known.`);
   }
-  root.updateWorldMatrix(true, true);
-  worldFromFile ??= root.matrixWorld;
-  const fileFromWorld = worldFromFile.clone().invert();
-  const millimetres = 1000 * (file.source?.scale ?? 1);
-  const warnings = new Set();
+}
 
-  const feet = file.feet.map((foot) => {
-    // Going through restMatrix puts the rest pose right whatever the bones do, so a wrong pose,
-    // scale or facing shows in where the bones are, and missing bones show in the lowest point.
-    let restMiss = 0;
-    const bones = foot.bones.map((bone) => {
-      const found = matches(root, bone, associations);
-      if (found.length !== 1) {
-        const fault = found.length ? `is ambiguous: ${found.length} objects match it` : 'matches no object';
-        warnings.add(`"${bone.path}" ${fault}, so its points are left out.`);
-        return null;
-      }
-      const [object] = found;
-      if (object.matrixWorld.determinant() === 0) {
-        warnings.add(`"${bone.path}" is scaled to nothing, so its points are left out.`);
-        return null;
-      }
-      const fileFromBone = worldFromFile.clone().fromArray(bone.restMatrix);
-      const origin = root.position.clone().setFromMatrixPosition(object.matrixWorld).applyMatrix4(fileFromWorld);
-      restMiss = Math.max(restMiss, origin.distanceTo(origin.clone().setFromMatrixPosition(fileFromBone)));
-      const objectFromBone = object.matrixWorld.clone().invert().multiply(worldFromFile).multiply(fileFromBone);
-      return { object, local: (point) => origin.clone().copy(point).applyMatrix4(objectFromBone) };
-    });
-    const bound = new SoleFoot(foot, bones);
+/** Finds a file's bones in one character, and collects what goes wrong. */
+class Binder {
+  warnings = new Set();
 
-    const { elements: e } = fileFromWorld;
-    const lowest = bound.lowestPoint({ x: e[1], y: e[5], z: e[9] }, root.position.clone());
-    if (lowest) restMiss = Math.max(restMiss, Math.abs(lowest.applyMatrix4(fileFromWorld).y - foot.restLowest.y));
+  constructor(root, worldFromFile, associations) {
+    this.root = root;
+    this.worldFromFile = worldFromFile;
+    this.fileFromWorld = worldFromFile.clone().invert();
+    this.associations = associations;
+  }
+
+  // Nothing is imported, so vectors and matrices are copies of the character's own.
+  #newVector() {
+    return this.root.position.clone();
+  }
+
+  #newMatrix() {
+    return this.worldFromFile.clone();
+  }
+
+  /**
+   * @returns {{object: Object3D, restDistance: number, toObjectSpace: (point: object) => Vector3} | null}
+   *   The bone's object, and how far it is from where the file has it at rest. Null, with a warning,
+   *   if there is no one object to use.
+   */
+  bindBone(bone) {
+    const objects = objectsMatching(this.root, bone, this.associations);
+    if (objects.length !== 1) {
+      const fault = objects.length > 0 ? `is ambiguous: ${objects.length} objects match it` : 'matches no object';
+      this.warnings.add(`"${bone.path}" ${fault}, so its points are left out.`);
+      return null;
+    }
+    const object = objects[0];
+    if (object.matrixWorld.determinant() === 0) {
+      this.warnings.add(`"${bone.path}" is scaled to nothing, so its points are left out.`);
+      return null;
+    }
+
+    const fileFromBone = this.#newMatrix().fromArray(bone.restMatrix);
+    const storedOrigin = this.#newVector().setFromMatrixPosition(fileFromBone);
+    const liveOrigin = this.#newVector().setFromMatrixPosition(object.matrixWorld).applyMatrix4(this.fileFromWorld);
+
+    const objectFromWorld = object.matrixWorld.clone().invert();
+    const objectFromBone = objectFromWorld.multiply(this.worldFromFile).multiply(fileFromBone);
+    return {
+      object,
+      restDistance: liveOrigin.distanceTo(storedOrigin),
+      toObjectSpace: (point) => this.#newVector().copy(point).applyMatrix4(objectFromBone),
+    };
+  }
+
+  /**
+   * Going through restMatrix puts the rest pose right whatever the bones do. So a wrong pose, scale
+   * or facing shows in where the bones are, and missing bones show in the lowest point.
+   */
+  checkRestPose(storedFoot, foot, bones, mmPerUnit, toleranceMm) {
+    // The row of the matrix that gives a point's height in the file.
+    const { elements } = this.fileFromWorld;
+    const fileUp = { x: elements[1], y: elements[5], z: elements[9] };
+    const lowest = foot.lowestPoint(fileUp, this.#newVector());
     if (!lowest) {
-      warnings.add(`Foot "${foot.name}" has no bound points, so restLowest is not met.`);
-    } else if (!(restMiss * millimetres <= toleranceMm)) {
-      warnings.add(
-        `Foot "${foot.name}" is ${(restMiss * millimetres).toFixed(1)} mm from its rest pose, so restLowest is ` +
-          'not met. Bind before animating, and check the root object and its scale.',
+      this.warnings.add(`Foot "${foot.name}" has no bound points, so restLowest is not met.`);
+      return;
+    }
+
+    let distance = Math.abs(lowest.applyMatrix4(this.fileFromWorld).y - storedFoot.restLowest.y);
+    for (const bone of bones) {
+      if (bone) distance = Math.max(distance, bone.restDistance);
+    }
+
+    const distanceMm = distance * mmPerUnit;
+    const isAtRest = distanceMm <= toleranceMm;
+    if (!isAtRest) {
+      this.warnings.add(
+        `Foot "${foot.name}" is ${distanceMm.toFixed(1)} mm from its rest pose, so restLowest is not met. ` +
+          'Bind before animating, and check the root object and its scale.',
       );
     }
-    return bound;
-  });
+  }
+}
 
-  for (const message of warnings) warn(`rigscope: ${message}`);
-  return { feet, warnings: [...warnings], foot: (name) => feet.find((foot) => foot.name === name) };
+/** Each of a foot's points as a list of influences. A rigid point has one. */
+function influencesByPoint(storedFoot) {
+  const points = [];
+  for (const [bone, storedBone] of storedFoot.bones.entries()) {
+    for (const point of storedBone.points ?? []) points.push([{ bone, weight: 1, point }]);
+  }
+  for (const blended of storedFoot.blendedPoints ?? []) points.push(blended.influences);
+  return points;
 }
 
 /** One bound foot. Its queries read each bone's `matrixWorld`, so update those first. */
 class SoleFoot {
-  /** For each influence of each point: its bone, its x, y, z and 1 times its weight, and whether it is the last. */
-  #objects;
-  #terms;
-  #ends;
+  // These three run over the influences of every point, one point after another.
+  #objects = [];
+  /** Four numbers to an influence: x, y, z and 1, each times the weight. */
+  #weightedPoints;
+  #isLastOfPoint;
+
   #lowest = new Float64Array(3);
 
-  constructor(foot, bones) {
-    // A rigid point is a blended point with one influence.
-    const rigid = foot.bones.flatMap(({ points = [] }, bone) => points.map((point) => [{ bone, weight: 1, point }]));
-    const blended = (foot.blendedPoints ?? []).map(({ influences }) => influences);
-    const points = [...rigid, ...blended].filter((all) => all.length && all.every(({ bone }) => bones[bone]));
-    const weighted = ({ bone, weight, point }) => [...bones[bone].local(point).multiplyScalar(weight), weight];
-
-    this.name = foot.name;
-    this.side = foot.side;
+  constructor(storedFoot, bones) {
+    this.name = storedFoot.name;
+    this.side = storedFoot.side;
     /** How many of the foot's points are bound. */
-    this.pointCount = points.length;
-    this.#objects = points.flat().map(({ bone }) => bones[bone].object);
-    this.#terms = Float64Array.from(points.flat().flatMap(weighted));
-    this.#ends = Uint8Array.from(points.flatMap((all) => all.map((_, index) => index === all.length - 1)));
+    this.pointCount = 0;
+
+    const weightedPoints = [];
+    const isLastOfPoint = [];
+    for (const influences of influencesByPoint(storedFoot)) {
+      const isBound = influences.length > 0 && influences.every(({ bone }) => bones[bone]);
+      if (!isBound) continue;
+
+      this.pointCount++;
+      for (const [index, { bone, weight, point }] of influences.entries()) {
+        const { x, y, z } = bones[bone].toObjectSpace(point);
+        this.#objects.push(bones[bone].object);
+        weightedPoints.push(x * weight, y * weight, z * weight, weight);
+        isLastOfPoint.push(index === influences.length - 1);
+      }
+    }
+    this.#weightedPoints = Float64Array.from(weightedPoints);
+    this.#isLastOfPoint = Uint8Array.from(isLastOfPoint);
   }
 
   /**
@@ -122,60 +201,95 @@ class SoleFoot {
    * @returns {number | null} Null if the foot has no bound points, or the ground does not face along `up`.
    */
   heightCorrection(point, normal, up) {
-    const rise = normal.x * up.x + normal.y * up.y + normal.z * up.z;
-    if (!(rise > 1e-3) || !this.#findLowest(normal)) return null;
-    const low = this.#lowest;
-    return ((point.x - low[0]) * normal.x + (point.y - low[1]) * normal.y + (point.z - low[2]) * normal.z) / rise;
+    const cosine = normal.x * up.x + normal.y * up.y + normal.z * up.z;
+    const facesUp = cosine > LEAST_UPWARD_COSINE;
+    if (!facesUp || !this.#findLowest(normal)) return null;
+
+    const lowest = this.#lowest;
+    const depth =
+      (point.x - lowest[0]) * normal.x + (point.y - lowest[1]) * normal.y + (point.z - lowest[2]) * normal.z;
+    return depth / cosine;
   }
 
+  /** Leaves the lowest point in `#lowest`, and says whether there is one. */
   #findLowest(normal) {
-    const objects = this.#objects, terms = this.#terms, ends = this.#ends, lowest = this.#lowest;
-    let best = Infinity, x = 0, y = 0, z = 0;
+    const objects = this.#objects;
+    const weightedPoints = this.#weightedPoints;
+    const isLastOfPoint = this.#isLastOfPoint;
+    const lowest = this.#lowest;
+
+    let lowestHeight = Infinity;
+    let sumX = 0;
+    let sumY = 0;
+    let sumZ = 0;
     for (let index = 0; index < objects.length; index++) {
-      const m = objects[index].matrixWorld.elements;
-      const a = terms[4 * index], b = terms[4 * index + 1], c = terms[4 * index + 2], w = terms[4 * index + 3];
-      x += m[0] * a + m[4] * b + m[8] * c + m[12] * w;
-      y += m[1] * a + m[5] * b + m[9] * c + m[13] * w;
-      z += m[2] * a + m[6] * b + m[10] * c + m[14] * w;
-      if (!ends[index]) continue;
-      const height = x * normal.x + y * normal.y + z * normal.z;
-      if (height < best) {
-        best = height;
-        lowest[0] = x;
-        lowest[1] = y;
-        lowest[2] = z;
+      const matrix = objects[index].matrixWorld.elements;
+      const x = weightedPoints[4 * index];
+      const y = weightedPoints[4 * index + 1];
+      const z = weightedPoints[4 * index + 2];
+      const w = weightedPoints[4 * index + 3];
+      sumX += matrix[0] * x + matrix[4] * y + matrix[8] * z + matrix[12] * w;
+      sumY += matrix[1] * x + matrix[5] * y + matrix[9] * z + matrix[13] * w;
+      sumZ += matrix[2] * x + matrix[6] * y + matrix[10] * z + matrix[14] * w;
+      if (!isLastOfPoint[index]) continue;
+
+      const height = sumX * normal.x + sumY * normal.y + sumZ * normal.z;
+      if (height < lowestHeight) {
+        lowestHeight = height;
+        lowest[0] = sumX;
+        lowest[1] = sumY;
+        lowest[2] = sumZ;
       }
-      x = y = z = 0;
+      sumX = 0;
+      sumY = 0;
+      sumZ = 0;
     }
-    return best < Infinity;
+    return lowestHeight < Infinity;
   }
 }
 
 /** The objects that match the longest tail of a bone's path; of several, the one with its node index, if known. */
-function matches(root, { path, node }, associations) {
-  const segments = path.split('/').reverse();
+function objectsMatching(root, { path, node }, associations) {
+  const segmentsFromEnd = path.split('/').reverse();
   const nodeOf = (object) => associations?.get(object)?.nodes;
+
   let found = [];
   let longest = 1;
   root.traverse((object) => {
-    let length = 0;
-    for (let at = object; length < segments.length && isNamed(at, segments[length], nodeOf(at)); at = at.parent) {
-      length++;
-      if (at === root) break;
+    const length = matchedTailLength(object, root, segmentsFromEnd, nodeOf);
+    if (length > longest) {
+      found = [];
+      longest = length;
     }
-    if (length > longest) [found, longest] = [[], length];
     if (length === longest) found.push(object);
   });
-  const exact = found.filter((object) => nodeOf(object) === node);
-  return exact.length ? exact : found;
+
+  const withStoredIndex = found.filter((object) => nodeOf(object) === node);
+  return withStoredIndex.length > 0 ? withStoredIndex : found;
 }
 
+/** How many segments name `object` and its ancestors, up to `root`. */
+function matchedTailLength(object, root, segmentsFromEnd, nodeOf) {
+  let length = 0;
+  let ancestor = object;
+  for (const segment of segmentsFromEnd) {
+    if (!isNamed(ancestor, segment, nodeOf(ancestor))) break;
+    length++;
+    if (ancestor === root) break;
+    ancestor = ancestor.parent;
+  }
+  return length;
+}
+
+/** Whether one segment of a path names an object, whose node index may be undefined. */
 function isNamed(object, segment, node) {
   const name = segment.replace(/%2F/g, '/').replace(/%25/g, '%');
+
   // GLTFLoader and FBXLoader keep the file's name here.
   const original = object.userData.name ?? object.userData.originalName;
   if (original) return original === name;
   if (object.name === name || (node !== undefined && segment === `#${node}`)) return true;
+
   // Without it, the loader's spelling is all there is: "Foot.L" is "FootL", and its namesake "FootL_1".
   const cleaned = name.replace(/\s/g, '_').replace(/[[\].:/]/g, '');
   return cleaned !== '' && (object.name === cleaned || object.name.replace(/_\d+$/, '') === cleaned);

@@ -69,10 +69,12 @@ namespace UnityEngine
             {
                 var m = this;
                 Func<int, int, float> cofactor = (r, c) =>
-                    m[(r + 1) % 3, (c + 1) % 3] * m[(r + 2) % 3, (c + 2) % 3] - m[(r + 1) % 3, (c + 2) % 3] * m[(r + 2) % 3, (c + 1) % 3];
+                    m[(r + 1) % 3, (c + 1) % 3] * m[(r + 2) % 3, (c + 2) % 3] -
+                    m[(r + 1) % 3, (c + 2) % 3] * m[(r + 2) % 3, (c + 1) % 3];
                 var determinant = Enumerable.Range(0, 3).Sum(c => m[0, c] * cofactor(0, c));
                 var linear = identity;
-                for (var cell = 0; cell < 9; cell++) linear[cell / 3, cell % 3] = cofactor(cell % 3, cell / 3) / determinant;
+                for (var cell = 0; cell < 9; cell++)
+                    linear[cell / 3, cell % 3] = cofactor(cell % 3, cell / 3) / determinant;
                 return linear * Translate(m.MultiplyPoint3x4(Vector3.zero) * -1);
             }
         }
@@ -98,7 +100,9 @@ namespace UnityEngine
         public Vector3 position => localToWorldMatrix.MultiplyPoint3x4(Vector3.zero);
 
         public T[] GetComponentsInChildren<T>(bool includeInactive) =>
-            new[] { this }.Cast<T>().Concat(children.SelectMany(child => child.GetComponentsInChildren<T>(includeInactive))).ToArray();
+            new[] { this }.Cast<T>()
+                .Concat(children.SelectMany(child => child.GetComponentsInChildren<T>(includeInactive)))
+                .ToArray();
     }
 
     public static class Debug

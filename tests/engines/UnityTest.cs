@@ -11,9 +11,34 @@ using Mirror = RigscopeSole.Mirror;
 
 static class UnityTest
 {
+    // The character's scale.
     const float Size = 1.7f;
+
     static string json;
+
+    // The example's output, each line split into words.
     static string[][] rust;
+
+    /// <summary>A line "bone NAME parent NAME offset X Y Z pitch DEGREES roll DEGREES".</summary>
+    sealed class BoneLine
+    {
+        public readonly string Name;
+        public readonly string Parent;
+        public readonly Vector3 Offset;
+        public readonly float PitchDegrees;
+        public readonly float RollDegrees;
+
+        public BoneLine(string[] words)
+        {
+            Name = words[1];
+            Parent = words[3];
+            Offset = Vector(words, 5);
+            PitchDegrees = Number(words[9]);
+            RollDegrees = Number(words[11]);
+        }
+    }
+
+    static IEnumerable<BoneLine> BoneLines => rust.Where(line => line[0] == "bone").Select(line => new BoneLine(line));
 
     static void Check(bool holds, string claim)
     {
@@ -24,12 +49,14 @@ static class UnityTest
 
     static float Number(string word) => float.Parse(word, CultureInfo.InvariantCulture);
 
-    static Vector3 Vector(string[] line, int at) => new Vector3(Number(line[at]), Number(line[at + 1]), Number(line[at + 2]));
+    static Vector3 Vector(string[] line, int at) =>
+        new Vector3(Number(line[at]), Number(line[at + 1]), Number(line[at + 2]));
 
     static Matrix4x4 Turn(int axis, float degrees)
     {
         var turn = Matrix4x4.identity;
-        int a = (axis + 1) % 3, b = (axis + 2) % 3;
+        var a = (axis + 1) % 3;
+        var b = (axis + 2) % 3;
         turn[a, a] = turn[b, b] = (float)Math.Cos(degrees * Math.PI / 180);
         turn[b, a] = (float)Math.Sin(degrees * Math.PI / 180);
         turn[a, b] = -turn[b, a];
@@ -50,21 +77,24 @@ static class UnityTest
             Root.localToWorldMatrix = Matrix4x4.Translate(new Vector3(3, -1, 5)) * Turn(1, 125) * Turn(0, 20) *
                 Matrix4x4.Scale(new Vector3(Size, Size, Size));
             WorldFromFile = Root.localToWorldMatrix * flip;
-            foreach (var line in rust.Where(line => line[0] == "bone"))
-                Bones[line[1]] = new Transform(line[1], line[3] == "-" ? Root : Bones[line[3]]);
+            foreach (var bone in BoneLines)
+                Bones[bone.Name] = new Transform(bone.Name, bone.Parent == "-" ? Root : Bones[bone.Parent]);
             Pose(0);
         }
 
         /// <summary>0 is the rest pose, and 1 the example's.</summary>
         public void Pose(float amount)
         {
-            var inFile = new Dictionary<string, Matrix4x4> { ["-"] = Matrix4x4.identity };
-            foreach (var line in rust.Where(line => line[0] == "bone"))
+            var fileFromBone = new Dictionary<string, Matrix4x4> { ["-"] = Matrix4x4.identity };
+            foreach (var bone in BoneLines)
             {
-                inFile[line[1]] = inFile[line[3]] * Matrix4x4.Translate(Vector(line, 5)) *
-                    Turn(0, amount * Number(line[9])) * Turn(2, amount * Number(line[11]));
-                var axes = Turn(2, 90) * Turn(0, 37 * inFile.Count) * Matrix4x4.Scale(new Vector3(0.01f, 0.01f, 0.01f));
-                Bones[line[1]].localToWorldMatrix = WorldFromFile * inFile[line[1]] * flip * axes;
+                fileFromBone[bone.Name] = fileFromBone[bone.Parent] * Matrix4x4.Translate(bone.Offset) *
+                    Turn(0, amount * bone.PitchDegrees) * Turn(2, amount * bone.RollDegrees);
+
+                // Each bone gets axes of its own, in centimetres.
+                var turn = Turn(2, 90) * Turn(0, 37 * fileFromBone.Count);
+                var axes = turn * Matrix4x4.Scale(new Vector3(0.01f, 0.01f, 0.01f));
+                Bones[bone.Name].localToWorldMatrix = WorldFromFile * fileFromBone[bone.Name] * flip * axes;
             }
         }
 
@@ -76,15 +106,20 @@ static class UnityTest
     {
         Check(sole.Warnings.Count == 0, "no warning, but: " + string.Join(" ", sole.Warnings));
         character.Pose(1);
-        Vector3 point = Vector3.zero, normal = Vector3.zero, up = character.Direction(new Vector3(0, 1, 0));
+        var up = character.Direction(new Vector3(0, 1, 0));
+        var point = Vector3.zero;
+        var normal = Vector3.zero;
         var misses = new List<float>();
         foreach (var line in rust)
         {
+            // "ground through X Y Z normal X Y Z"
             if (line[0] == "ground")
             {
                 point = character.WorldFromFile.MultiplyPoint3x4(Vector(line, 2));
                 normal = character.Direction(Vector(line, 6));
             }
+
+            // "foot NAME lowest X Y Z correction DISTANCE"
             if (line[0] != "foot") continue;
             Vector3 lowest;
             float correction;
@@ -118,8 +153,10 @@ static class UnityTest
         character.Pose(0.2f);
         CheckWarns(new RigscopeSole(json, character.Root), "restLowest is not met");
         character.Pose(0);
-        CheckWarns(new RigscopeSole(json.Replace("restLowest", "unknown").Replace("\"ankleHeight\"",
-            "\"restLowest\": {\"y\": 0.05}, \"ankleHeight\""), character.Root), "restLowest is not met");
+        var withoutRestLowest = json.Replace("restLowest", "unknown");
+        var withWrongRestLowest =
+            withoutRestLowest.Replace("\"ankleHeight\"", "\"restLowest\": {\"y\": 0.05}, \"ankleHeight\"");
+        CheckWarns(new RigscopeSole(withWrongRestLowest, character.Root), "restLowest is not met");
         character.Bones["Toe.L"].name = "Other";
         CheckWarns(new RigscopeSole(json, character.Root), "Toe.L\" matches no object");
         CheckRefused("{\"format\": \"rigscope.sole\", \"version\": 2, \"feet\": 3}", "rigscope.sole version 2");
@@ -135,7 +172,8 @@ static class UnityTest
         new Transform("Toe.L", character.Bones["Foot.L"]);
         CheckWarns(new RigscopeSole(json, character.Root), "is ambiguous: 2 objects");
         const int toeNode = 29;
-        WorstMm(character, new RigscopeSole(json, character.Root, nodeIndex: at => at == character.Bones["Toe.L"] ? toeNode : -1));
+        Func<Transform, int> nodeIndex = bone => bone == character.Bones["Toe.L"] ? toeNode : -1;
+        WorstMm(character, new RigscopeSole(json, character.Root, nodeIndex: nodeIndex));
     }
 
     static long Allocated(Action frame)
@@ -149,11 +187,13 @@ static class UnityTest
     static void TestAllocation()
     {
         var left = new RigscopeSole(json, new Character(Mirror.X).Root).FootNamed("left");
-        Vector3 up = new Vector3(0, 1, 0), lowest;
+        var up = new Vector3(0, 1, 0);
+        Vector3 lowest;
         float correction;
         Check(Allocated(() => GC.KeepAlive(new float[1])) > 0, "the count sees an allocation");
         Check(Allocated(() => left.TryLowestPoint(up, out lowest)) == 0, "TryLowestPoint allocates nothing");
-        Check(Allocated(() => left.TryHeightCorrection(up, up, up, out correction)) == 0, "TryHeightCorrection allocates nothing");
+        Check(Allocated(() => left.TryHeightCorrection(up, up, up, out correction)) == 0,
+            "TryHeightCorrection allocates nothing");
     }
 
     static void Main(string[] arguments)

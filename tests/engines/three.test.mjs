@@ -23,9 +23,21 @@ function drawnHeight(shoe, normal) {
   const vertex = new Vector3();
   let lowest = Infinity;
   for (let index = 0; index < shoe.geometry.attributes.position.count; index++) {
-    lowest = Math.min(lowest, shoe.getVertexPosition(index, vertex).applyMatrix4(shoe.matrixWorld).dot(normal));
+    shoe.getVertexPosition(index, vertex).applyMatrix4(shoe.matrixWorld);
+    lowest = Math.min(lowest, vertex.dot(normal));
   }
   return lowest;
+}
+
+/** The larger of the two feet's differences from their drawn shoes, in world units. */
+function worstInPose(scene, sole, normal) {
+  let worst = 0;
+  for (const [foot, shoe] of [['left', 'ShoeL'], ['right', 'ShoeR']]) {
+    const baked = sole.foot(foot).lowestPoint(normal, new Vector3()).dot(normal);
+    const drawn = drawnHeight(scene.getObjectByName(shoe), normal);
+    worst = Math.max(worst, Math.abs(baked - drawn));
+  }
+  return worst;
 }
 
 /** The worst difference from the drawn shoes over every clip, in the file's millimetres. */
@@ -33,19 +45,16 @@ function worstMm(gltf, sole, normals) {
   const mixer = new AnimationMixer(gltf.scene);
   const scale = gltf.scene.getWorldScale(new Vector3()).y;
   const turn = gltf.scene.getWorldQuaternion(new Quaternion());
+  const worldNormals = normals.map((normal) => normal.clone().applyQuaternion(turn));
   assert.equal(gltf.animations.length, 3);
+
   let worst = 0;
   for (const clip of gltf.animations) {
     mixer.stopAllAction().clipAction(clip).play();
     for (let step = 0; step < 16; step++) {
       mixer.setTime((clip.duration * step) / 16);
       gltf.scene.updateMatrixWorld();
-      for (const [name, shoe] of [['left', 'ShoeL'], ['right', 'ShoeR']]) {
-        for (const normal of normals.map((normal) => normal.clone().applyQuaternion(turn))) {
-          const height = sole.foot(name).lowestPoint(normal, new Vector3()).dot(normal);
-          worst = Math.max(worst, Math.abs(height - drawnHeight(gltf.scene.getObjectByName(shoe), normal)));
-        }
-      }
+      for (const normal of worldNormals) worst = Math.max(worst, worstInPose(gltf.scene, sole, normal));
     }
   }
   return (1000 * worst) / scale;
@@ -53,7 +62,8 @@ function worstMm(gltf, sole, normals) {
 
 for (const method of ['directions', 'fitted']) {
   for (const isWrapped of [false, true]) {
-    test(`${method} follows the drawn foot${isWrapped ? ' under a moved, turned and scaled wrapper' : ''}`, async (t) => {
+    const where = isWrapped ? ' under a moved, turned and scaled wrapper' : '';
+    test(`${method} follows the drawn foot${where}`, async (t) => {
       const gltf = await loadSample();
       if (isWrapped) {
         const wrapper = new Group().add(gltf.scene);
@@ -69,7 +79,8 @@ for (const method of ['directions', 'fitted']) {
       // these times fall between its frames. Fitted ones are held to their tolerance, on slopes too.
       const slopes = [new Vector3(0.3, 1, 0.2).normalize(), new Vector3(-0.1, 1, -0.45).normalize()];
       const stated = Math.max(...file.feet.map((foot) => foot.error.skinnedMm));
-      const [normals, limit] = method === 'fitted' ? [[UP, ...slopes], 0.5] : [[UP], stated + 0.1];
+      const normals = method === 'fitted' ? [UP, ...slopes] : [UP];
+      const limit = method === 'fitted' ? 0.5 : stated + 0.1;
       const worst = worstMm(gltf, sole, normals);
       t.diagnostic(`worst ${worst.toFixed(3)} mm, limit ${limit.toFixed(3)} mm`);
       assert.ok(worst <= limit);
@@ -83,8 +94,8 @@ test("the file's bone axes do not matter", async () => {
   // The same sole, from a file whose bones are a quarter turn about z and twice the size.
   for (const foot of file.feet) {
     for (const bone of foot.bones) {
-      const columns = [0, 4, 8].map((start) => bone.restMatrix.slice(start, start + 4).map((value) => 2 * value));
-      bone.restMatrix.splice(0, 12, ...columns[1], ...columns[0].map((value) => -value), ...columns[2]);
+      const column = (index, scale) => bone.restMatrix.slice(4 * index, 4 * index + 4).map((value) => scale * value);
+      bone.restMatrix = [...column(1, 2), ...column(0, -2), ...column(2, 2), ...column(3, 1)];
     }
     for (const influence of foot.blendedPoints.flatMap((point) => point.influences)) {
       const { x, y, z } = influence.point;
@@ -99,7 +110,8 @@ test("the file's bone axes do not matter", async () => {
 test('the height correction puts the drawn foot on a slope', async () => {
   const { scene } = await loadSample();
   const left = bindSole(readSole('fitted'), scene).foot('left');
-  const [point, normal] = [new Vector3(1, 0.3, 2), new Vector3(0.2, 1, -0.4).normalize()];
+  const point = new Vector3(1, 0.3, 2);
+  const normal = new Vector3(0.2, 1, -0.4).normalize();
   scene.position.y += left.heightCorrection(point, normal, UP);
   scene.updateMatrixWorld();
   assert.ok(Math.abs(drawnHeight(scene.getObjectByName('ShoeL'), normal) - point.dot(normal)) < 0.0005);
@@ -121,7 +133,8 @@ test('it warns when bound away from the rest pose, or when restLowest is wrong',
 test("it binds by three.js's spelling when the original names are gone", async () => {
   const gltf = await loadSample();
   gltf.scene.traverse((object) => (object.userData = {}));
-  const toe = Object.assign(gltf.scene.getObjectByName('ToeL'), { name: 'ToeL_1' });
+  const toe = gltf.scene.getObjectByName('ToeL');
+  toe.name = 'ToeL_1';
   const sole = bindSole(readSole('fitted'), gltf.scene, quiet);
   toe.name = 'ToeL'; // The clips find it by this name.
   assert.deepEqual(sole.warnings, []);
@@ -171,10 +184,19 @@ test('a query allocates nothing', async (t) => {
     return (process.memoryUsage().heapUsed - before) / calls;
   };
   // The first rounds run before the optimiser has, and the interpreter boxes every number.
-  const settled = (call) => Math.min(...Array.from({ length: 8 }, () => Math.abs(bytesPerCall(call))));
-  const bytes = settled(() => left.lowestPoint(UP, target));
+  const leastBytesPerCall = (call) => {
+    let least = Infinity;
+    for (let round = 0; round < 8; round++) least = Math.min(least, Math.abs(bytesPerCall(call)));
+    return least;
+  };
+
+  const bytes = leastBytesPerCall(() => left.lowestPoint(UP, target));
   t.diagnostic(`${bytes.toFixed(2)} bytes a call`);
   assert.ok(bytes < 4);
+
+  // Keeping the vector stops the optimiser from removing its allocation.
   let kept;
-  assert.ok(settled(() => (kept = left.lowestPoint(UP, new Vector3()))) > 16 && kept, 'the count sees an allocation');
+  const bytesWithNewTarget = leastBytesPerCall(() => (kept = left.lowestPoint(UP, new Vector3())));
+  assert.ok(kept);
+  assert.ok(bytesWithNewTarget > 16, 'the count sees an allocation');
 });

@@ -9,13 +9,29 @@ import validator from 'gltf-validator';
 
 const { RIGSCOPE, SCRATCH } = process.env;
 
-for (const [palette, influences] of [[8], [12], [32], [256], [4, 1], [9, 3], [32, 2]]) {
-  const flags = ['--palette', palette, ...(influences ? ['--influences', influences] : [])].map(String);
-  test(`sections ${flags.join(' ')} is valid glTF`, async () => {
-    const output = join(SCRATCH, `sections-${palette}-${influences ?? 'all'}.glb`);
-    execFileSync(RIGSCOPE, ['sections', '../../assets/mannequin.glb', ...flags, '-o', output], { stdio: 'pipe' });
+const ERROR_SEVERITY = 0;
+
+const FLAG_SETS = [
+  '--palette 8',
+  '--palette 12',
+  '--palette 32',
+  '--palette 256',
+  '--palette 4 --influences 1',
+  '--palette 9 --influences 3',
+  '--palette 32 --influences 2',
+];
+
+for (const [index, flags] of FLAG_SETS.entries()) {
+  test(`sections ${flags} is valid glTF`, async () => {
+    const output = join(SCRATCH, `sections-${index}.glb`);
+    const command = ['sections', '../../assets/mannequin.glb', ...flags.split(' '), '-o', output];
+    execFileSync(RIGSCOPE, command, { stdio: 'pipe' });
+
     const { issues, info } = await validator.validateBytes(new Uint8Array(readFileSync(output)), { maxIssues: 0 });
-    assert.deepEqual(issues.messages.filter(({ severity }) => severity === 0).slice(0, 5), []);
-    assert.ok(info.hasSkins && info.animationCount === 3, 'the skins and clips are kept');
+
+    const errors = issues.messages.filter(({ severity }) => severity === ERROR_SEVERITY);
+    assert.deepEqual(errors.slice(0, 5), []);
+    assert.ok(info.hasSkins, 'the skins are kept');
+    assert.equal(info.animationCount, 3);
   });
 }
