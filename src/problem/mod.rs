@@ -41,7 +41,7 @@ pub use rig::RigProblem;
 #[cfg(feature = "tools")]
 pub use sections::SectionsProblem;
 #[cfg(feature = "tools")]
-pub use sole::SoleProblem;
+pub use sole::{SoleProblem, SoleSetting};
 pub use sole_file::SoleFileProblem;
 
 use crate::ErrorKind;

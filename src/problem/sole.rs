@@ -11,10 +11,8 @@ pub enum SoleProblem {
     /// A setting is outside its range.
     #[non_exhaustive]
     SettingOutOfRange {
-        /// The setting, in words.
-        setting: &'static str,
-        /// The values that it may take, in words.
-        range: &'static str,
+        /// The first setting that is.
+        setting: SoleSetting,
     },
     /// The foot to remove is not among those found.
     #[non_exhaustive]
@@ -74,12 +72,55 @@ pub enum SoleProblem {
     },
 }
 
+/// One of the [`SoleSettings`](crate::sole::SoleSettings) that has a range.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum SoleSetting {
+    /// The direction count, `directions`.
+    Directions,
+    /// The minimum weight, `min_dominant_weight`.
+    MinDominantWeight,
+    /// The tolerance, `tolerance_mm`.
+    Tolerance,
+    /// The point budget, `max_points`.
+    MaxPoints,
+    /// The ground tilt, `max_tilt_degrees`.
+    MaxTilt,
+    /// The ankle turn, `max_ankle_degrees`.
+    MaxAnkleTurn,
+}
+
+impl SoleSetting {
+    fn in_words(self) -> &'static str {
+        match self {
+            Self::Directions => "the direction count",
+            Self::MinDominantWeight => "the minimum weight",
+            Self::Tolerance => "the tolerance",
+            Self::MaxPoints => "the point budget",
+            Self::MaxTilt => "the ground tilt",
+            Self::MaxAnkleTurn => "the ankle turn",
+        }
+    }
+
+    /// The values that it may take, worded to follow "Give a value".
+    fn range_in_words(self) -> &'static str {
+        match self {
+            Self::Directions => "from 6 to 16384",
+            Self::MinDominantWeight => "from 0 to 1",
+            Self::Tolerance => "from 0.001 to 1000000 mm",
+            Self::MaxPoints => "of 1 or more",
+            Self::MaxTilt | Self::MaxAnkleTurn => "from 0 to 90 degrees",
+        }
+    }
+}
+
 impl SoleProblem {
     pub(super) fn wording(&self) -> Wording {
         match self {
-            Self::SettingOutOfRange { setting, range } => {
-                Wording::setting(format!("{setting} is out of range"), format!("Give a value {range}."))
-            }
+            Self::SettingOutOfRange { setting } => Wording::setting(
+                format!("{} is out of range", setting.in_words()),
+                format!("Give a value {}.", setting.range_in_words()),
+            ),
             Self::NoFootToRemove { foot, feet } => Wording::setting(
                 format!("there is no foot \"{foot}\" to remove"),
                 format!("The feet are: {}.", listed(feet)),

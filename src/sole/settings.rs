@@ -4,9 +4,10 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
+use crate::Result;
+use crate::problem::{SoleProblem, SoleSetting};
 use crate::rig::{Mesh, Rig};
 use crate::text::matches_glob;
-use crate::{Error, Result};
 
 /// How the kept points are chosen.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -25,6 +26,7 @@ pub enum Method {
 impl Method {
     pub(crate) const ALL: [Self; 3] = [Self::Directions, Self::Certified, Self::Fitted];
 
+    /// The method as the command line and the sole file spell it.
     pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Directions => "directions",
@@ -43,7 +45,7 @@ pub struct SoleSettings {
     pub method: Method,
     /// For `Directions`: how many, from 6 to 16,384.
     pub directions: usize,
-    /// For the rigid methods: a vertex whose heaviest weight is under this is dropped.
+    /// For the rigid methods: a vertex whose dominant bone has a weight under this is dropped.
     pub min_dominant_weight: f32,
     /// For `Certified` and `Fitted`: the error to stay within.
     pub tolerance_mm: f32,
@@ -72,19 +74,33 @@ impl Default for SoleSettings {
 impl SoleSettings {
     pub(crate) const DIRECTIONS: RangeInclusive<usize> = 6..=16_384;
     pub(crate) const ANGLE_DEGREES: RangeInclusive<f32> = 0.0..=90.0;
+    const WEIGHT: RangeInclusive<f32> = 0.0..=1.0;
+    const TOLERANCE_MM: RangeInclusive<f32> = 0.001..=1e6;
 
+    /// Fails if any setting is out of range, even one that the method does not use.
     pub(crate) fn check(&self) -> Result<()> {
-        let rules = [
-            (Self::DIRECTIONS.contains(&self.directions), "the direction count", "from 6 to 16384"),
-            ((0.0..=1.0).contains(&self.min_dominant_weight), "the minimum weight", "from 0 to 1"),
-            ((0.001..=1e6).contains(&self.tolerance_mm), "the tolerance", "from 0.001 to 1000000 mm"),
-            (self.max_points != Some(0), "the point budget", "of 1 or more"),
-            (Self::ANGLE_DEGREES.contains(&self.max_tilt_degrees), "the ground tilt", "from 0 to 90 degrees"),
-            (Self::ANGLE_DEGREES.contains(&self.max_ankle_degrees), "the ankle turn", "from 0 to 90 degrees"),
-        ];
-        rules.iter().find(|(holds, ..)| !holds).map_or(Ok(()), |(_, what, range)| {
-            Err(Error::setting(format!("{what} is out of range"), format!("Give a value {range}.")))
-        })
+        match self.first_out_of_range() {
+            Some(setting) => Err(SoleProblem::SettingOutOfRange { setting }.into()),
+            None => Ok(()),
+        }
+    }
+
+    fn first_out_of_range(&self) -> Option<SoleSetting> {
+        if !Self::DIRECTIONS.contains(&self.directions) {
+            Some(SoleSetting::Directions)
+        } else if !Self::WEIGHT.contains(&self.min_dominant_weight) {
+            Some(SoleSetting::MinDominantWeight)
+        } else if !Self::TOLERANCE_MM.contains(&self.tolerance_mm) {
+            Some(SoleSetting::Tolerance)
+        } else if self.max_points == Some(0) {
+            Some(SoleSetting::MaxPoints)
+        } else if !Self::ANGLE_DEGREES.contains(&self.max_tilt_degrees) {
+            Some(SoleSetting::MaxTilt)
+        } else if !Self::ANGLE_DEGREES.contains(&self.max_ankle_degrees) {
+            Some(SoleSetting::MaxAnkleTurn)
+        } else {
+            None
+        }
     }
 }
 
@@ -127,20 +143,27 @@ impl Default for Subject {
 }
 
 impl Subject {
+    /// Whether the mesh is left out.
     pub(crate) fn excludes(&self, mesh: &Mesh) -> bool {
         self.excluded_meshes.iter().any(|pattern| mesh.matches(pattern))
     }
 
+    /// Whether a pattern matches the name of the rig's clip at this index, or is `#` and that index.
     pub(crate) fn names_clip(pattern: &str, rig: &Rig, clip: usize) -> bool {
-        matches_glob(pattern, &rig.clips[clip].name)
-            || pattern.strip_prefix('#').is_some_and(|index| index.parse() == Ok(clip))
+        let matches_name = matches_glob(pattern, &rig.clips[clip].name);
+        let matches_index = pattern.strip_prefix('#').is_some_and(|digits| digits.parse() == Ok(clip));
+        matches_name || matches_index
     }
 
+    /// The indices, ascending, of the rig's clips that are measured.
     pub(crate) fn chosen_clips<'a>(&'a self, rig: &'a Rig) -> impl Iterator<Item = usize> + 'a {
-        (0..rig.clips.len()).filter(move |&clip| {
-            self.only_clips
-                .as_ref()
-                .is_none_or(|patterns| patterns.iter().any(|pattern| Self::names_clip(pattern, rig, clip)))
-        })
+        (0..rig.clips.len()).filter(move |&clip| self.chooses_clip(rig, clip))
+    }
+
+    fn chooses_clip(&self, rig: &Rig, clip: usize) -> bool {
+        match &self.only_clips {
+            Some(patterns) => patterns.iter().any(|pattern| Self::names_clip(pattern, rig, clip)),
+            None => true,
+        }
     }
 }

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::foot_mesh::{FootMesh, Kept};
 use super::rigid::RigidPoints;
 use super::tracked_foot::TrackedFoot;
-use super::{built_in_step, certified, export, fitted};
+use super::{built_in_step, certified, directions, export, fitted};
 use crate::problem::SoleProblem;
 use crate::rig::findings::units_warning;
 use crate::rig::{Clip, Pose, Rig};
@@ -139,7 +139,7 @@ impl Baker {
                 warnings.push(SoleWarning::FootLeftOut { foot: foot.root.name.clone(), min_weight }.into());
                 continue;
             };
-            let stored = export::foot(&self.rig, foot, bake);
+            let stored = export::stored_foot(&self.rig, foot, &bake.kept, &bake.error);
             if let Some(fault) = stored.fault() {
                 return Err(SoleProblem::FootNotMeasurable { foot: stored.name, fault }.into());
             }
@@ -169,15 +169,15 @@ impl Baker {
 
         let mut held_out_mm = None;
         let kept = match settings.method {
-            Method::Directions => rigid_points.extremes(settings.directions),
+            Method::Directions => directions::reduce(&rigid_points, settings.directions),
             Method::Certified => {
                 let tolerance = settings.tolerance_mm / mm_per_unit;
                 certified::reduce(&rigid_points, tolerance, settings.max_points, progress)?
             }
             Method::Fitted => {
-                let (kept, held_out_error) = fitted::fit(self, foot, settings, progress)?;
-                held_out_mm = Some(held_out_error * mm_per_unit);
-                kept
+                let fit = fitted::fit(&self.rig, foot, &self.clips_to_fit(), settings, progress)?;
+                held_out_mm = Some(fit.held_out_error * mm_per_unit);
+                fit.kept
             }
         };
         if kept.vertices.is_empty() {
@@ -190,6 +190,13 @@ impl Baker {
             error.reduction_mm = Some(rigid_points.reduction_error(&kept) * mm_per_unit);
         }
         Ok(Some(FootBake { kept, measured: Arc::clone(&rigid_points), rigid_points, error }))
+    }
+
+    /// The chosen clips, and then the built-in step.
+    fn clips_to_fit(&self) -> Vec<&Clip> {
+        let mut clips: Vec<&Clip> = self.clips.iter().map(|&clip| &self.rig.clips[clip]).collect();
+        clips.push(&self.built_in_step);
+        clips
     }
 }
 

@@ -2,77 +2,134 @@
 
 use glam::Vec3;
 
-use super::FootBake;
+use super::foot_mesh::{FootMesh, Kept, ROOT_BONE};
 use super::tracked_foot::{Frame, TrackedFoot};
 use crate::rig::Rig;
 use crate::sole::runtime::path::path_of;
-use crate::sole::{BlendedPoint, BonePoint, ClipContacts, Foot, Interval, SoleBone, WeightedPoint};
+use crate::sole::{BlendedPoint, BonePoint, ClipContacts, Foot, FootError, Interval, SoleBone, WeightedPoint};
 
 /// A foot is in contact when it is within this share of the rig's height of where it stands at rest, or lower.
 const CONTACT_SHARE: f32 = 0.01;
 
-pub(super) fn foot(rig: &Rig, study: &TrackedFoot, bake: &FootBake) -> Foot {
-    let (mesh, kept) = (&study.mesh, &bake.kept);
-    let stored_terms = |vertex: u32| &mesh.terms(vertex)[..if kept.blended { mesh.terms(vertex).len() } else { 1 }];
-    let landmarks = study.heel_and_toe.map(|vertex| *mesh.dominant(vertex));
-    let mut used: Vec<u32> = kept
-        .vertices
-        .iter()
-        .flat_map(|&vertex| stored_terms(vertex))
-        .chain(&landmarks)
-        .map(|term| term.bone)
-        .chain([0])
-        .collect();
-    used.sort_unstable();
-    used.dedup();
-    let stored_index = |bone: u32| used.partition_point(|&other| other < bone);
+/// The foot as a sole stores it.
+pub(super) fn stored_foot(rig: &Rig, foot: &TrackedFoot, kept: &Kept, error: &FootError) -> Foot {
+    let mesh = &foot.mesh;
+    let stored_bones = StoredBones::needed_by(foot, kept);
 
-    let nodes: Vec<_> = rig.skeleton.names_and_parents().collect();
-    let bones = used.iter().map(|&bone| {
-        let (node, rigid) = (
-            mesh.bones[bone as usize],
-            kept.vertices.iter().filter(|_| !kept.blended).map(|&vertex| mesh.dominant(vertex)),
-        );
-        SoleBone {
-            path: path_of(&nodes, node),
-            node,
-            rest_matrix: study.rest.pose.world_from_bone[bone as usize],
-            points: rigid.filter(|term| term.bone == bone).map(|term| term.point).collect(),
+    let mut bones = bones_without_points(rig, foot, &stored_bones);
+    let mut blended_points = Vec::new();
+    for &vertex in &kept.vertices {
+        if kept.blended {
+            blended_points.push(stored_bones.blended_point(mesh, vertex));
+        } else {
+            let rigid = stored_bones.rigid_point(mesh, vertex);
+            bones[rigid.bone].points.push(rigid.point);
         }
-    });
-    let blended_points = kept.vertices.iter().filter(|_| kept.blended).map(|&vertex| BlendedPoint {
-        influences: mesh
-            .terms(vertex)
-            .iter()
-            .map(|term| WeightedPoint { bone: stored_index(term.bone), weight: term.weight, point: term.point })
-            .collect(),
-    });
-    let at_rest = kept.vertices.iter().map(|&vertex| mesh.kept_position(kept, vertex, &study.rest.pose));
-    let [heel, toe] = landmarks.map(|term| Some(BonePoint { bone: stored_index(term.bone), point: term.point }));
-    let contact_y = study.rest.drawn_y + CONTACT_SHARE * rig.height();
-    let contacts = study.tracks.iter().map(|(clip, frames)| ClipContacts {
-        clip: rig.clips[*clip].name.clone(),
-        clip_index: *clip,
-        intervals: intervals_under(frames, contact_y),
-    });
+    }
+
+    let rest_positions = mesh.kept_positions(kept, &foot.rest.pose);
+    let rest_lowest = rest_positions.into_iter().min_by(|a, b| a.y.total_cmp(&b.y));
+
     Foot {
-        name: study.root.name.clone(),
-        side: study.root.side,
-        root: rig.skeleton.label(study.root.node),
-        root_node: study.root.node,
+        name: foot.root.name.clone(),
+        side: foot.root.side,
+        root: rig.skeleton.label(foot.root.node),
+        root_node: foot.root.node,
         vertex_count: mesh.members.len(),
-        bones: bones.collect(),
-        blended_points: blended_points.collect(),
-        rest_lowest: at_rest.min_by(|a, b| a.y.total_cmp(&b.y)).unwrap_or(Vec3::NAN),
-        ankle_height: study.ankle_height(),
-        heel,
-        toe,
-        contacts: contacts.collect(),
-        error: bake.error.clone(),
+        bones,
+        blended_points,
+        rest_lowest: rest_lowest.unwrap_or(Vec3::NAN),
+        ankle_height: foot.ankle_height(),
+        heel: Some(stored_bones.rigid_point(mesh, foot.heel_vertex)),
+        toe: Some(stored_bones.rigid_point(mesh, foot.toe_vertex)),
+        contacts: contacts(rig, foot),
+        error: error.clone(),
     }
 }
 
-fn intervals_under(frames: &[Frame], y: f32) -> Vec<Interval> {
-    let runs = frames.split(|frame| frame.drawn_y > y);
-    runs.filter_map(|run| Some(Interval { start: run.first()?.seconds, end: run.last()?.seconds })).collect()
+/// Those of a foot's bones that its sole stores. A stored point names a bone by its place in this list.
+struct StoredBones {
+    /// Indices into the foot's bones, ascending.
+    foot_bones: Vec<u32>,
+}
+
+impl StoredBones {
+    /// The root, the bones of the heel and the toe, and every bone that a kept point follows.
+    fn needed_by(foot: &TrackedFoot, kept: &Kept) -> Self {
+        let mesh = &foot.mesh;
+        let heel_bone = mesh.dominant(foot.heel_vertex).bone;
+        let toe_bone = mesh.dominant(foot.toe_vertex).bone;
+
+        let mut foot_bones = vec![ROOT_BONE as u32, heel_bone, toe_bone];
+        for &vertex in &kept.vertices {
+            if kept.blended {
+                foot_bones.extend(mesh.influences(vertex).iter().map(|influence| influence.bone));
+            } else {
+                foot_bones.push(mesh.dominant(vertex).bone);
+            }
+        }
+        foot_bones.sort_unstable();
+        foot_bones.dedup();
+        Self { foot_bones }
+    }
+
+    fn stored_index(&self, foot_bone: u32) -> usize {
+        debug_assert!(self.foot_bones.contains(&foot_bone));
+        self.foot_bones.partition_point(|&other| other < foot_bone)
+    }
+
+    fn rigid_point(&self, mesh: &FootMesh, vertex: u32) -> BonePoint {
+        let dominant = mesh.dominant(vertex);
+        BonePoint { bone: self.stored_index(dominant.bone), point: dominant.point }
+    }
+
+    fn blended_point(&self, mesh: &FootMesh, vertex: u32) -> BlendedPoint {
+        let influences = mesh.influences(vertex).iter().map(|influence| WeightedPoint {
+            bone: self.stored_index(influence.bone),
+            weight: influence.weight,
+            point: influence.point,
+        });
+        BlendedPoint { influences: influences.collect() }
+    }
+}
+
+/// The path, node and rest matrix of each stored bone.
+fn bones_without_points(rig: &Rig, foot: &TrackedFoot, stored_bones: &StoredBones) -> Vec<SoleBone> {
+    let names_and_parents: Vec<_> = rig.skeleton.names_and_parents().collect();
+
+    let mut bones = Vec::new();
+    for &foot_bone in &stored_bones.foot_bones {
+        let node = foot.mesh.bones[foot_bone as usize];
+        bones.push(SoleBone {
+            path: path_of(&names_and_parents, node),
+            node,
+            rest_matrix: foot.rest.pose.world_from_bone[foot_bone as usize],
+            points: Vec::new(),
+        });
+    }
+    bones
+}
+
+/// When the drawn foot is in contact with the ground, in each chosen clip.
+fn contacts(rig: &Rig, foot: &TrackedFoot) -> Vec<ClipContacts> {
+    let contact_y = foot.rest.drawn_y + CONTACT_SHARE * rig.height();
+    let by_clip = foot.tracks.iter().map(|track| ClipContacts {
+        clip: rig.clips[track.clip].name.clone(),
+        clip_index: track.clip,
+        intervals: contact_intervals(&track.frames, contact_y),
+    });
+    by_clip.collect()
+}
+
+/// The runs of frames in which the drawn foot is at `contact_y` or lower.
+fn contact_intervals(frames: &[Frame], contact_y: f32) -> Vec<Interval> {
+    let mut intervals = Vec::new();
+    for run in frames.split(|frame| frame.drawn_y > contact_y) {
+        if let Some(first) = run.first()
+            && let Some(last) = run.last()
+        {
+            intervals.push(Interval { start: first.seconds, end: last.seconds });
+        }
+    }
+    intervals
 }

@@ -7,20 +7,20 @@
 mod baker;
 mod built_in_step;
 mod certified;
-mod cover;
 mod deprecated;
+mod directions;
 mod export;
 mod fitted;
 pub(crate) mod foot_mesh;
+#[cfg(test)]
+mod reduction_tests;
 mod rigid;
-mod sampler;
 mod tracked_foot;
-mod vertex_tree;
 
 pub use baker::{Baker, measure};
 pub(crate) use baker::{FootBake, SoleBake};
 #[allow(deprecated, unused_imports)]
 pub(crate) use deprecated::{Bake, study};
+pub use directions::extreme_points;
 pub(crate) use foot_mesh::{FootMesh, Kept};
-pub use rigid::extreme_points;
 pub(crate) use tracked_foot::TrackedFoot;

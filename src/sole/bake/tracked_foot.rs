@@ -1,85 +1,95 @@
 //! One foot followed through its clips, and the skinned error of any points kept from it.
 
+use std::iter;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use glam::Vec3;
+use glam::{Mat4, Vec3};
 use rayon::prelude::*;
 
 use super::foot_mesh::{FootMesh, FootPose, Kept};
 use super::rigid::RigidPoints;
-use crate::rig::{Clip, Poser, Rig};
+use crate::problem::SoleProblem;
+use crate::rig::{Clip, Pose, Poser, Rig};
 use crate::sole::FootError;
 use crate::sole::feet::FootRoot;
-use crate::{Error, Progress, Result};
+use crate::{Progress, Result};
 
 /// A frame is near the ground when the drawn foot is within this share of the rig's height of
 /// where it stands at rest, or lower.
 const NEAR_GROUND_SHARE: f32 = 0.02;
 
-/// The drawn foot at one moment.
-#[derive(Clone)]
-pub(crate) struct Frame {
-    pub seconds: f32,
-    pub pose: FootPose,
-    pub drawn_y: f32,
-}
+/// A bone bends the front of the foot when it is more than this share of the foot's length ahead of the ankle.
+const TOE_AHEAD_SHARE: f32 = 0.08;
 
+/// Fewer frames than this are not worth another thread.
+const LEAST_FRAMES_PER_THREAD: usize = 8;
+
+/// A foot with its full-vertex truth in every frame that it is measured on.
 pub(crate) struct TrackedFoot {
     pub root: FootRoot,
     pub mesh: FootMesh,
     pub rest: Frame,
-    /// The frames of each chosen clip, by clip index.
-    pub tracks: Vec<(usize, Vec<Frame>)>,
-    /// The frames of the built-in motion, where no chosen clip moves the foot.
+    /// One for each chosen clip.
+    pub tracks: Vec<Track>,
+    /// The frames of the built-in step where no chosen clip moves the foot, and otherwise none.
     pub built_in_step: Vec<Frame>,
     #[deprecated(note = "use built_in_step")]
     pub heel_to_toe: Vec<Frame>,
-    /// The bones that bend the front of the foot.
+    /// The topmost of the nodes that bend the front of the foot.
     pub toes: Vec<usize>,
-    /// The vertices farthest down and back, and down and forward.
-    pub heel_and_toe: [u32; 2],
+    /// The vertex farthest down and back at rest.
+    pub heel_vertex: u32,
+    /// The vertex farthest down and forward at rest.
+    pub toe_vertex: u32,
+    /// A frame whose drawn foot is at this height or lower is near the ground.
     pub near_ground_y: f32,
     mm_per_unit: f32,
-    /// The rigid points at the last minimum weight asked for.
-    rigid_points: Mutex<Option<(f32, Arc<RigidPoints>)>>,
+    last_rigid_points: Mutex<Option<CachedRigidPoints>>,
 }
 
-/// Many files carry a take that only holds a pose, or moves other bones. It measures no more than one frame would.
-fn holds_still(frames: &[Frame]) -> bool {
-    /// Rounding in baked keys, as a share of a matrix's largest entry.
-    const NOISE: f32 = 1e-5;
-    frames.iter().all(|frame| {
-        frame.pose.world_from_bone.iter().zip(&frames[0].pose.world_from_bone).all(|(now, first)| {
-            now.abs_diff_eq(*first, NOISE * first.abs().to_cols_array().into_iter().fold(0.0, f32::max))
-        })
-    })
+/// The drawn foot through one of the rig's clips.
+pub(crate) struct Track {
+    /// An index into the rig's clips.
+    pub clip: usize,
+    pub frames: Vec<Frame>,
+}
+
+/// The drawn foot in one frame.
+#[derive(Clone)]
+pub(crate) struct Frame {
+    pub seconds: f32,
+    pub pose: FootPose,
+    /// The height of the lowest drawn vertex.
+    pub drawn_y: f32,
+}
+
+impl Frame {
+    fn new(mesh: &FootMesh, rig_pose: &Pose, seconds: f32) -> Self {
+        let pose = mesh.pose(rig_pose);
+        let drawn_y = mesh.drawn_height(&pose, Vec3::Y);
+        Self { seconds, pose, drawn_y }
+    }
+}
+
+struct CachedRigidPoints {
+    min_dominant_weight: f32,
+    points: Arc<RigidPoints>,
 }
 
 impl TrackedFoot {
-    /// `mesh` must have vertices.
+    /// Measures the foot at rest. It has no other frames until [`Self::follow`] adds them.
     pub(super) fn new(rig: &Rig, root: FootRoot, mesh: FootMesh, forward: Vec3) -> Self {
-        let (skeleton, rest_pose) = (&rig.skeleton, rig.rest_pose());
-        let pose = mesh.pose(&rest_pose);
-        let rest = Frame { seconds: 0.0, drawn_y: mesh.drawn_height(&pose, Vec3::Y), pose };
-        let positions = mesh.drawn_positions(&rest.pose);
-        let farthest = |along: Vec3| {
-            mesh.vertices()
-                .max_by(|&a, &b| positions[a as usize].dot(along).total_cmp(&positions[b as usize].dot(along)))
-                .unwrap_or(0)
-        };
-        let heel_and_toe = [farthest(-forward - Vec3::Y), farthest(forward - Vec3::Y)];
-        let length = positions[heel_and_toe[0] as usize].distance(positions[heel_and_toe[1] as usize]);
-        let ahead = |&node: &usize| {
-            let from_ankle = (rest_pose.position(node) - rest_pose.position(root.node)).dot(forward);
-            skeleton.nodes[node].is_bone && skeleton.contains(root.node, node) && from_ankle > 0.08 * length
-        };
-        let bending: Vec<usize> = mesh.bones.iter().copied().filter(ahead).collect();
-        let toes = bending
-            .iter()
-            .copied()
-            .filter(|&node| !bending.iter().any(|&other| other != node && skeleton.contains(other, node)))
-            .collect();
+        debug_assert!(mesh.vertex_count() > 0);
+        let rest_pose = rig.rest_pose();
+        let rest = Frame::new(&mesh, &rest_pose, 0.0);
         let near_ground_y = rest.drawn_y + NEAR_GROUND_SHARE * rig.height();
+
+        let positions = mesh.drawn_positions(&rest.pose);
+        let heel_vertex = farthest_along(&positions, -forward - Vec3::Y);
+        let toe_vertex = farthest_along(&positions, forward - Vec3::Y);
+        let foot_length = positions[heel_vertex as usize].distance(positions[toe_vertex as usize]);
+        let toes = find_toes(rig, &rest_pose, &mesh, forward, foot_length);
+
         Self {
             root,
             mesh,
@@ -88,14 +98,15 @@ impl TrackedFoot {
             built_in_step: Vec::new(),
             heel_to_toe: Vec::new(),
             toes,
-            heel_and_toe,
+            heel_vertex,
+            toe_vertex,
             near_ground_y,
             mm_per_unit: rig.mm_per_unit(),
-            rigid_points: Mutex::default(),
+            last_rigid_points: Mutex::default(),
         }
     }
 
-    /// Evaluates the drawn foot in every frame of the chosen clips.
+    /// Evaluates the drawn foot in every frame of the chosen clips and, if none moves it, of the built-in step.
     pub(super) fn follow(
         &mut self,
         rig: &Rig,
@@ -104,81 +115,144 @@ impl TrackedFoot {
         progress: &Progress,
     ) -> Result<()> {
         let poser = Poser::of_nodes(&rig.skeleton, self.mesh.nodes());
-        let track = |clip: &Clip| -> Result<Vec<Frame>> {
-            let frame = |poser: &mut Poser, seconds: f32| {
-                progress.check()?;
-                let pose = self.mesh.pose(poser.at(Some(clip), seconds));
-                let drawn_y = self.mesh.drawn_height(&pose, Vec3::Y);
-                if !drawn_y.is_finite() {
-                    return Err(Error::broken(format!(
-                        "clip \"{}\" puts the foot at a place that is not finite at {seconds} s",
-                        clip.name
-                    )));
-                }
-                Ok(Frame { seconds, pose, drawn_y })
-            };
-            clip.frame_seconds()
-                .collect::<Vec<_>>()
-                .into_par_iter()
-                .with_min_len(8)
-                .map_with(poser.clone(), frame)
-                .collect()
+        let track_of = |&clip: &usize| {
+            let frames = self.frames_of(&rig.clips[clip], &poser, progress)?;
+            Ok(Track { clip, frames })
         };
-        let tracks: Vec<(usize, Vec<Frame>)> =
-            clips.par_iter().map(|&clip| Ok((clip, track(&rig.clips[clip])?))).collect::<Result<_>>()?;
-        let built_in =
-            if tracks.iter().all(|(_, frames)| holds_still(frames)) { track(built_in_step)? } else { Vec::new() };
-        self.heel_to_toe = built_in.clone();
-        (self.tracks, self.built_in_step) = (tracks, built_in);
+        self.tracks = clips.par_iter().map(track_of).collect::<Result<_>>()?;
+
+        if self.tracks.iter().all(Track::holds_still) {
+            self.built_in_step = self.frames_of(built_in_step, &poser, progress)?;
+            self.heel_to_toe = self.built_in_step.clone();
+        }
         Ok(())
     }
 
-    /// The rest pose, the chosen clips and, where none moves the foot, the built-in motion.
+    /// The drawn foot in each frame of a clip. A height that is not finite is an error.
+    fn frames_of(&self, clip: &Clip, poser: &Poser, progress: &Progress) -> Result<Vec<Frame>> {
+        let frame_at = |poser: &mut Poser, seconds: f32| {
+            progress.check()?;
+            let frame = Frame::new(&self.mesh, poser.at(Some(clip), seconds), seconds);
+            if !frame.drawn_y.is_finite() {
+                return Err(SoleProblem::ClipNotFinite { clip: clip.name.clone(), seconds }.into());
+            }
+            Ok(frame)
+        };
+        let frame_seconds: Vec<f32> = clip.frame_seconds().collect();
+        frame_seconds.into_par_iter().with_min_len(LEAST_FRAMES_PER_THREAD).map_with(poser.clone(), frame_at).collect()
+    }
+
+    /// The rest pose, the chosen clips and, where none moves the foot, the built-in step.
     pub fn frames(&self) -> impl Iterator<Item = &Frame> {
-        [&self.rest].into_iter().chain(self.tracks.iter().flat_map(|(_, frames)| frames)).chain(&self.built_in_step)
+        let clip_frames = self.tracks.iter().flat_map(|track| &track.frames);
+        iter::once(&self.rest).chain(clip_frames).chain(&self.built_in_step)
     }
 
     /// The root's height above the drawn sole at rest.
     pub fn ankle_height(&self) -> f32 {
-        self.rest.pose.world_from_bone[0].w_axis.y - self.rest.drawn_y
+        self.rest.pose.ankle_position().y - self.rest.drawn_y
     }
 
+    /// The rigid points at this minimum weight. The last answer is remembered, since most bakes change only
+    /// another setting.
     pub fn rigid_points(&self, min_dominant_weight: f32) -> Arc<RigidPoints> {
-        let mut last = self.rigid_points.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some((_, rigid_points)) = last.as_ref().filter(|(weight, _)| *weight == min_dominant_weight) {
-            return Arc::clone(rigid_points);
+        let mut last = self.last_rigid_points.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(cached) = last.as_ref()
+            && cached.min_dominant_weight == min_dominant_weight
+        {
+            return Arc::clone(&cached.points);
         }
-        let mut rigid_points = RigidPoints::new(&self.mesh, &self.rest.pose, min_dominant_weight);
-        rigid_points.weights_error_mm = self.mm_per_unit
-            * self
-                .frames()
-                .map(|frame| (rigid_points.height(&frame.pose, Vec3::Y) - frame.drawn_y).abs())
-                .fold(0.0, f32::max);
-        Arc::clone(&last.insert((min_dominant_weight, Arc::new(rigid_points))).1)
+
+        let mut points = RigidPoints::new(&self.mesh, &self.rest.pose, min_dominant_weight);
+        points.weights_error_mm = self.weights_error_mm(&points);
+        let points = Arc::new(points);
+        *last = Some(CachedRigidPoints { min_dominant_weight, points: Arc::clone(&points) });
+        points
+    }
+
+    /// The farthest that all the rigid points together are from the drawn foot in any frame, on level ground.
+    fn weights_error_mm(&self, points: &RigidPoints) -> f32 {
+        let errors = self.frames().map(|frame| (points.height(&frame.pose, Vec3::Y) - frame.drawn_y).abs());
+        self.mm_per_unit * errors.fold(0.0, f32::max)
     }
 
     /// How far the kept points are from the drawn foot in one frame, on level ground.
     pub fn error_mm(&self, kept: &Kept, frame: &Frame) -> f32 {
-        (self.mesh.kept_height(kept, &frame.pose, Vec3::Y) - frame.drawn_y).abs() * self.mm_per_unit
+        let kept_y = self.mesh.kept_height(kept, &frame.pose, Vec3::Y);
+        (kept_y - frame.drawn_y).abs() * self.mm_per_unit
     }
 
+    /// The errors of the kept points against the drawn foot, and the first frame where they are worst.
+    /// The reduction error and the held-out error are left for the caller.
     pub(super) fn skinned_error(&self, rig: &Rig, kept: &Kept) -> FootError {
         let at_rest_mm = self.error_mm(kept, &self.rest);
         let mut error =
             FootError { skinned_mm: at_rest_mm, skinned_near_ground_mm: at_rest_mm, ..FootError::default() };
-        for (clip, frame) in
-            self.tracks.iter().flat_map(|(clip, frames)| frames.iter().map(move |frame| (*clip, frame)))
-        {
-            let mm = self.error_mm(kept, frame);
-            if mm > error.skinned_mm {
-                (error.skinned_mm, error.worst_clip_index, error.worst_time) = (mm, Some(clip), Some(frame.seconds));
-            }
-            if frame.drawn_y <= self.near_ground_y {
-                error.skinned_near_ground_mm = error.skinned_near_ground_mm.max(mm);
+
+        for track in &self.tracks {
+            for frame in &track.frames {
+                let frame_mm = self.error_mm(kept, frame);
+                if frame_mm > error.skinned_mm {
+                    error.skinned_mm = frame_mm;
+                    error.worst_clip_index = Some(track.clip);
+                    error.worst_time = Some(frame.seconds);
+                }
+                if frame.drawn_y <= self.near_ground_y {
+                    error.skinned_near_ground_mm = error.skinned_near_ground_mm.max(frame_mm);
+                }
             }
         }
+
         error.worst_clip = error.worst_clip_index.map(|clip| rig.clips[clip].name.clone());
         error.heel_to_toe_mm = self.built_in_step.iter().map(|frame| self.error_mm(kept, frame)).reduce(f32::max);
         error
     }
+}
+
+impl Track {
+    /// Whether the foot's bones stay as they are in the first frame. Many files carry a take that only holds
+    /// a pose, or moves other bones, and it measures no more than one frame would.
+    fn holds_still(&self) -> bool {
+        let Some(first) = self.frames.first() else {
+            return true;
+        };
+        self.frames.iter().all(|frame| {
+            let mut pairs = iter::zip(&frame.pose.world_from_bone, &first.pose.world_from_bone);
+            pairs.all(|(matrix, first_matrix)| differs_only_by_rounding(matrix, first_matrix))
+        })
+    }
+}
+
+fn differs_only_by_rounding(matrix: &Mat4, reference: &Mat4) -> bool {
+    /// Rounding in baked keys, as a share of a matrix's largest entry.
+    const ROUNDING_SHARE: f32 = 1e-5;
+
+    let largest_entry = reference.abs().to_cols_array().into_iter().fold(0.0, f32::max);
+    matrix.abs_diff_eq(*reference, ROUNDING_SHARE * largest_entry)
+}
+
+/// The index of the position that reaches farthest along a direction; of equals, the last.
+fn farthest_along(positions: &[Vec3], direction: Vec3) -> u32 {
+    let reach = |index: usize| positions[index].dot(direction);
+    let farthest = (0..positions.len()).max_by(|&a, &b| reach(a).total_cmp(&reach(b)));
+    farthest.unwrap_or(0) as u32
+}
+
+/// The bones of the foot that lie well ahead of the ankle, without those that are under another of them.
+fn find_toes(rig: &Rig, rest_pose: &Pose, mesh: &FootMesh, forward: Vec3, foot_length: f32) -> Vec<usize> {
+    let skeleton = &rig.skeleton;
+    let ankle = rest_pose.position(mesh.root);
+
+    let mut front_bones = Vec::new();
+    for &node in &mesh.bones {
+        let is_foot_bone = skeleton.nodes[node].is_bone && skeleton.contains(mesh.root, node);
+        let ahead_of_ankle = (rest_pose.position(node) - ankle).dot(forward);
+        if is_foot_bone && ahead_of_ankle > TOE_AHEAD_SHARE * foot_length {
+            front_bones.push(node);
+        }
+    }
+
+    let is_under_another =
+        |node: usize| front_bones.iter().any(|&other| other != node && skeleton.contains(other, node));
+    front_bones.iter().copied().filter(|&node| !is_under_another(node)).collect()
 }

@@ -1,0 +1,135 @@
+//! The `fitted` method: few real vertices that follow the drawn foot through clips, slopes and IK.
+//!
+//! A **trial** is a random slope and turn of the ankle, in a random pose. Its **gap** is how far the lowest
+//! chosen vertex is above the lowest vertex of the whole foot. The method has three steps:
+//!
+//! 1. **Search** (`search`) for vertices that leave no trial a gap over the tolerance. If there are more of
+//!    them than the budget allows, loosen the tolerance and search again.
+//! 2. **Top up** (`top_up`): loosening overshoots, so spend what is left of the budget on the widest gaps.
+//! 3. Measure the **held-out error** on trials that had no part in the choice. Nothing here is proven, so
+//!    this is the figure to trust.
+
+mod cover;
+mod sampler;
+mod search;
+mod top_up;
+mod vertex_tree;
+
+use glam::Vec3;
+
+use self::sampler::{Sampler, TRIALS_PER_POSE};
+use self::search::{AIMED_SHARE, Search};
+use self::vertex_tree::VertexTree;
+use super::foot_mesh::Kept;
+use super::tracked_foot::TrackedFoot;
+use crate::rig::{Clip, Rig};
+use crate::sole::SoleSettings;
+use crate::{Progress, Result};
+
+// Each step draws trials of its own, and the same ones in every bake.
+const SEARCH_SEED: u64 = 1;
+const HELD_OUT_SEED: u64 = 2;
+const TOP_UP_SEED: u64 = 3;
+
+const HELD_OUT_POSES: usize = 2_000;
+
+/// The tolerance is loosened by the ratio of the vertex count to the budget, to this power. On a smooth foot
+/// the count goes as one over the tolerance, and on a coarse one it falls more slowly.
+const LOOSENING_EXPONENT: f32 = 1.2;
+
+/// The least factor by which the tolerance is loosened, so that few searches are needed.
+const LEAST_LOOSENING: f32 = 1.25;
+
+/// What the method gives for one foot.
+pub(super) struct Fit {
+    pub kept: Kept,
+    /// The worst error in world units, on trials that did not choose the vertices.
+    pub held_out_error: f32,
+}
+
+/// Chooses the foot's vertices for the rest pose and any time in `clips`, of which there must be at least one.
+pub(super) fn fit(
+    rig: &Rig,
+    foot: &TrackedFoot,
+    clips: &[&Clip],
+    settings: &SoleSettings,
+    progress: &Progress,
+) -> Result<Fit> {
+    let rest_positions = foot.mesh.drawn_positions(&foot.rest.pose);
+    let vertices: Vec<u32> = foot.mesh.vertices().collect();
+    let whole_foot = VertexTree::new(&foot.mesh, &vertices, &rest_positions);
+    let fitter = Fitter { rig, foot, clips, settings, rest_positions, whole_foot };
+
+    let kept = fitter.choose_within_budget(progress)?;
+    let held_out_error = fitter.held_out_error(&kept, progress)?;
+    Ok(Fit { kept, held_out_error })
+}
+
+/// What the steps share.
+struct Fitter<'a> {
+    rig: &'a Rig,
+    foot: &'a TrackedFoot,
+    clips: &'a [&'a Clip],
+    settings: &'a SoleSettings,
+    /// Every vertex of the foot at rest.
+    rest_positions: Vec<Vec3>,
+    whole_foot: VertexTree,
+}
+
+impl Fitter<'_> {
+    fn sampler(&self, seed: u64) -> Sampler<'_> {
+        Sampler::new(self.rig, self.foot, self.clips, self.settings, seed)
+    }
+
+    /// Searches at ever looser tolerances until the vertices are within the budget, then tops them up.
+    fn choose_within_budget(&self, progress: &Progress) -> Result<Kept> {
+        let asked_tolerance = self.settings.tolerance_mm / self.rig.mm_per_unit();
+        let mut kept = self.search(asked_tolerance, progress)?;
+        let Some(budget) = self.settings.max_points else {
+            return Ok(kept);
+        };
+
+        let mut tolerance = asked_tolerance;
+        while kept.vertices.len() > budget && tolerance.is_finite() {
+            let times_budget = kept.vertices.len() as f32 / budget as f32;
+            tolerance *= times_budget.powf(LOOSENING_EXPONENT).max(LEAST_LOOSENING);
+            kept = self.search(tolerance, progress)?;
+        }
+
+        if tolerance > asked_tolerance {
+            let aimed_gap = AIMED_SHARE * asked_tolerance;
+            kept = top_up::top_up(kept, budget, aimed_gap, self.sampler(TOP_UP_SEED), &self.whole_foot, progress)?;
+        }
+        Ok(kept)
+    }
+
+    fn search(&self, tolerance: f32, progress: &Progress) -> Result<Kept> {
+        Search::new(self.sampler(SEARCH_SEED), &self.whole_foot, &self.rest_positions, tolerance).run(progress)
+    }
+
+    /// The farthest that the kept vertices are from the drawn foot in new trials, in world units.
+    fn held_out_error(&self, kept: &Kept, progress: &Progress) -> Result<f32> {
+        let mesh = &self.foot.mesh;
+        let kept_tree = VertexTree::new(mesh, &kept.vertices, &self.rest_positions);
+        let mut sampler = self.sampler(HELD_OUT_SEED);
+
+        let mut worst = 0.0_f32;
+        for _ in 0..HELD_OUT_POSES {
+            progress.check()?;
+            sampler.next_pose();
+            for _ in 0..TRIALS_PER_POSE {
+                let trial = sampler.next_trial();
+                let height_rows = sampler.height_rows(trial);
+                let kept_height = kept_tree.least_height(height_rows);
+                // A tree knows nothing of morph targets.
+                let drawn_height = if mesh.is_morphed() {
+                    mesh.drawn_height(&sampler.turned_pose(trial), trial.up())
+                } else {
+                    self.whole_foot.least_height_under(height_rows, kept_height)
+                };
+                worst = worst.max((kept_height - drawn_height).abs());
+            }
+        }
+        Ok(worst)
+    }
+}

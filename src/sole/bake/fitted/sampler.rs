@@ -1,0 +1,183 @@
+//! Random poses, slopes and ankle turns for one foot.
+
+use std::f32::consts::TAU;
+
+use fastrand::Rng;
+use glam::{Mat4, Quat, Vec3, Vec4};
+
+use crate::rig::{Clip, Poser, Rig};
+use crate::sole::SoleSettings;
+use crate::sole::bake::foot_mesh::{FootPose, height_row};
+use crate::sole::bake::tracked_foot::TrackedFoot;
+
+/// Posing costs far more than a trial does, so each pose is used for this many.
+pub(super) const TRIALS_PER_POSE: usize = 12;
+
+/// An angle is drawn from this many times its range and then clamped. That puts a third of the angles at the
+/// end of the range, where the worst cases usually are.
+const ANGLE_OVERSHOOT: f32 = 1.5;
+
+/// The most that a nearby trial's slope or turn differs by.
+const NEARBY_RADIANS: f32 = 0.05;
+
+/// A slope and a further turn of the ankle, each as a rotation vector in radians.
+#[derive(Clone, Copy)]
+pub(super) struct Trial {
+    ground_tilt: Vec3,
+    ankle_turn: Vec3,
+}
+
+impl Trial {
+    /// The pose as it is, on level ground.
+    pub const LEVEL: Self = Self { ground_tilt: Vec3::ZERO, ankle_turn: Vec3::ZERO };
+
+    /// The ground's normal.
+    pub fn up(self) -> Vec3 {
+        Quat::from_scaled_axis(self.ground_tilt) * Vec3::Y
+    }
+}
+
+/// Draws poses and trials for one foot. It holds a current pose, which trials apply to.
+pub(super) struct Sampler<'a> {
+    pub foot: &'a TrackedFoot,
+    pub random: Rng,
+    poser: Poser<'a>,
+    clips: &'a [&'a Clip],
+    /// When each clip would end, if all were played one after another.
+    running_end_seconds: Vec<f32>,
+    /// For each of the foot's bones, whether it is the ankle or under it. The others are above the foot.
+    turns_with_ankle: Vec<bool>,
+    max_tilt_radians: f32,
+    max_turn_radians: f32,
+    /// The current pose, moved so that the ankle is at the origin.
+    pose: FootPose,
+    /// The buffer that [`Self::height_rows`] fills.
+    height_rows: Vec<Vec4>,
+}
+
+impl<'a> Sampler<'a> {
+    /// There is no current pose until [`Self::set_pose`] or [`Self::next_pose`].
+    pub fn new(rig: &'a Rig, foot: &'a TrackedFoot, clips: &'a [&'a Clip], settings: &SoleSettings, seed: u64) -> Self {
+        debug_assert!(!clips.is_empty());
+        let mut running_end_seconds = Vec::new();
+        let mut total_seconds = 0.0;
+        for clip in clips {
+            total_seconds += length_seconds(clip);
+            running_end_seconds.push(total_seconds);
+        }
+
+        let skeleton = &rig.skeleton;
+        Self {
+            foot,
+            random: Rng::with_seed(seed),
+            poser: Poser::of_nodes(skeleton, foot.mesh.nodes()),
+            clips,
+            running_end_seconds,
+            turns_with_ankle: foot.mesh.bones.iter().map(|&node| skeleton.contains(foot.root.node, node)).collect(),
+            max_tilt_radians: settings.max_tilt_degrees.to_radians(),
+            max_turn_radians: settings.max_ankle_degrees.to_radians(),
+            pose: FootPose::default(),
+            height_rows: Vec::new(),
+        }
+    }
+
+    /// Makes this the current pose.
+    pub fn set_pose(&mut self, mut pose: FootPose) {
+        let ankle = pose.ankle_position().extend(0.0);
+        for world_from_bone in &mut pose.world_from_bone {
+            world_from_bone.w_axis -= ankle;
+        }
+        self.pose = pose;
+    }
+
+    /// Makes the current pose a random one: any time in any clip, or the rest pose.
+    pub fn next_pose(&mut self) {
+        let clip = self.random_clip();
+        let seconds = match clip {
+            Some(clip) => clip.start_seconds() + self.random.f32() * length_seconds(clip),
+            None => 0.0,
+        };
+        let pose = self.foot.mesh.pose(self.poser.at(clip, seconds));
+        self.set_pose(pose);
+    }
+
+    /// `None` is the rest pose. Half the draws go by length and half by clip, so that a short one is not missed.
+    fn random_clip(&mut self) -> Option<&'a Clip> {
+        let clip_count = self.clips.len();
+        let total_seconds = self.running_end_seconds[clip_count - 1];
+        let running_seconds = self.random.f32() * total_seconds;
+
+        let goes_by_length = self.random.bool();
+        let index = if goes_by_length {
+            self.running_end_seconds.partition_point(|&end| end < running_seconds)
+        } else {
+            // One past the last clip stands for the rest pose.
+            self.random.usize(..=clip_count)
+        };
+        self.clips.get(index).copied()
+    }
+
+    /// Any slope and turn within the settings' limits.
+    pub fn next_trial(&mut self) -> Trial {
+        let tilt_radians = self.random_angle(self.max_tilt_radians);
+        let turn_radians = self.random_angle(self.max_turn_radians);
+        let tilt_axis = self.random_direction().with_y(0.0).normalize_or(Vec3::X);
+        let turn_axis = self.random_direction();
+        Trial { ground_tilt: tilt_axis * tilt_radians, ankle_turn: turn_axis * turn_radians }
+    }
+
+    /// A small random step away from `trial`, still within the settings' limits.
+    pub fn trial_near(&mut self, trial: Trial) -> Trial {
+        let step_radians = NEARBY_RADIANS * self.random.f32();
+        let tilt_step = self.random_direction().with_y(0.0) * step_radians;
+        let turn_step = self.random_direction() * step_radians;
+        Trial {
+            ground_tilt: (trial.ground_tilt + tilt_step).clamp_length_max(self.max_tilt_radians),
+            ankle_turn: (trial.ankle_turn + turn_step).clamp_length_max(self.max_turn_radians),
+        }
+    }
+
+    fn random_angle(&mut self, max_radians: f32) -> f32 {
+        let share = (ANGLE_OVERSHOOT * self.random.f32()).min(1.0);
+        max_radians * share
+    }
+
+    /// Uniform over the unit sphere.
+    fn random_direction(&mut self) -> Vec3 {
+        let y = 2.0 * self.random.f32() - 1.0;
+        let (sin, cos) = (TAU * self.random.f32()).sin_cos();
+        let radius = (1.0 - y * y).sqrt();
+        Vec3::new(radius * cos, y, radius * sin)
+    }
+
+    /// Each bone's [`height_row`] for a trial in the current pose.
+    pub fn height_rows(&mut self, trial: Trial) -> &[Vec4] {
+        debug_assert_eq!(self.pose.world_from_bone.len(), self.turns_with_ankle.len(), "there is a current pose");
+        // Turning the foot gives the same heights as turning `up` the other way, which is cheaper.
+        let up = trial.up();
+        let up_turned_back = Quat::from_scaled_axis(-trial.ankle_turn) * up;
+
+        self.height_rows.clear();
+        for (world_from_bone, &turns) in self.pose.world_from_bone.iter().zip(&self.turns_with_ankle) {
+            let bone_up = if turns { up_turned_back } else { up };
+            self.height_rows.push(height_row(world_from_bone, bone_up));
+        }
+        &self.height_rows
+    }
+
+    /// The current pose with the trial's turn of the ankle.
+    pub fn turned_pose(&self, trial: Trial) -> FootPose {
+        let turn = Mat4::from_quat(Quat::from_scaled_axis(trial.ankle_turn));
+        let mut pose = self.pose.clone();
+        for (world_from_bone, &turns) in pose.world_from_bone.iter_mut().zip(&self.turns_with_ankle) {
+            if turns {
+                *world_from_bone = turn * *world_from_bone;
+            }
+        }
+        pose
+    }
+}
+
+fn length_seconds(clip: &Clip) -> f32 {
+    clip.end_seconds() - clip.start_seconds()
+}
