@@ -179,7 +179,8 @@ impl VertexTree {
         self.nodes.len() - 1
     }
 
-    /// Calls `visit` with each of the node's vertices that is under `ceiling`, and with the ceiling, which it may lower.
+    /// Calls `visit` with each of the node's vertices that is under `ceiling`. It also gets the
+    /// ceiling, which it may lower.
     fn search(
         &self,
         node: usize,

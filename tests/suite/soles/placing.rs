@@ -1,0 +1,76 @@
+//! Putting a bound sole on the ground.
+
+use glam::{Mat4, Vec3};
+use rigscope::sole::{Ground, Leg, Method};
+
+use super::{LEFT, LEFT_ANKLE, LEFT_HIP, LEFT_KNEE, RIGHT_HIP, bake, bind};
+use crate::allocations::allocations_in;
+use crate::figure::Figure;
+use crate::support::open;
+
+/// How near the ground a leg is asked to put its sole, in metres.
+const TOLERANCE: f32 = 1e-5;
+
+/// The left thigh and shin are as long as at rest, and the right leg has not moved.
+#[track_caller]
+fn assert_only_bends_the_left_leg(solved: &[Mat4], rest: &[Mat4]) {
+    for (top, bottom) in [(LEFT_HIP, LEFT_KNEE), (LEFT_KNEE, LEFT_ANKLE)] {
+        let solved_length = solved[top].w_axis.distance(solved[bottom].w_axis);
+        let rest_length = rest[top].w_axis.distance(rest[bottom].w_axis);
+        assert!((solved_length - rest_length).abs() < 1e-5);
+    }
+    assert_eq!(solved[RIGHT_HIP..], rest[RIGHT_HIP..]);
+}
+
+#[test]
+fn the_height_correction_puts_the_toe_on_a_slope() {
+    let file = open(Figure::biped().glb().bytes());
+    let bound = bind(&bake(&file, Method::Directions), &file);
+    let rest_pose = file.rig().rest_pose();
+    let rest = rest_pose.world_from_node();
+    // The slope is y = 0.3 + z / 2, and the toe ends at z = 0.2.
+    let slope = Ground::new(Vec3::Y * 0.3, Vec3::new(0.0, 2.0, -1.0));
+    let wall = Ground::new(Vec3::Y * 0.3, Vec3::X);
+
+    let correction = bound.height_correction(LEFT, rest, &slope, Vec3::Y).unwrap();
+
+    assert!((correction - 0.4).abs() < 1e-6);
+    assert_eq!(bound.height_correction(LEFT, rest, &wall, Vec3::Y), None);
+    let too_few_nodes = &rest[..3];
+    assert_eq!(bound.lowest_point(LEFT, too_few_nodes, Vec3::Y), None);
+}
+
+#[test]
+fn a_leg_bends_until_its_sole_touches_and_allocates_nothing() {
+    let file = open(Figure::soft_ankled().bytes());
+    let skeleton = file.rig().skeleton();
+    let rest_pose = file.rig().rest_pose();
+    let rest = rest_pose.world_from_node();
+    let slope = Ground::new(Vec3::Y * 0.2, Vec3::new(0.1, 1.0, 0.3));
+    let pit_a_metre_deep = Ground::new(-Vec3::Y, Vec3::Y);
+
+    let leg = Leg::new(skeleton.names_and_parents(), LEFT_HIP, LEFT_KNEE, LEFT_ANKLE).unwrap();
+    let knee_above_hip = Leg::new(skeleton.names_and_parents(), LEFT_KNEE, LEFT_HIP, LEFT_ANKLE);
+    assert!(knee_above_hip.is_none());
+    assert_eq!(allocations_in(|| vec![0_u8; 9]), 1, "allocations are counted");
+
+    for (method, expected_evaluations) in [(Method::Directions, 2..=2), (Method::Fitted, 3..=6)] {
+        let bound = bind(&bake(&file, method), &file);
+
+        let mut pose = rest.to_vec();
+        assert_eq!(allocations_in(|| bound.lowest_point(LEFT, &pose, Vec3::Y)), 0);
+        assert_eq!(allocations_in(|| bound.solve_leg(LEFT, &leg, &mut pose, &slope, TOLERANCE)), 0);
+
+        let mut pose = rest.to_vec();
+        let on_slope = bound.solve_leg(LEFT, &leg, &mut pose, &slope, TOLERANCE).unwrap();
+        assert!(on_slope.touches, "{method:?}: {on_slope:?}");
+        assert!(expected_evaluations.contains(&on_slope.sole_evaluations), "{method:?}: {on_slope:?}");
+        let least_clearance = bound.points(LEFT, &pose).map(|point| slope.clearance(point)).fold(1.0, f32::min);
+        assert!(least_clearance.abs() < 2.0 * TOLERANCE);
+        assert_only_bends_the_left_leg(&pose, rest);
+
+        let over_pit = bound.solve_leg(LEFT, &leg, &mut pose, &pit_a_metre_deep, TOLERANCE).unwrap();
+        assert!(!over_pit.touches, "{over_pit:?}");
+        assert!((0.95..1.05).contains(&over_pit.gap), "{over_pit:?}");
+    }
+}
