@@ -1,6 +1,6 @@
 //! Why soles cannot be baked.
 
-use super::{Problem, Wording};
+use super::{FootDefect, Problem, Wording};
 use crate::Error;
 use crate::text::listed;
 
@@ -67,8 +67,8 @@ pub enum SoleProblem {
     FootNotMeasurable {
         /// The foot's name.
         foot: String,
-        /// What is wrong with them, in words.
-        fault: String,
+        /// What is wrong with them.
+        defect: FootDefect,
     },
 }
 
@@ -152,8 +152,8 @@ impl SoleProblem {
             Self::ClipNotFinite { clip, seconds } => {
                 Wording::broken(format!("clip \"{clip}\" puts the foot at a place that is not finite at {seconds} s"))
             }
-            Self::FootNotMeasurable { foot, fault } => {
-                Wording::broken(format!("foot \"{foot}\" cannot be measured: {fault}"))
+            Self::FootNotMeasurable { foot, defect } => {
+                Wording::broken(format!("foot \"{foot}\" cannot be measured: {defect}"))
             }
         }
     }

@@ -35,8 +35,6 @@ pub struct Baker {
     pub(crate) clips: Vec<usize>,
     /// A clip that rolls every foot from heel to toe.
     pub(crate) built_in_step: Arc<Clip>,
-    #[deprecated(note = "use built_in_step")]
-    pub(crate) heel_to_toe: Arc<Clip>,
     warnings: Vec<Warning>,
     /// The same in words.
     worded_warnings: Vec<String>,
@@ -47,8 +45,6 @@ pub(crate) struct FootBake {
     pub kept: Kept,
     /// Every vertex that reaches the minimum weight, whether kept or reduced away.
     pub rigid_points: Arc<RigidPoints>,
-    #[deprecated(note = "use rigid_points")]
-    pub measured: Arc<RigidPoints>,
     pub error: FootError,
 }
 
@@ -84,16 +80,7 @@ impl Baker {
         }
 
         let worded_warnings = worded(&warnings);
-        Ok(Self {
-            rig: Arc::clone(rig),
-            feet,
-            forward,
-            clips,
-            heel_to_toe: Arc::clone(&built_in_step),
-            built_in_step,
-            warnings,
-            worded_warnings,
-        })
+        Ok(Self { rig: Arc::clone(rig), feet, forward, clips, built_in_step, warnings, worded_warnings })
     }
 
     /// What a person should know about the choice of feet, meshes and clips, in words.
@@ -140,8 +127,8 @@ impl Baker {
                 continue;
             };
             let stored = export::stored_foot(&self.rig, foot, &bake.kept, &bake.error);
-            if let Some(fault) = stored.fault() {
-                return Err(SoleProblem::FootNotMeasurable { foot: stored.name, fault }.into());
+            if let Some(defect) = stored.defect() {
+                return Err(SoleProblem::FootNotMeasurable { foot: stored.name, defect }.into());
             }
             warnings.extend(tolerance_warning(foot, bake, settings));
             if foot.mesh.is_morphed() {
@@ -189,7 +176,7 @@ impl Baker {
         if !kept.blended {
             error.reduction_mm = Some(rigid_points.reduction_error(&kept) * mm_per_unit);
         }
-        Ok(Some(FootBake { kept, measured: Arc::clone(&rigid_points), rigid_points, error }))
+        Ok(Some(FootBake { kept, rigid_points, error }))
     }
 
     /// The chosen clips, and then the built-in step.

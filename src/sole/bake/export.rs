@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::foot_mesh::{FootMesh, Kept, ROOT_BONE};
 use super::tracked_foot::{Frame, TrackedFoot};
 use crate::rig::Rig;
-use crate::sole::runtime::path::path_of;
+use crate::sole::runtime::path::NodeTree;
 use crate::sole::{BlendedPoint, BonePoint, ClipContacts, Foot, FootError, Interval, SoleBone, WeightedPoint};
 
 /// A foot is in contact when it is within this share of the rig's height of where it stands at rest, or lower.
@@ -95,13 +95,13 @@ impl StoredBones {
 
 /// The path, node and rest matrix of each stored bone.
 fn bones_without_points(rig: &Rig, foot: &TrackedFoot, stored_bones: &StoredBones) -> Vec<SoleBone> {
-    let names_and_parents: Vec<_> = rig.skeleton.names_and_parents().collect();
+    let tree = NodeTree::new(rig.skeleton.names_and_parents());
 
     let mut bones = Vec::new();
     for &foot_bone in &stored_bones.foot_bones {
         let node = foot.mesh.bones[foot_bone as usize];
         bones.push(SoleBone {
-            path: path_of(&names_and_parents, node),
+            path: tree.path_of(node),
             node,
             rest_matrix: foot.rest.pose.world_from_bone[foot_bone as usize],
             points: Vec::new(),

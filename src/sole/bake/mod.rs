@@ -7,7 +7,6 @@
 mod baker;
 mod built_in_step;
 mod certified;
-mod deprecated;
 mod directions;
 mod export;
 mod fitted;
@@ -19,8 +18,6 @@ mod tracked_foot;
 
 pub use baker::{Baker, measure};
 pub(crate) use baker::{FootBake, SoleBake};
-#[allow(deprecated, unused_imports)]
-pub(crate) use deprecated::{Bake, study};
 pub use directions::extreme_points;
 pub(crate) use foot_mesh::{FootMesh, Kept};
 pub(crate) use tracked_foot::TrackedFoot;

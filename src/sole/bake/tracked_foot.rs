@@ -33,8 +33,6 @@ pub(crate) struct TrackedFoot {
     pub tracks: Vec<Track>,
     /// The frames of the built-in step where no chosen clip moves the foot, and otherwise none.
     pub built_in_step: Vec<Frame>,
-    #[deprecated(note = "use built_in_step")]
-    pub heel_to_toe: Vec<Frame>,
     /// The topmost of the nodes that bend the front of the foot.
     pub toes: Vec<usize>,
     /// The vertex farthest down and back at rest.
@@ -55,7 +53,6 @@ pub(crate) struct Track {
 }
 
 /// The drawn foot in one frame.
-#[derive(Clone)]
 pub(crate) struct Frame {
     pub seconds: f32,
     pub pose: FootPose,
@@ -96,7 +93,6 @@ impl TrackedFoot {
             rest,
             tracks: Vec::new(),
             built_in_step: Vec::new(),
-            heel_to_toe: Vec::new(),
             toes,
             heel_vertex,
             toe_vertex,
@@ -123,7 +119,6 @@ impl TrackedFoot {
 
         if self.tracks.iter().all(Track::holds_still) {
             self.built_in_step = self.frames_of(built_in_step, &poser, progress)?;
-            self.heel_to_toe = self.built_in_step.clone();
         }
         Ok(())
     }

@@ -3,6 +3,7 @@
 use glam::Vec3;
 use rigscope::Error;
 use rigscope::formats::{RigFile, SoleFile};
+use rigscope::problem::{FootDefect, Problem, SoleFileProblem};
 use rigscope::sole::{Method, Subject};
 use serde_json::{Value, json};
 
@@ -19,6 +20,22 @@ fn error_with(text: &str, pointer: &str, value: Value) -> Error {
     let mut json: Value = serde_json::from_str(text).unwrap();
     *json.pointer_mut(pointer).unwrap() = value;
     SoleFile::from_json(json.to_string().as_bytes()).unwrap_err()
+}
+
+#[track_caller]
+fn file_problem(error: &Error) -> &SoleFileProblem {
+    let Problem::SoleFile(problem) = error.problem() else {
+        panic!("{error:?}");
+    };
+    problem
+}
+
+#[track_caller]
+fn foot_defect(error: &Error) -> FootDefect {
+    let SoleFileProblem::BadFoot { defect, .. } = file_problem(error) else {
+        panic!("{error:?}");
+    };
+    *defect
 }
 
 #[test]
@@ -46,18 +63,23 @@ fn a_later_or_damaged_sole_file_is_refused_by_name() {
     let text = sole_file(&rig_file, Method::Fitted).to_json();
 
     let later_version = error_with(&text, "/version", json!(2));
+    assert!(matches!(file_problem(&later_version), SoleFileProblem::LaterVersion { version: 2.0, known: 1, .. }));
     assert_says(later_version, "version 2");
 
     let other_format = error_with(&text, "/format", json!("rigscope.cloth"));
+    assert_eq!(file_problem(&other_format), &SoleFileProblem::OtherFormat);
     assert_says(other_format, "not a sole file");
 
     let missing_bone = error_with(&text, "/feet/0/blendedPoints/0/influences/0/bone", json!(9));
+    assert!(matches!(foot_defect(&missing_bone), FootDefect::BoneOutOfRange { bone: 9, .. }));
     assert_says(missing_bone, "bone 9");
 
     let too_heavy = error_with(&text, "/feet/0/blendedPoints/0/influences/0/weight", json!(5));
+    assert!(matches!(foot_defect(&too_heavy), FootDefect::WeightSum { point: 0, .. }));
     assert_says(too_heavy, "do not sum to 1");
 
     let too_large_for_f32 = error_with(&text, "/feet/0/bones/0/restMatrix/0", json!(1e39));
+    assert!(matches!(file_problem(&too_large_for_f32), SoleFileProblem::BadJson { .. }));
     assert_says(too_large_for_f32, "out of range");
 }
 
