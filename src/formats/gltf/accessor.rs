@@ -1,6 +1,7 @@
 //! The one checked reader of accessors: strided, sparse, viewless and decompressed.
 
 use glam::Vec3;
+use gltf::json::Accessor;
 use gltf::json::accessor::Type;
 use gltf::json::accessor::sparse::Sparse;
 use gltf::json::validation::Checked;
@@ -9,140 +10,177 @@ use super::document::Document;
 use super::elements::{Elements, Layout};
 use super::schema::item;
 use crate::formats::limits::{Budget, DECODED_BYTES};
+use crate::problem::GltfProblem;
 use crate::{Error, Result};
 
-/// Reads a document's accessors, keeping the total decoded under the limit.
+/// A component takes this much once it is decoded, as an `f32` or a `u32`.
+const DECODED_COMPONENT_BYTES: usize = 4;
+
+/// Reads a document's accessors by index, keeping the total decoded under the limit. Errors name the accessor.
 pub(super) struct Accessors<'a> {
     pub document: &'a Document,
-    pub budget: Budget,
+    pub byte_budget: Budget,
 }
 
-fn size(stated: u64) -> usize {
-    usize::try_from(stated).unwrap_or(usize::MAX)
+/// The elements that a sparse accessor replaces: one value for each index, and every index in range.
+struct Replacements {
+    indices: Vec<u32>,
+    values: Elements,
 }
 
 impl<'a> Accessors<'a> {
     pub fn new(document: &'a Document) -> Self {
-        Self { document, budget: Budget::new(DECODED_BYTES) }
-    }
-
-    /// Runs `read`, naming the accessor in any error.
-    fn named<T>(&self, index: usize, read: impl FnOnce(&gltf::json::Accessor) -> Result<T>) -> Result<T> {
-        read(item(&self.document.root.accessors, index, "accessor")?)
-            .map_err(|error| error.within(format_args!("accessor {index}")))
+        Self { document, byte_budget: Budget::new(DECODED_BYTES) }
     }
 
     /// The number of elements that the accessor claims, without reading them.
     pub fn count(&self, index: usize) -> Result<usize> {
-        self.named(index, |accessor| {
-            Ok(self.document.decompressed.get(&index).map_or(size(accessor.count.0), |elements| elements.count))
-        })
+        let accessor = self.accessor(index)?;
+        match self.document.draco_accessors.get(&index) {
+            Some(elements) => Ok(elements.count),
+            None => Ok(saturating_usize(accessor.count.0)),
+        }
     }
 
     pub fn layout(&self, index: usize) -> Result<Layout> {
-        self.named(index, Layout::of)
+        Layout::of(self.accessor(index)?).map_err(|error| in_accessor(error, index))
     }
 
     /// The elements in their stored type, with sparse values in place.
     pub fn elements(&self, index: usize) -> Result<Elements> {
-        self.named(index, |accessor| {
-            if let Some(elements) = self.document.decompressed.get(&index) {
-                return Ok(elements.clone());
-            }
-            let (layout, count) = (Layout::of(accessor)?, size(accessor.count.0));
-            let stored = accessor
-                .buffer_view
-                .map(|view| {
-                    self.in_view(layout, count, view.value(), accessor.byte_offset.map_or(0, |offset| offset.0))
-                })
-                .transpose()?;
-            if let (Some(stored), None) = (&stored, &accessor.sparse) {
-                return Ok(stored.clone());
-            }
-            self.budget.spend(count.saturating_mul(layout.bytes()))?;
-            let mut bytes = stored
-                .map_or_else(|| vec![0; count * layout.bytes()], |stored| stored.iter().flatten().copied().collect());
-            if let Some(sparse) = &accessor.sparse {
-                let (rows, values) = self.sparse(sparse, layout, count)?;
-                rows.iter().zip(values.iter()).for_each(|(&row, value)| {
-                    bytes[row as usize * value.len()..][..value.len()].copy_from_slice(value)
-                });
-            }
-            Ok(Elements::packed(layout, bytes))
-        })
-    }
-
-    fn in_view(&self, layout: Layout, count: usize, view: usize, offset: u64) -> Result<Elements> {
-        let bytes = item(&self.document.views, view, "buffer view")?;
-        Elements::new(layout, count, bytes, size(offset), self.document.root.buffer_views[view].byte_stride)
-    }
-
-    fn sparse(&self, sparse: &Sparse, layout: Layout, count: usize) -> Result<(Vec<u32>, Elements)> {
-        let Checked::Valid(row_type) = &sparse.indices.component_type else {
-            return Err(Error::broken("its sparse indices have no valid type"));
-        };
-        let changed = size(sparse.count.0);
-        let values = self.in_view(layout, changed, sparse.values.buffer_view.value(), sparse.values.byte_offset.0)?;
-        self.budget.spend(changed * (4 + 4 * layout.width()))?;
-        let rows = self
-            .in_view(
-                Layout::plain(row_type.0, Type::Scalar),
-                changed,
-                sparse.indices.buffer_view.value(),
-                sparse.indices.byte_offset.0,
-            )?
-            .integers()?;
-        match rows.iter().find(|&&row| row as usize >= count) {
-            Some(row) => {
-                Err(Error::broken(format!("its sparse index {row} is out of range: there are {count} elements")))
-            }
-            None => Ok((rows, values)),
+        let accessor = self.accessor(index)?;
+        match self.document.draco_accessors.get(&index) {
+            Some(elements) => Ok(elements.clone()),
+            None => self.read_elements(accessor).map_err(|error| in_accessor(error, index)),
         }
-    }
-
-    fn decode<T>(&self, index: usize, width: usize, convert: impl FnOnce(&Elements) -> Result<T>) -> Result<T> {
-        let elements = self.elements(index)?;
-        self.named(index, |_| {
-            if elements.layout.width() != width {
-                return Err(Error::broken(format!(
-                    "it has {} numbers to an element, where {width} are needed",
-                    elements.layout.width()
-                )));
-            }
-            self.budget.spend(elements.count * width * 4)?;
-            convert(&elements)
-        })
     }
 
     /// Finite numbers, `width` to an element.
     pub fn floats(&self, index: usize, width: usize) -> Result<Vec<f32>> {
-        self.decode(index, width, Elements::floats)
+        let elements = self.elements_to_decode(index, width)?;
+        elements.floats().map_err(|error| in_accessor(error, index))
     }
 
+    /// Whole numbers, `width` to an element.
     pub fn integers(&self, index: usize, width: usize) -> Result<Vec<u32>> {
-        self.decode(index, width, Elements::integers)
+        let elements = self.elements_to_decode(index, width)?;
+        elements.integers().map_err(|error| in_accessor(error, index))
     }
 
+    /// Finite vectors.
     pub fn vectors<const WIDTH: usize, V: From<[f32; WIDTH]>>(&self, index: usize) -> Result<Vec<V>> {
-        Ok(self.floats(index, WIDTH)?.as_chunks::<WIDTH>().0.iter().map(|&vector| vector.into()).collect())
+        let components = self.floats(index, WIDTH)?;
+        let (vectors, _) = components.as_chunks::<WIDTH>();
+        Ok(vectors.iter().map(|&vector| V::from(vector)).collect())
     }
 
-    /// The vectors that are not zero, in order. A face with hundreds of sparse morph targets is never made dense.
+    /// The vectors that are not zero, in order, each with its index. A face with hundreds of sparse morph targets
+    /// is never made dense.
     pub fn nonzero_vectors(&self, index: usize) -> Result<Vec<(u32, Vec3)>> {
-        let listed =
-            self.named(index, |accessor| match (&accessor.sparse, accessor.buffer_view, Layout::of(accessor)?) {
-                (Some(sparse), None, layout) if layout.width() == 3 => {
-                    let (rows, values) = self.sparse(sparse, layout, size(accessor.count.0))?;
-                    Ok(Some(rows.into_iter().zip(values.floats()?.chunks(3).map(Vec3::from_slice)).collect::<Vec<_>>()))
-                }
-                _ => Ok(None),
-            })?;
-        let mut vectors = match listed {
-            Some(listed) => listed,
-            None => (0..).zip(self.vectors::<3, Vec3>(index)?).collect(),
+        let accessor = self.accessor(index)?;
+        let layout = self.layout(index)?;
+        let mut vectors = match &accessor.sparse {
+            Some(sparse) if accessor.buffer_view.is_none() && layout.width() == 3 => {
+                let count = saturating_usize(accessor.count.0);
+                self.sparse_vectors(sparse, layout, count).map_err(|error| in_accessor(error, index))?
+            }
+            _ => (0..).zip(self.vectors::<3, Vec3>(index)?).collect(),
         };
-        vectors.retain(|(_, vector)| *vector != Vec3::ZERO);
-        vectors.sort_by_key(|&(row, _)| row);
+
+        vectors.retain(|&(_, vector)| vector != Vec3::ZERO);
+        vectors.sort_by_key(|&(element, _)| element);
         Ok(vectors)
     }
+
+    fn accessor(&self, index: usize) -> Result<&'a Accessor> {
+        item(&self.document.root.accessors, index, "accessor")
+    }
+
+    /// The accessor's elements, once they are known to be `width` wide and the budget to have room to decode them.
+    fn elements_to_decode(&self, index: usize, width: usize) -> Result<Elements> {
+        let elements = self.elements(index)?;
+        if elements.layout.width() != width {
+            let problem = GltfProblem::WrongWidth { width: elements.layout.width(), needed_width: width };
+            return Err(in_accessor(problem.into(), index));
+        }
+
+        let decoded_bytes = elements.count.saturating_mul(width * DECODED_COMPONENT_BYTES);
+        self.byte_budget.spend(decoded_bytes).map_err(|error| in_accessor(error, index))?;
+        Ok(elements)
+    }
+
+    /// The elements of an accessor that is not in Draco: those of its view, or zeros, and then its sparse values.
+    fn read_elements(&self, accessor: &Accessor) -> Result<Elements> {
+        let layout = Layout::of(accessor)?;
+        let count = saturating_usize(accessor.count.0);
+        let byte_count = count.saturating_mul(layout.bytes());
+
+        let mut bytes = if let Some(view) = accessor.buffer_view {
+            let offset_bytes = accessor.byte_offset.map_or(0, |offset| offset.0);
+            let stored = self.read_view(layout, count, view.value(), offset_bytes)?;
+            if accessor.sparse.is_none() {
+                return Ok(stored);
+            }
+            self.byte_budget.spend(byte_count)?;
+            stored.packed_bytes()
+        } else {
+            self.byte_budget.spend(byte_count)?;
+            vec![0; byte_count]
+        };
+
+        if let Some(sparse) = &accessor.sparse {
+            let replacements = self.read_replacements(sparse, layout, count)?;
+            for (&index, value) in replacements.indices.iter().zip(replacements.values.iter()) {
+                let start = index as usize * value.len();
+                bytes[start..start + value.len()].copy_from_slice(value);
+            }
+        }
+        Ok(Elements::packed(layout, bytes))
+    }
+
+    fn read_view(&self, layout: Layout, count: usize, view: usize, offset_bytes: u64) -> Result<Elements> {
+        let bytes = item(&self.document.views, view, "buffer view")?;
+        let stride_bytes = self.document.root.buffer_views[view].byte_stride;
+        Elements::in_view(layout, count, bytes, saturating_usize(offset_bytes), stride_bytes)
+    }
+
+    /// The sparse part of an accessor that has `count` elements of this layout.
+    fn read_replacements(&self, sparse: &Sparse, layout: Layout, count: usize) -> Result<Replacements> {
+        let Checked::Valid(index_type) = &sparse.indices.component_type else {
+            return Err(GltfProblem::UntypedSparseIndices.into());
+        };
+        let replaced_count = saturating_usize(sparse.count.0);
+
+        let value_view = sparse.values.buffer_view.value();
+        let values = self.read_view(layout, replaced_count, value_view, sparse.values.byte_offset.0)?;
+        let bytes_per_replacement = size_of::<u32>() + layout.width() * DECODED_COMPONENT_BYTES;
+        self.byte_budget.spend(replaced_count.saturating_mul(bytes_per_replacement))?;
+
+        let index_layout = Layout::plain(index_type.0, Type::Scalar);
+        let index_view = sparse.indices.buffer_view.value();
+        let stored_indices = self.read_view(index_layout, replaced_count, index_view, sparse.indices.byte_offset.0)?;
+        let indices = stored_indices.integers()?;
+        if let Some(&index) = indices.iter().find(|&&index| index as usize >= count) {
+            return Err(GltfProblem::SparseIndexOutOfRange { index, count }.into());
+        }
+        Ok(Replacements { indices, values })
+    }
+
+    /// Only the vectors that the sparse part lists, each with its index.
+    fn sparse_vectors(&self, sparse: &Sparse, layout: Layout, count: usize) -> Result<Vec<(u32, Vec3)>> {
+        debug_assert_eq!(layout.width(), 3);
+        let replacements = self.read_replacements(sparse, layout, count)?;
+        let components = replacements.values.floats()?;
+        let vectors = components.chunks(3).map(Vec3::from_slice);
+        Ok(replacements.indices.into_iter().zip(vectors).collect())
+    }
+}
+
+fn in_accessor(error: Error, index: usize) -> Error {
+    error.within(format_args!("accessor {index}"))
+}
+
+/// A count or an offset that the file states. One too large for this machine fails whichever check it meets next.
+fn saturating_usize(stated: u64) -> usize {
+    usize::try_from(stated).unwrap_or(usize::MAX)
 }

@@ -1,110 +1,116 @@
-//! The GLB container, and the shared byte ranges that a document is cut into.
+//! The GLB container: a header, then a JSON chunk and a binary chunk.
 
-use std::ops::{Deref, Range};
-use std::sync::Arc;
+use super::bytes::Bytes;
+use crate::problem::GltfProblem;
+use crate::{Error, Result};
 
-use crate::{Error, ErrorKind, Result};
+const MAGIC: &[u8; 4] = b"glTF";
+const VERSION: u32 = 2;
+
+/// The file's header is the magic, the version and the file's length, at four bytes each.
+const HEADER_BYTES: usize = 12;
+const VERSION_OFFSET: usize = 4;
+const LENGTH_OFFSET: usize = 8;
+
+/// A chunk's header is its length and its kind, at four bytes each.
+const CHUNK_HEADER_BYTES: usize = 8;
+const CHUNK_KIND_OFFSET: usize = 4;
+const CHUNK_ALIGNMENT_BYTES: usize = 4;
 
 const JSON_CHUNK: &[u8; 4] = b"JSON";
 const BINARY_CHUNK: &[u8; 4] = b"BIN\0";
 
-/// A range of a shared buffer.
-#[derive(Clone, Default)]
-pub(super) struct Bytes {
-    whole: Arc<Vec<u8>>,
-    range: Range<usize>,
+/// The two parts of a glTF file.
+pub(super) struct Chunks {
+    pub json: Bytes,
+    pub binary: Option<Bytes>,
 }
 
-impl From<Arc<Vec<u8>>> for Bytes {
-    fn from(whole: Arc<Vec<u8>>) -> Self {
-        Self { range: 0..whole.len(), whole }
+/// The chunks of a GLB. Any other file is all JSON.
+pub(super) fn split_chunks(file: Bytes) -> Result<Chunks> {
+    if !file.starts_with(MAGIC) {
+        return Ok(Chunks { json: file, binary: None });
     }
-}
+    let stated_length = read_header(&file)?;
 
-impl From<Vec<u8>> for Bytes {
-    fn from(bytes: Vec<u8>) -> Self {
-        Arc::new(bytes).into()
-    }
-}
+    let mut json = None;
+    let mut binary = None;
+    let mut chunk_start = HEADER_BYTES;
+    while chunk_start + CHUNK_HEADER_BYTES <= stated_length {
+        let data_start = chunk_start + CHUNK_HEADER_BYTES;
+        let data_length = read_u32(&file, chunk_start)? as usize;
+        let data_end = data_start.saturating_add(data_length);
+        let data = file.part(data_start, data_length).ok_or_else(|| cut_short(&file, data_end))?;
 
-impl Deref for Bytes {
-    type Target = [u8];
-
-    fn deref(&self) -> &[u8] {
-        &self.whole[self.range.clone()]
-    }
-}
-
-impl Bytes {
-    /// `length` bytes from `offset`, if there are that many.
-    pub fn part(&self, offset: usize, length: usize) -> Option<Self> {
-        let end = offset.checked_add(length).filter(|&end| end <= self.len())?;
-        Some(Self { whole: Arc::clone(&self.whole), range: self.range.start + offset..self.range.start + end })
-    }
-}
-
-pub(super) fn version_one() -> Error {
-    Error::new(
-        ErrorKind::Unsupported,
-        "this is glTF 1.0, and only glTF 2.0 is read",
-        "Export it again as glTF 2.0, or upgrade it with gltf-pipeline.",
-    )
-}
-
-/// The JSON chunk and the binary chunk.
-pub(super) fn split_glb(file: &Bytes) -> Result<(Bytes, Option<Bytes>)> {
-    let cut_short = |needed: usize| {
-        Error::broken(format!("the file is cut short: it ends after {} bytes, and needs at least {needed}", file.len()))
-    };
-    let number = |offset: usize| {
-        file.get(offset..)
-            .and_then(<[u8]>::first_chunk)
-            .map(|&bytes| u32::from_le_bytes(bytes) as usize)
-            .ok_or_else(|| cut_short(offset + 4))
-    };
-    match number(4)? {
-        1 => return Err(version_one()),
-        2 => {}
-        other => {
-            return Err(Error::new(
-                ErrorKind::Unsupported,
-                format!("this is GLB version {other}"),
-                "Export it again as glTF 2.0.",
-            ));
+        // Only the first chunk of each kind counts, and unknown kinds are skipped.
+        let kind = &file[chunk_start + CHUNK_KIND_OFFSET..data_start];
+        if kind == JSON_CHUNK && json.is_none() {
+            json = Some(data);
+        } else if kind == BINARY_CHUNK && binary.is_none() {
+            binary = Some(data);
         }
+        chunk_start = data_end;
     }
-    let length = number(8)?;
-    if length > file.len() {
-        return Err(cut_short(length));
-    }
-    let (mut json, mut binary, mut offset) = (None, None, 12);
-    while offset + 8 <= length {
-        let size = number(offset)?;
-        let chunk = file.part(offset + 8, size).ok_or_else(|| cut_short((offset + 8).saturating_add(size)))?;
-        match &file[offset + 4..offset + 8] {
-            kind if kind == JSON_CHUNK => json = json.or(Some(chunk)),
-            kind if kind == BINARY_CHUNK => binary = binary.or(Some(chunk)),
-            _ => {}
-        }
-        offset += 8 + size;
-    }
-    Ok((json.ok_or_else(|| Error::broken("the GLB has no JSON chunk"))?, binary))
+
+    let json = json.ok_or(GltfProblem::NoJsonChunk)?;
+    Ok(Chunks { json, binary })
 }
 
+/// Checks the version, and returns the length that the GLB states, which is within the file.
+fn read_header(file: &[u8]) -> Result<usize> {
+    match read_u32(file, VERSION_OFFSET)? {
+        VERSION => {}
+        1 => return Err(GltfProblem::VersionOne.into()),
+        version => return Err(GltfProblem::UnknownGlbVersion { version }.into()),
+    }
+
+    let stated_length = read_u32(file, LENGTH_OFFSET)? as usize;
+    if stated_length > file.len() {
+        return Err(cut_short(file, stated_length));
+    }
+    Ok(stated_length)
+}
+
+fn read_u32(file: &[u8], offset: usize) -> Result<u32> {
+    let rest = file.get(offset..).unwrap_or_default();
+    match rest.first_chunk() {
+        Some(&bytes) => Ok(u32::from_le_bytes(bytes)),
+        None => Err(cut_short(file, offset + size_of::<u32>())),
+    }
+}
+
+fn cut_short(file: &[u8], needed_bytes: usize) -> Error {
+    GltfProblem::GlbCutShort { byte_count: file.len(), needed_bytes }.into()
+}
+
+/// A GLB of these two chunks. An empty chunk is left out.
 pub(super) fn join_glb(json: &[u8], binary: &[u8]) -> Result<Vec<u8>> {
-    let chunks = [(JSON_CHUNK, json, b' '), (BINARY_CHUNK, binary, 0)];
-    let chunks = chunks.iter().filter(|(_, data, _)| !data.is_empty());
-    let length = 12 + chunks.clone().map(|(_, data, _)| 8 + data.len().next_multiple_of(4)).sum::<usize>();
-    let stated = u32::try_from(length).map_err(|_| {
-        Error::new(ErrorKind::OverLimit, "a GLB cannot hold more than 4 GiB", "Use a larger palette or a smaller rig.")
-    })?;
+    let length = HEADER_BYTES + chunk_length(json) + chunk_length(binary);
+    let stated_length = u32::try_from(length).map_err(|_| GltfProblem::GlbTooLarge)?;
+
     let mut glb = Vec::with_capacity(length);
-    glb.extend([*b"glTF", 2_u32.to_le_bytes(), stated.to_le_bytes()].as_flattened());
-    for &(kind, data, padding) in chunks {
-        glb.extend((data.len().next_multiple_of(4) as u32).to_le_bytes());
-        glb.extend(kind);
-        glb.extend(data);
-        glb.resize(glb.len().next_multiple_of(4), padding);
-    }
+    glb.extend(MAGIC);
+    glb.extend(VERSION.to_le_bytes());
+    glb.extend(stated_length.to_le_bytes());
+    append_chunk(&mut glb, JSON_CHUNK, json, b' ');
+    append_chunk(&mut glb, BINARY_CHUNK, binary, b'\0');
+
+    debug_assert_eq!(glb.len(), length);
     Ok(glb)
+}
+
+/// The bytes that [`append_chunk`] writes for this data.
+fn chunk_length(data: &[u8]) -> usize {
+    if data.is_empty() { 0 } else { CHUNK_HEADER_BYTES + data.len().next_multiple_of(CHUNK_ALIGNMENT_BYTES) }
+}
+
+fn append_chunk(glb: &mut Vec<u8>, kind: &[u8; 4], data: &[u8], padding: u8) {
+    if data.is_empty() {
+        return;
+    }
+    let padded_length = data.len().next_multiple_of(CHUNK_ALIGNMENT_BYTES);
+    glb.extend((padded_length as u32).to_le_bytes());
+    glb.extend(kind);
+    glb.extend(data);
+    glb.resize(glb.len().next_multiple_of(CHUNK_ALIGNMENT_BYTES), padding);
 }

@@ -1,21 +1,24 @@
-//! An accessor's data in its stored type.
+//! An accessor's data in its stored type. An element is one scalar, vector or matrix, and a component one number.
 
 use gltf::json::Accessor;
 use gltf::json::accessor::{ComponentType, Type};
 use gltf::json::validation::Checked;
 
-use super::container::Bytes;
-use crate::{Error, Result};
+use super::bytes::Bytes;
+use crate::Result;
+use crate::problem::GltfProblem;
 
 /// How one element is stored.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Layout {
     pub component: ComponentType,
     pub shape: Type,
+    /// Whether an integer stands for a fraction of its type's largest value.
     pub normalized: bool,
 }
 
 impl Layout {
+    /// A layout that is not normalised.
     pub fn plain(component: ComponentType, shape: Type) -> Self {
         Self { component, shape, normalized: false }
     }
@@ -25,56 +28,86 @@ impl Layout {
             (Checked::Valid(component), Checked::Valid(shape)) => {
                 Ok(Self { component: component.0, shape, normalized: accessor.normalized })
             }
-            _ => Err(Error::broken("its type or component type is not one that glTF defines")),
+            _ => Err(GltfProblem::UndefinedValue { property: "type or component type", value: None }.into()),
         }
     }
 
+    /// The number of components in an element.
     pub fn width(self) -> usize {
         self.shape.multiplicity()
     }
 
+    /// The size of an element.
     pub fn bytes(self) -> usize {
         self.width() * self.component.size()
     }
+
+    /// The stored integer that stands for 1, if the components are normalised integers.
+    fn full_scale(self) -> Option<f32> {
+        if !self.normalized {
+            return None;
+        }
+        match self.component {
+            ComponentType::I8 => Some(f32::from(i8::MAX)),
+            ComponentType::U8 => Some(f32::from(u8::MAX)),
+            ComponentType::I16 => Some(f32::from(i16::MAX)),
+            ComponentType::U16 => Some(f32::from(u16::MAX)),
+            ComponentType::U32 => Some(u32::MAX as f32),
+            ComponentType::F32 => None,
+        }
+    }
 }
 
-/// `count` elements, `stride` bytes apart, all within `bytes`.
+/// `count` elements, `stride_bytes` apart. `bytes` runs from the start of the first to the end of the last.
 #[derive(Clone)]
 pub(super) struct Elements {
     pub layout: Layout,
     pub count: usize,
-    stride: usize,
+    stride_bytes: usize,
     bytes: Bytes,
 }
 
 impl Elements {
-    /// Fails if the data cannot hold them.
-    pub fn new(layout: Layout, count: usize, bytes: &Bytes, offset: usize, stride: Option<usize>) -> Result<Self> {
-        let stride = stride.filter(|&stride| stride > 0).unwrap_or(layout.bytes());
-        if stride < layout.bytes() {
-            return Err(Error::broken(format!(
-                "its stride of {stride} bytes is less than an element's {}",
-                layout.bytes()
-            )));
+    /// The elements in a buffer view, which fails if it cannot hold them. With no stride, or zero, they lie end to end.
+    pub fn in_view(
+        layout: Layout,
+        count: usize,
+        view: &Bytes,
+        offset_bytes: usize,
+        stride_bytes: Option<usize>,
+    ) -> Result<Self> {
+        let element_bytes = layout.bytes();
+        let stride_bytes = match stride_bytes {
+            None | Some(0) => element_bytes,
+            Some(stated) => stated,
+        };
+        if stride_bytes < element_bytes {
+            return Err(GltfProblem::StrideTooSmall { stride_bytes, element_bytes }.into());
         }
-        let length = count.checked_sub(1).map_or(0, |gaps| gaps.saturating_mul(stride).saturating_add(layout.bytes()));
-        let held = bytes.part(offset, length).ok_or_else(|| {
-            Error::broken(format!(
-                "its count of {count} needs {length} bytes from byte {offset}, and the data holds {}",
-                bytes.len()
-            ))
-        })?;
-        Ok(Self { layout, count, stride, bytes: held })
+
+        // The last element needs only its own size, not a whole stride.
+        let needed_bytes = match count {
+            0 => 0,
+            _ => (count - 1).saturating_mul(stride_bytes).saturating_add(element_bytes),
+        };
+        let Some(bytes) = view.part(offset_bytes, needed_bytes) else {
+            let view_bytes = view.len();
+            return Err(GltfProblem::AccessorPastView { count, needed_bytes, offset_bytes, view_bytes }.into());
+        };
+        Ok(Self { layout, count, stride_bytes, bytes })
     }
 
     /// Whole elements, end to end.
     pub fn packed(layout: Layout, bytes: Vec<u8>) -> Self {
-        Self { layout, count: bytes.len() / layout.bytes(), stride: layout.bytes(), bytes: bytes.into() }
+        let element_bytes = layout.bytes();
+        debug_assert!(bytes.len().is_multiple_of(element_bytes));
+        Self { layout, count: bytes.len() / element_bytes, stride_bytes: element_bytes, bytes: bytes.into() }
     }
 
+    /// The bytes of each element.
     pub fn iter(&self) -> impl Iterator<Item = &[u8]> {
-        let size = self.layout.bytes();
-        self.bytes.chunks(self.stride).map(move |element| &element[..size])
+        let element_bytes = self.layout.bytes();
+        self.bytes.chunks(self.stride_bytes).map(move |stride| &stride[..element_bytes])
     }
 
     /// The elements end to end, with no gaps.
@@ -84,20 +117,16 @@ impl Elements {
 
     /// The elements at these indices, which must be in range.
     pub fn select(&self, indices: &[u32]) -> Self {
-        let (all, size): (&[u8], usize) = (&self.bytes, self.layout.bytes());
-        let mut bytes = Vec::with_capacity(indices.len() * size);
-        indices.iter().for_each(|&index| bytes.extend_from_slice(&all[index as usize * self.stride..][..size]));
-        Self::packed(self.layout, bytes)
-    }
+        debug_assert!(indices.iter().all(|&index| (index as usize) < self.count));
+        let all_bytes: &[u8] = &self.bytes;
+        let element_bytes = self.layout.bytes();
 
-    fn components<const SIZE: usize, T>(&self, convert: impl Fn([u8; SIZE]) -> T) -> Vec<T> {
-        if self.stride == self.layout.bytes() {
-            return self.bytes.as_chunks::<SIZE>().0.iter().map(|&bytes| convert(bytes)).collect();
+        let mut selected = Vec::with_capacity(indices.len() * element_bytes);
+        for &index in indices {
+            let start = index as usize * self.stride_bytes;
+            selected.extend_from_slice(&all_bytes[start..start + element_bytes]);
         }
-        let mut values = Vec::with_capacity(self.count * self.layout.width());
-        self.iter()
-            .for_each(|element| values.extend(element.as_chunks::<SIZE>().0.iter().map(|&bytes| convert(bytes))));
-        values
+        Self::packed(self.layout, selected)
     }
 
     /// Every component as it is stored, with no normalising.
@@ -112,28 +141,21 @@ impl Elements {
         }
     }
 
-    /// Every component's value. Fails if one is not finite.
+    /// The value that each component stands for. Fails if one is not finite.
     pub fn floats(&self) -> Result<Vec<f32>> {
         let mut values = self.stored_floats();
-        let full_scale = match self.layout.component {
-            ComponentType::I8 => 127.0,
-            ComponentType::U8 => 255.0,
-            ComponentType::I16 => 32_767.0,
-            ComponentType::U16 => 65_535.0,
-            ComponentType::U32 => u32::MAX as f32,
-            ComponentType::F32 => 1.0,
-        };
-        if self.layout.normalized && full_scale > 1.0 {
-            values.iter_mut().for_each(|value| *value = (*value / full_scale).max(-1.0));
+        if let Some(full_scale) = self.layout.full_scale() {
+            for value in &mut values {
+                // A signed type's least value is one past the full scale, and also stands for -1.
+                *value = (*value / full_scale).max(-1.0);
+            }
         }
-        match values.iter().position(|value| !value.is_finite()) {
-            Some(at) => Err(Error::broken(format!(
-                "element {} holds {}, which is not a finite number",
-                at / self.layout.width(),
-                values[at]
-            ))),
-            None => Ok(values),
+
+        if let Some(component) = values.iter().position(|value| !value.is_finite()) {
+            let element = component / self.layout.width();
+            return Err(GltfProblem::NumberNotFinite { element, value: values[component].to_string() }.into());
         }
+        Ok(values)
     }
 
     /// Every component as an index. Some exporters store joints as floats; whole ones are accepted.
@@ -142,16 +164,35 @@ impl Elements {
             ComponentType::U8 => Ok(self.components(|[byte]| u32::from(byte))),
             ComponentType::U16 => Ok(self.components(|bytes| u32::from(u16::from_le_bytes(bytes)))),
             ComponentType::U32 => Ok(self.components(u32::from_le_bytes)),
-            _ => {
-                let whole = |value: f32| {
-                    if value >= 0.0 && value.fract() == 0.0 {
-                        Ok(value as u32)
-                    } else {
-                        Err(Error::broken(format!("{value} cannot be an index")))
-                    }
-                };
-                self.stored_floats().into_iter().map(whole).collect()
+            ComponentType::I8 | ComponentType::I16 | ComponentType::F32 => {
+                self.stored_floats().into_iter().map(float_to_index).collect()
             }
         }
+    }
+
+    /// Every component, converted from its `SIZE` bytes.
+    fn components<const SIZE: usize, T>(&self, convert: impl Fn([u8; SIZE]) -> T) -> Vec<T> {
+        debug_assert_eq!(SIZE, self.layout.component.size());
+
+        // Most data has no gaps, and converts faster in one run.
+        if self.stride_bytes == self.layout.bytes() {
+            let (components, _) = self.bytes.as_chunks::<SIZE>();
+            return components.iter().map(|&component| convert(component)).collect();
+        }
+
+        let mut values = Vec::with_capacity(self.count * self.layout.width());
+        for element in self.iter() {
+            let (components, _) = element.as_chunks::<SIZE>();
+            values.extend(components.iter().map(|&component| convert(component)));
+        }
+        values
+    }
+}
+
+fn float_to_index(value: f32) -> Result<u32> {
+    if value >= 0.0 && value.fract() == 0.0 {
+        Ok(value as u32)
+    } else {
+        Err(GltfProblem::NotAnIndex { value: value.to_string() }.into())
     }
 }

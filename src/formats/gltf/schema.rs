@@ -7,11 +7,13 @@ use gltf::json;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::{Error, Result};
+use crate::Result;
+use crate::problem::GltfProblem;
 
 /// Each pair of `JOINTS_n` and `WEIGHTS_n` attributes holds this many influences of a vertex.
 pub(super) const INFLUENCES_PER_SET: usize = 4;
 
+/// The top of the JSON. Materials, textures and extensions stay untyped, so that a fault in one refuses no file.
 #[derive(Default, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 pub(super) struct Root {
@@ -60,6 +62,7 @@ pub(super) struct ViewExtensions {
     pub meshopt: Option<Meshopt>,
 }
 
+/// Where a view's compressed data is, and how it decodes to `count` elements of `byte_stride` bytes.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Meshopt {
@@ -84,6 +87,7 @@ pub(super) struct Scene {
 pub(super) struct Mesh {
     pub name: Option<String>,
     pub primitives: Vec<Primitive>,
+    /// The default weight of each morph target.
     pub weights: Vec<f32>,
 }
 
@@ -96,7 +100,9 @@ pub(super) struct Primitive {
     pub attributes: Attributes,
     pub indices: Option<usize>,
     pub material: Option<usize>,
+    /// How the indices join up: as points, lines or triangles. The default is a list of triangles.
     pub mode: Option<u32>,
+    /// The morph targets.
     pub targets: Vec<Attributes>,
     pub extensions: PrimitiveExtensions,
 }
@@ -111,6 +117,7 @@ pub(super) struct PrimitiveExtensions {
 #[serde(rename_all = "camelCase")]
 pub(super) struct Draco {
     pub buffer_view: usize,
+    /// Draco's own id for each attribute, by name.
     pub attributes: BTreeMap<String, u32>,
 }
 
@@ -128,6 +135,7 @@ pub(super) struct Channel {
     pub target: Target,
 }
 
+/// What a channel moves: a node, and the name of one of its properties.
 #[derive(Deserialize)]
 pub(super) struct Target {
     pub node: Option<usize>,
@@ -135,6 +143,15 @@ pub(super) struct Target {
 }
 
 /// `items[index]`, or an error that says which `kind` of item is out of range.
-pub(super) fn item<'a, T>(items: &'a [T], index: usize, kind: &str) -> Result<&'a T> {
-    items.get(index).ok_or_else(|| Error::broken(format!("{kind} {index} is out of range: there are {}", items.len())))
+pub(super) fn item<'a, T>(items: &'a [T], index: usize, kind: &'static str) -> Result<&'a T> {
+    check_index(index, items.len(), kind)?;
+    Ok(&items[index])
+}
+
+/// Fails unless `index` names one of `count` items of this `kind`.
+pub(super) fn check_index(index: usize, count: usize, kind: &'static str) -> Result<()> {
+    if index >= count {
+        return Err(GltfProblem::OutOfRange { item: kind, index, count }.into());
+    }
+    Ok(())
 }

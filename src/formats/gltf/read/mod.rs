@@ -1,0 +1,53 @@
+//! Makes a rig of a document, checking every index and number that the rig will hold.
+
+mod clips;
+mod images;
+mod materials;
+mod meshes;
+mod morphs;
+mod nodes;
+mod primitive;
+mod shading;
+mod skins;
+mod triangles;
+mod weights;
+
+use super::accessor::Accessors;
+use super::document::Document;
+use crate::Result;
+use crate::formats::limits::COORDINATE;
+use crate::formats::reading::Reading;
+use crate::problem::GltfProblem;
+use crate::rig::Rig;
+
+pub(in crate::formats) fn read_rig(document: &Document, reading: &mut Reading) -> Result<Rig> {
+    let root = &document.root;
+    let accessors = Accessors::new(document);
+
+    let skeleton = nodes::read_skeleton(root)?;
+    let drawn_nodes = nodes::drawn_nodes(root, &skeleton)?;
+    let meshes = meshes::read_meshes(&accessors, &drawn_nodes, reading)?;
+    let clips = clips::read_clips(&accessors, reading)?;
+
+    let mut rig = Rig::new(skeleton, meshes, clips);
+    rig.images = images::read_images(document, reading);
+    rig.materials = materials::read_materials(root);
+    rig.mapped_feet = [nodes::humanoid_bone(root, "leftFoot"), nodes::humanoid_bone(root, "rightFoot")];
+
+    check_rest_pose(&rig)?;
+    Ok(rig)
+}
+
+/// Fails if transforms that are each finite multiply to one that is not, or put a vertex too far away.
+fn check_rest_pose(rig: &Rig) -> Result<()> {
+    if let Some(node) = rig.rest_pose().world_from_node.iter().position(|matrix| !matrix.is_finite()) {
+        return Err(GltfProblem::WorldTransformNotFinite { node }.into());
+    }
+
+    let bounds = rig.rest_bounds();
+    if bounds.is_empty() {
+        return Ok(());
+    }
+    let largest_coordinate = bounds.min.abs().max(bounds.max.abs()).max_element();
+    COORDINATE.check(largest_coordinate as usize).map_err(|error| error.within("a vertex"))
+}

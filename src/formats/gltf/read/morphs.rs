@@ -1,0 +1,77 @@
+//! Morph targets.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+use rustc_hash::FxHashMap;
+
+use crate::Result;
+use crate::formats::gltf::accessor::Accessors;
+use crate::formats::gltf::schema::{Attributes, Primitive};
+use crate::problem::GltfProblem;
+use crate::rig::{Mesh, Morph};
+
+/// The vertices that a morph target changes, in order, each with its offset.
+type Offsets = Arc<[(u32, Vec3)]>;
+
+/// Reads morph targets. Primitives often share them, so each accessor is read once.
+pub(super) struct MorphReader<'a> {
+    accessors: &'a Accessors<'a>,
+    offsets_by_accessor: FxHashMap<usize, Offsets>,
+}
+
+impl<'a> MorphReader<'a> {
+    pub fn new(accessors: &'a Accessors<'a>) -> Self {
+        Self { accessors, offsets_by_accessor: FxHashMap::default() }
+    }
+
+    /// Gives the mesh its morph targets, and applies their default weights to its positions and normals.
+    pub fn read_into(&mut self, mesh: &mut Mesh, primitive: &Primitive, default_weights: &[f32]) -> Result<()> {
+        self.accessors.byte_budget.spend(primitive.targets.len().saturating_mul(size_of::<Morph>()))?;
+
+        for (index, target) in primitive.targets.iter().enumerate() {
+            let default_weight = default_weights.get(index).copied().unwrap_or(0.0);
+            if !default_weight.is_finite() {
+                return Err(GltfProblem::MorphWeightNotFinite { target: index }.into());
+            }
+
+            let position_offsets = self.read_offsets(target, "POSITION")?;
+            let normal_offsets = self.read_offsets(target, "NORMAL")?;
+            let morph = Morph { default_weight, position_offsets, normal_offsets };
+            if default_weight != 0.0 {
+                self.apply_default_weight(mesh, &morph)?;
+            }
+            mesh.morphs.push(morph);
+        }
+        Ok(())
+    }
+
+    /// A target's offsets of one attribute. There are none if it leaves that attribute alone.
+    fn read_offsets(&mut self, target: &Attributes, attribute: &str) -> Result<Offsets> {
+        let Some(&accessor) = target.get(attribute) else { return Ok(Offsets::default()) };
+        if let Some(offsets) = self.offsets_by_accessor.get(&accessor) {
+            return Ok(Arc::clone(offsets));
+        }
+
+        let offsets = Offsets::from(self.accessors.nonzero_vectors(accessor)?);
+        self.offsets_by_accessor.insert(accessor, Arc::clone(&offsets));
+        Ok(offsets)
+    }
+
+    fn apply_default_weight(&self, mesh: &mut Mesh, morph: &Morph) -> Result<()> {
+        // This takes no memory. It is charged for its time, since many targets can share the same offsets.
+        self.accessors.byte_budget.spend(morph.position_offsets.len() + morph.normal_offsets.len())?;
+
+        add_offsets(&mut mesh.positions, &morph.position_offsets, morph.default_weight);
+        if let Some(normals) = &mut mesh.normals {
+            add_offsets(normals, &morph.normal_offsets, morph.default_weight);
+        }
+        Ok(())
+    }
+}
+
+fn add_offsets(values: &mut [Vec3], offsets: &Offsets, weight: f32) {
+    for &(vertex, offset) in offsets.iter() {
+        values[vertex as usize] += offset * weight;
+    }
+}

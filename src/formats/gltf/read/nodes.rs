@@ -1,0 +1,128 @@
+//! Nodes, scenes and the VRM humanoid map.
+
+use glam::{Mat4, Quat, Vec3};
+use gltf::json;
+
+use crate::Result;
+use crate::formats::gltf::schema::{Root, check_index, item};
+use crate::formats::limits::{DEPTH, NODES};
+use crate::problem::GltfProblem;
+use crate::rig::{Node, Skeleton, Transform, unit_rotation};
+
+/// Every node of the document, at the same index.
+pub(super) fn read_skeleton(root: &Root) -> Result<Skeleton> {
+    NODES.check(root.nodes.len())?;
+
+    let mut nodes = Vec::with_capacity(root.nodes.len());
+    for (index, source) in root.nodes.iter().enumerate() {
+        nodes.push(read_node(index, source)?);
+    }
+    link_parents(root, &mut nodes)?;
+    mark_bones(root, &mut nodes)?;
+
+    let skeleton = Skeleton::new(nodes)?;
+    let level_count = (0..root.nodes.len()).map(|node| skeleton.depth(node) + 1).max().unwrap_or(0);
+    DEPTH.check(level_count)?;
+    Ok(skeleton)
+}
+
+/// A node's name and rest transform. It has no parent yet, and is no bone yet.
+fn read_node(index: usize, source: &json::Node) -> Result<Node> {
+    let name = source.name.clone().unwrap_or_default();
+    let translation = source.translation.map_or(Vec3::ZERO, Vec3::from);
+    let rotation = source.rotation.map_or(Quat::IDENTITY, |rotation| Quat::from_array(rotation.0));
+    let scale = source.scale.map_or(Vec3::ONE, Vec3::from);
+    let rest_matrix = source.matrix.as_ref().map(Mat4::from_cols_array);
+
+    let parts_are_finite = translation.is_finite() && rotation.is_finite() && scale.is_finite();
+    let matrix_is_finite = rest_matrix.is_none_or(|matrix| matrix.is_finite());
+    if !parts_are_finite || !matrix_is_finite {
+        return Err(GltfProblem::TransformNotFinite { node: index, name }.into());
+    }
+
+    let rest = match rest_matrix {
+        Some(matrix) => Transform::from_matrix(matrix),
+        None => Transform { translation, rotation: unit_rotation(&rotation.to_array()), scale },
+    };
+    Ok(Node { name, parent: None, rest, rest_matrix, is_bone: false })
+}
+
+/// Gives each node the parent that lists it as a child.
+fn link_parents(root: &Root, nodes: &mut [Node]) -> Result<()> {
+    for (parent, source) in root.nodes.iter().enumerate() {
+        for child in source.children.iter().flatten() {
+            let child = child.value();
+            check_index(child, nodes.len(), "child node")
+                .map_err(|error| error.within(format_args!("node {parent}")))?;
+
+            if let Some(earlier_parent) = nodes[child].parent
+                && earlier_parent != parent
+            {
+                return Err(GltfProblem::TwoParents { node: child, parents: [earlier_parent, parent] }.into());
+            }
+            nodes[child].parent = Some(parent);
+        }
+    }
+    Ok(())
+}
+
+/// The bones are the joints of the skins. In a file with no skins, they are the nodes that do more than hold a mesh.
+fn mark_bones(root: &Root, nodes: &mut [Node]) -> Result<()> {
+    if root.skins.is_empty() {
+        for (node, source) in nodes.iter_mut().zip(&root.nodes) {
+            let has_children = source.children.as_ref().is_some_and(|children| !children.is_empty());
+            let only_holds_mesh = source.mesh.is_some() && !has_children;
+            node.is_bone = source.camera.is_none() && !only_holds_mesh;
+        }
+        return Ok(());
+    }
+
+    for (index, skin) in root.skins.iter().enumerate() {
+        for bone in &skin.joints {
+            let bone = bone.value();
+            check_index(bone, nodes.len(), "joint node").map_err(|error| error.within(format_args!("skin {index}")))?;
+            nodes[bone].is_bone = true;
+        }
+    }
+    Ok(())
+}
+
+/// The nodes of the default scene, or all nodes where there is no scene, in index order.
+pub(super) fn drawn_nodes(root: &Root, skeleton: &Skeleton) -> Result<Vec<usize>> {
+    let node_count = root.nodes.len();
+    if root.scenes.is_empty() {
+        return Ok((0..node_count).collect());
+    }
+
+    let scene = item(&root.scenes, root.scene.unwrap_or(0), "scene")?;
+    let mut is_drawn = vec![false; node_count];
+    for &top_node in &scene.nodes {
+        check_index(top_node, node_count, "the scene's node")?;
+        is_drawn[top_node] = true;
+    }
+    for &node in skeleton.parents_first() {
+        if skeleton.parent(node).is_some_and(|parent| is_drawn[parent]) {
+            is_drawn[node] = true;
+        }
+    }
+    Ok((0..node_count).filter(|&node| is_drawn[node]).collect())
+}
+
+/// The node that a VRM humanoid gives this role, such as `leftFoot`.
+pub(super) fn humanoid_bone(root: &Root, role: &str) -> Option<usize> {
+    let stated = vrm_1_bone(root, role).or_else(|| vrm_0_bone(root, role))?;
+    let node = usize::try_from(stated).ok()?;
+    (node < root.nodes.len()).then_some(node)
+}
+
+/// VRM 1.0 keeps its bones in a map by role.
+fn vrm_1_bone(root: &Root, role: &str) -> Option<u64> {
+    root.extensions["VRMC_vrm"]["humanoid"]["humanBones"][role]["node"].as_u64()
+}
+
+/// VRM 0.x keeps its bones in a list.
+fn vrm_0_bone(root: &Root, role: &str) -> Option<u64> {
+    let bones = root.extensions["VRM"]["humanoid"]["humanBones"].as_array()?;
+    let bone = bones.iter().find(|bone| bone["bone"] == role)?;
+    bone["node"].as_u64()
+}

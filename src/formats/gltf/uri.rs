@@ -1,0 +1,48 @@
+//! The data behind the URI of a buffer or an image.
+
+use base64::Engine;
+use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
+use percent_encoding::percent_decode_str;
+
+use crate::Result;
+use crate::formats::reading::Reading;
+use crate::problem::GltfProblem;
+
+const DATA_SCHEME: &str = "data:";
+
+/// Standard base64, with or without its padding.
+const BASE64: GeneralPurpose = GeneralPurpose::new(
+    &base64::alphabet::STANDARD,
+    GeneralPurposeConfig::new().with_decode_padding_mode(DecodePaddingMode::Indifferent),
+);
+
+/// Whether the URI names another file, rather than holding its data itself.
+pub(super) fn is_side_file(uri: &str) -> bool {
+    !uri.starts_with(DATA_SCHEME)
+}
+
+/// The bytes of a data URI or of a side file.
+pub(super) fn read_uri(uri: &str, reading: &mut Reading) -> Result<Vec<u8>> {
+    match uri.strip_prefix(DATA_SCHEME) {
+        Some(after_scheme) => decode_data_uri(after_scheme),
+        None => read_side_file(uri, reading),
+    }
+}
+
+fn decode_data_uri(after_scheme: &str) -> Result<Vec<u8>> {
+    let (media_type, data) = after_scheme.split_once(',').ok_or(GltfProblem::EmptyDataUri)?;
+    if media_type.ends_with(";base64") {
+        BASE64.decode(data).map_err(|error| GltfProblem::DamagedBase64 { reason: error.to_string() }.into())
+    } else {
+        Ok(percent_decode_str(data).collect())
+    }
+}
+
+/// Reads a file that is named with percent-encoding, or failing that without. An error is about the first try.
+fn read_side_file(uri: &str, reading: &mut Reading) -> Result<Vec<u8>> {
+    let decoded_name = percent_decode_str(uri).decode_utf8_lossy();
+    match reading.side_file(&decoded_name) {
+        Ok(bytes) => Ok(bytes),
+        Err(first_error) => reading.side_file(uri).map_err(|_| first_error),
+    }
+}

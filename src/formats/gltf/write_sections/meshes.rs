@@ -1,0 +1,189 @@
+//! Writes the export's nodes and meshes.
+//!
+//! A glTF skin belongs to a node, so a mesh's first section stays on its node and each of the
+//! others gets a new child of it.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashSet;
+use serde_json::{Value, json};
+
+use super::json::{as_index, list, members_mut, remove_member};
+use super::morph_bindings::{IndexCopy, share_morph_bindings};
+use super::sections::{Draw, write_sections};
+use super::writer::Writer;
+use crate::Result;
+use crate::formats::gltf::builder::Usage;
+use crate::rig::Rig;
+use crate::sections::{SectionedMesh, SectionedSkin};
+use crate::warning::GltfWarning;
+
+/// A node that draws sectioned primitives.
+struct SectionedNode<'a> {
+    /// The name that the rig gives the node's primitives.
+    name: &'a str,
+    meshes: Vec<&'a SectionedMesh>,
+}
+
+/// The sectioned nodes, by node index.
+type SectionedNodes<'a> = BTreeMap<usize, SectionedNode<'a>>;
+
+/// The export's meshes, by index. An empty slot is that of a source mesh that only sectioned nodes draw.
+type MeshSlots = Vec<Option<Value>>;
+
+/// Replaces the nodes and meshes of `root`, whose animations are written already.
+pub(super) fn write_meshes(writer: &mut Writer, root: &mut Value, skin: &SectionedSkin) -> Result<()> {
+    let sectioned_nodes = group_by_node(writer.rig, skin);
+    let mut nodes = list(&writer.source["nodes"]).to_vec();
+    for (index, node) in nodes.iter_mut().enumerate() {
+        if !sectioned_nodes.contains_key(&index) {
+            copy_node_data(writer, index, node)?;
+        }
+    }
+    let mut meshes = copy_whole_meshes(writer, &sectioned_nodes)?;
+
+    for (&node, sectioned) in &sectioned_nodes {
+        let source_mesh = as_index(&nodes[node]["mesh"]).unwrap_or_default();
+        let draws = write_draws(writer, sectioned, node, source_mesh)?;
+
+        for (number, draw) in draws.into_iter().enumerate() {
+            let mut mesh = writer.source["meshes"][source_mesh].clone();
+            mesh["primitives"] = json!([draw.primitive]);
+            let new_mesh = place_mesh(&mut meshes, mesh, source_mesh);
+
+            let new_node = match number {
+                0 => node,
+                _ => add_child(&mut nodes, node, format!("{} section {number}", sectioned.name)),
+            };
+            set_mesh_and_skin(&mut nodes[new_node], new_mesh, draw.skin);
+
+            let node_copy = IndexCopy { source: node, copy: new_node };
+            let mesh_copy = IndexCopy { source: source_mesh, copy: new_mesh };
+            share_morph_bindings(root, node_copy, mesh_copy);
+        }
+    }
+
+    debug_assert!(meshes.iter().all(Option::is_some));
+    root["nodes"] = nodes.into();
+    root["meshes"] = meshes.into();
+    Ok(())
+}
+
+fn group_by_node<'a>(rig: &'a Rig, skin: &'a SectionedSkin) -> SectionedNodes<'a> {
+    let mut nodes = SectionedNodes::new();
+    for mesh in skin.meshes() {
+        let source = &rig.meshes[mesh.source_mesh()];
+        let node = nodes.entry(source.node).or_insert(SectionedNode { name: &source.name, meshes: Vec::new() });
+        node.meshes.push(mesh);
+    }
+    nodes
+}
+
+/// Points a node that is not sectioned at copies of its skin and of its instances' accessors.
+fn copy_node_data(writer: &mut Writer, index: usize, node: &mut Value) -> Result<()> {
+    if let Some(source_skin) = as_index(&node["skin"]) {
+        node["skin"] = writer.copy_skin(source_skin)?.into();
+        let label = writer.rig.skeleton.label(index).to_string();
+        writer.warn(GltfWarning::NodeSkinLeftWhole { node: label });
+    }
+    for (_, accessor) in members_mut(node, "/extensions/EXT_mesh_gpu_instancing/attributes") {
+        writer.copy_accessor(accessor, Usage::Other)?;
+    }
+    Ok(())
+}
+
+/// A slot for each of the source's meshes, which holds a copy of it unless only sectioned nodes draw it.
+fn copy_whole_meshes(writer: &mut Writer, sectioned_nodes: &SectionedNodes) -> Result<MeshSlots> {
+    let mut drawn_in_sections = FxHashSet::default();
+    let mut drawn_whole = FxHashSet::default();
+    for (index, node) in list(&writer.source["nodes"]).iter().enumerate() {
+        let Some(mesh) = as_index(&node["mesh"]) else { continue };
+        if sectioned_nodes.contains_key(&index) {
+            drawn_in_sections.insert(mesh);
+        } else {
+            drawn_whole.insert(mesh);
+        }
+    }
+
+    let mut slots = MeshSlots::new();
+    for (index, source) in list(&writer.source["meshes"]).iter().enumerate() {
+        if drawn_in_sections.contains(&index) && !drawn_whole.contains(&index) {
+            slots.push(None);
+        } else {
+            slots.push(Some(copy_mesh(writer, source)?));
+        }
+    }
+    Ok(slots)
+}
+
+fn copy_mesh(writer: &mut Writer, source: &Value) -> Result<Value> {
+    let mut primitives = Vec::new();
+    for primitive in list(&source["primitives"]) {
+        primitives.push(writer.copy_primitive(primitive)?);
+    }
+
+    let mut mesh = source.clone();
+    mesh["primitives"] = primitives.into();
+    Ok(mesh)
+}
+
+/// A sectioned node's draws: its sections, then whole copies of its mesh's other primitives.
+fn write_draws(writer: &mut Writer, sectioned: &SectionedNode, node: usize, source_mesh: usize) -> Result<Vec<Draw>> {
+    let source = writer.source;
+    let source_primitives = list(&source["meshes"][source_mesh]["primitives"]);
+    let source_skin = as_index(&source["nodes"][node]["skin"]).unwrap_or_default();
+
+    let mut draws = Vec::new();
+    let mut is_sectioned = vec![false; source_primitives.len()];
+    for &mesh in &sectioned.meshes {
+        let primitive = writer.rig.meshes[mesh.source_mesh()].primitive;
+        is_sectioned[primitive] = true;
+        draws.extend(write_sections(writer, mesh, &source_primitives[primitive], &source["skins"][source_skin])?);
+    }
+
+    for (index, primitive) in source_primitives.iter().enumerate() {
+        if is_sectioned[index] {
+            continue;
+        }
+        let mut skin = None;
+        if primitive["attributes"].get("JOINTS_0").is_some() {
+            skin = Some(writer.copy_skin(source_skin)?);
+            writer.warn(GltfWarning::PrimitiveSkinLeftWhole { mesh: sectioned.name.to_owned(), primitive: index });
+        }
+        draws.push(Draw { primitive: writer.copy_primitive(primitive)?, skin });
+    }
+    Ok(draws)
+}
+
+/// Puts a mesh in the slot of its source if that is empty, or else at the end. Returns its index.
+fn place_mesh(slots: &mut MeshSlots, mesh: Value, source_mesh: usize) -> usize {
+    if slots[source_mesh].is_none() {
+        slots[source_mesh] = Some(mesh);
+        return source_mesh;
+    }
+    slots.push(Some(mesh));
+    slots.len() - 1
+}
+
+/// Adds a node under `parent`, with the same default morph weights, and returns its index.
+fn add_child(nodes: &mut Vec<Value>, parent: usize, name: String) -> usize {
+    let mut child = json!({ "name": name });
+    if let Some(weights) = nodes[parent].get("weights") {
+        child["weights"] = weights.clone();
+    }
+    let child_index = nodes.len();
+    nodes.push(child);
+
+    let mut children = list(&nodes[parent]["children"]).to_vec();
+    children.push(child_index.into());
+    nodes[parent]["children"] = children.into();
+    child_index
+}
+
+fn set_mesh_and_skin(node: &mut Value, mesh: usize, skin: Option<usize>) {
+    node["mesh"] = mesh.into();
+    match skin {
+        Some(skin) => node["skin"] = skin.into(),
+        None => remove_member(node, "skin"),
+    }
+}

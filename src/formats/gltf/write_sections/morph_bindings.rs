@@ -1,0 +1,70 @@
+//! Makes the clips and VRM settings that name a node or a mesh apply to its sections too.
+
+use serde_json::Value;
+
+use super::json::{as_index, list_mut, members_mut};
+
+/// A node or a mesh of the source, and one that draws a part of it in the export. They may be the same.
+#[derive(Clone, Copy)]
+pub(super) struct IndexCopy {
+    pub source: usize,
+    pub copy: usize,
+}
+
+/// Repeats for the copies every morph channel, VRM expression and VRM first-person flag of the source node or mesh.
+pub(super) fn share_morph_bindings(root: &mut Value, node: IndexCopy, mesh: IndexCopy) {
+    share_morph_channels(root, node);
+
+    // VRM 0.x names meshes.
+    for group in list_mut(root, "/extensions/VRM/blendShapeMaster/blendShapeGroups") {
+        repeat_bindings(group.get_mut("binds"), "mesh", mesh);
+    }
+    repeat_bindings(root.pointer_mut("/extensions/VRM/firstPerson/meshAnnotations"), "mesh", mesh);
+
+    // VRM 1.0 names nodes, and groups its expressions as preset and custom.
+    for (_, group) in members_mut(root, "/extensions/VRMC_vrm/expressions") {
+        for (_, expression) in members_mut(group, "") {
+            repeat_bindings(expression.get_mut("morphTargetBinds"), "node", node);
+        }
+    }
+    repeat_bindings(root.pointer_mut("/extensions/VRMC_vrm/firstPerson/meshAnnotations"), "node", node);
+}
+
+/// Only morph weights need a channel of their own: a child follows its parent's transform anyway.
+fn share_morph_channels(root: &mut Value, node: IndexCopy) {
+    if node.copy == node.source {
+        return;
+    }
+    for animation in list_mut(root, "/animations") {
+        let Some(Value::Array(channels)) = animation.get_mut("channels") else { continue };
+
+        let mut repeats = Vec::new();
+        for channel in channels.iter() {
+            let target = &channel["target"];
+            if as_index(&target["node"]) == Some(node.source) && target["path"] == "weights" {
+                let mut repeat = channel.clone();
+                repeat["target"]["node"] = node.copy.into();
+                repeats.push(repeat);
+            }
+        }
+        channels.extend(repeats);
+    }
+}
+
+/// For each binding in the list whose `member` names the source, appends one that names the copy.
+fn repeat_bindings(bindings: Option<&mut Value>, member: &str, index: IndexCopy) {
+    let Some(Value::Array(bindings)) = bindings else { return };
+    if index.copy == index.source {
+        return;
+    }
+
+    let mut repeats = Vec::new();
+    for binding in bindings.iter() {
+        if as_index(&binding[member]) == Some(index.source) {
+            let mut repeat = binding.clone();
+            repeat[member] = index.copy.into();
+            repeats.push(repeat);
+        }
+    }
+    bindings.extend(repeats);
+}
