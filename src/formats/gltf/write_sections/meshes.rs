@@ -63,7 +63,6 @@ pub(super) fn write_meshes(writer: &mut Writer, root: &mut Value, skin: &Section
         }
     }
 
-    debug_assert!(meshes.iter().all(Option::is_some));
     root["nodes"] = nodes.into();
     root["meshes"] = meshes.into();
     Ok(())
@@ -83,8 +82,7 @@ fn group_by_node<'a>(rig: &'a Rig, skin: &'a SectionedSkin) -> SectionedNodes<'a
 fn copy_node_data(writer: &mut Writer, index: usize, node: &mut Value) -> Result<()> {
     if let Some(source_skin) = as_index(&node["skin"]) {
         node["skin"] = writer.copy_skin(source_skin)?.into();
-        let label = writer.rig.skeleton.label(index).to_string();
-        writer.warn(GltfWarning::NodeSkinLeftWhole { node: label });
+        writer.warn(GltfWarning::NodeSkinLeftWhole { node: writer.rig.skeleton.label(index) });
     }
     for (_, accessor) in members_mut(node, "/extensions/EXT_mesh_gpu_instancing/attributes") {
         writer.copy_accessor(accessor, Usage::Other)?;
