@@ -222,43 +222,6 @@ impl Builder {
     }
 }
 
-impl Builder {
-    #[deprecated(note = "use add_view")]
-    pub fn view(&mut self, bytes: &[u8]) -> usize {
-        self.add_view(bytes)
-    }
-
-    #[deprecated(note = "use add_vectors")]
-    pub fn vectors<const N: usize>(&mut self, vectors: impl IntoIterator<Item = [f32; N]>, usage: Usage) -> usize {
-        self.add_vectors(vectors, usage)
-    }
-
-    #[deprecated(note = "use add_morph_offsets")]
-    pub fn morph_offsets(&mut self, offsets: &[[f32; 3]], usage: Usage) -> usize {
-        self.add_morph_offsets(offsets, usage)
-    }
-
-    #[deprecated(note = "use add_matrices")]
-    pub fn matrices(&mut self, matrices: impl IntoIterator<Item = Mat4>) -> usize {
-        self.add_matrices(matrices)
-    }
-
-    #[deprecated(note = "use add_indices")]
-    pub fn indices(&mut self, indices: &[u32]) -> usize {
-        self.add_indices(indices)
-    }
-
-    #[deprecated(note = "use add_influences")]
-    pub fn influences(&mut self, vertices: &[&[Influence]], attributes: &mut Map<String, Value>) {
-        self.add_influences(vertices, attributes);
-    }
-
-    #[deprecated(note = "use add_animation")]
-    pub fn animation(&mut self, clip: &Clip) -> Value {
-        self.add_animation(clip)
-    }
-}
-
 /// Floats as scalars, vectors or matrices, `width` to an element.
 fn float_elements(components: &[f32], width: usize) -> Elements {
     let shape = match width {
