@@ -10,7 +10,7 @@ use rigscope::warning::{GltfWarning, RigWarning};
 use rigscope::{ErrorKind, Warning};
 use serde_json::{Value, json};
 
-use crate::glb::Glb;
+use crate::glb::{Channel, Glb};
 use crate::support::*;
 
 /// `mesh_of` and `skinned_triangle` draw their mesh on this node. The bones follow it.
@@ -150,7 +150,7 @@ fn a_spline_scales_its_tangents_by_the_span() {
     let mut glb = mesh_of(&TRIANGLE);
     let times = glb.floats(&[[0.0], [span_seconds]]);
     let values = glb.floats(&keys_along_x.map(|x| [x, 0.0, 0.0]));
-    glb.clip("Go", &[(MESH_NODE, "translation", times, values)]);
+    glb.add_clip("Go", &[Channel { node: MESH_NODE, path: "translation", times, values }]);
     glb.json["animations"][FIRST_CLIP]["samplers"][0]["interpolation"] = "CUBICSPLINE".into();
 
     // The Hermite basis a quarter of the way along is 54, 9, 10 and -3 sixty-fourths.
@@ -444,7 +444,9 @@ fn clip_without_mesh() -> Glb {
 
     let times = glb.floats(&[[0.0], [1.0]]);
     let values = glb.floats(&[[0.0; 3], [400.0, 0.0, 0.0]]);
-    glb.clip("Take 001", &[(wing, "translation", times, values), (hips, "translation", times, values)]);
+    let wing_channel = Channel { node: wing, path: "translation", times, values };
+    let hips_channel = Channel { node: hips, path: "translation", times, values };
+    glb.add_clip("Take 001", &[wing_channel, hips_channel]);
     glb
 }
 
