@@ -86,17 +86,17 @@ fn in_world_space(render: &Mesh, pose: &Pose) -> Result<RenderMesh> {
     debug_assert!(render.tangents.is_some());
     let stored_tangents = render.tangents.as_deref().unwrap_or_default();
     let palette = render.skin.palette(pose);
-    let (normals, tangent_directions) = render.posed_directions(pose);
+    let directions = render.skinned_directions(pose);
 
-    let mut tangents = Vec::with_capacity(tangent_directions.len());
-    for (vertex, (direction, stored)) in tangent_directions.iter().zip(stored_tangents).enumerate() {
+    let mut tangents = Vec::with_capacity(directions.tangents.len());
+    for (vertex, (direction, stored)) in directions.tangents.iter().zip(stored_tangents).enumerate() {
         // A mirror turns the handedness over.
         let world_from_mesh = render.influences.blend(vertex, &palette);
         let handedness = stored.w * world_from_mesh.determinant().signum();
         tangents.push(direction.extend(handedness));
     }
 
-    RenderMesh::new(render.posed_positions(pose), render.triangles.clone())?.with_frames(&normals, &tangents)
+    RenderMesh::new(render.posed_positions(pose), render.triangles.clone())?.with_frames(&directions.normals, &tangents)
 }
 
 /// Warns if the proxy cannot be made as small as was asked.

@@ -63,8 +63,9 @@ impl ClothFrame {
             }
         };
 
-        let (normals, tangents) = garment.render.posed_directions(&pose);
-        let mut truth = Rebuilt { positions: garment.render.posed_positions(&pose), normals, tangents };
+        let positions = garment.render.posed_positions(&pose);
+        let directions = garment.render.skinned_directions(&pose);
+        let mut truth = Rebuilt { positions, normals: directions.normals, tangents: directions.tangents };
 
         // Unbound vertices keep their skinned places.
         let mut rebuilt = truth.clone();
