@@ -77,7 +77,7 @@ impl SoleView {
         }
 
         let worst_place = match study.worst_foot().map(|foot| foot.worst_frame()) {
-            Some(WorstFrame::OfRig { clip, seconds }) => cx.rig.moment_name(clip, seconds),
+            Some(WorstFrame::OfRig { clip, seconds }) => cx.rig.frame_name(clip, seconds),
             Some(WorstFrame::InBuiltInStep) | None => "the built-in step".into(),
         };
         ui.horizontal(|ui| {
