@@ -1,122 +1,183 @@
 //! An open rig, with what the viewport needs to draw it. It is made off the UI thread.
 
+use std::borrow::Cow;
+use std::path::Path;
 use std::sync::Arc;
 
 use egui::{Color32, Rgba};
+use glam::{Vec3, Vec4};
 use image::RgbaImage;
+use rustc_hash::FxHashMap;
 
 use super::scene::{Draw, Surface, Texture};
 use crate::formats::{self, RigFile};
 use crate::rig::findings::{Finding, findings};
-use crate::rig::{Mesh, Pose};
+use crate::rig::{Mesh, Pose, Rig};
 use crate::sole::feet::choose_feet;
+use crate::warning::GltfWarning;
+use crate::{Error, Warning};
 
-/// Larger textures are shrunk: every GPU takes this size, and an inspector needs no more.
-const LARGEST_TEXTURE: u32 = 2048;
+/// In pixels. Longer sides are shrunk: every GPU takes this size, and an inspector needs no more.
+const LONGEST_TEXTURE_SIDE: u32 = 2048;
+/// The linear grey of a mesh with no material.
+const DEFAULT_BASE_COLOUR: Vec4 = Vec4::splat(0.55);
 
 pub(super) struct Document {
     pub file: Arc<RigFile>,
     pub findings: Vec<Finding>,
-    pub warnings: Vec<String>,
+    /// The file's warnings, and one for each texture that could not be decoded.
+    pub warnings: Vec<Warning>,
     pub drawn_vertex_count: usize,
     /// The level axis that the rig faces along.
-    pub forward: glam::Vec3,
+    pub forward: Vec3,
+    /// By mesh, as are the next two.
     pub surfaces: Vec<Surface>,
     vertex_colours: Vec<Option<Arc<Vec<Color32>>>>,
     textures: Vec<Option<Texture>>,
 }
 
-fn from_linear(colour: glam::Vec4) -> Color32 {
-    Rgba::from_rgb(colour.x, colour.y, colour.z).into()
-}
-
 impl Document {
     pub fn new(file: Arc<RigFile>) -> Self {
-        let (rig, mut warnings) = (Arc::clone(file.rig()), file.warnings().to_vec());
-        let mut images: Vec<Option<Option<Arc<RgbaImage>>>> = vec![None; rig.images.len()];
-        let mut decode = |index: usize| {
-            let image = &rig.images[index];
-            let decoded = formats::image::decode(&image.encoded).inspect_err(|error| {
-                let start = format!("texture \"{}\" is not shown", image.name);
-                warnings.extend(
-                    (!warnings.iter().any(|known| known.starts_with(&start)))
-                        .then(|| format!("{start}: {}", error.cause())),
-                );
-            });
-            let shrink = |image: RgbaImage| match image.dimensions() {
-                (width, height) if width.max(height) > LARGEST_TEXTURE => {
-                    image::imageops::thumbnail(&image, width.min(LARGEST_TEXTURE), height.min(LARGEST_TEXTURE))
-                }
-                _ => image,
-            };
-            decoded.ok().map(shrink).map(Arc::new)
-        };
-        let texture_of = |mesh: &Mesh| {
-            let material = &rig.materials[mesh.material?];
-            let (index, uvs) = (material.image?, mesh.uvs.as_ref()?);
-            let image = images[index].get_or_insert_with(|| decode(index)).clone()?;
-            Some(Texture {
-                image,
-                uvs: Arc::new(uvs.iter().map(|&uv| material.texture_from_uv.transform_point2(uv)).collect()),
-                alpha_cutoff: material.alpha_cutoff,
-            })
-        };
-        let textures = rig.meshes.iter().map(texture_of).collect();
-        let surface_of = |mesh: &Mesh| Surface {
-            positions: Arc::new(mesh.positions.clone()),
-            normals: Arc::new(mesh.normals_or_computed().into_owned()),
-            influences: mesh.skinned.then(|| Arc::new(mesh.influences.clone())),
-            triangles: Arc::new(mesh.triangles.clone()),
-        };
+        let rig = file.rig();
+        let mut warnings = file.typed_warnings().to_vec();
+        let textures = decode_textures(rig, &mut warnings);
+
         Self {
-            findings: findings(&rig),
+            findings: findings(rig),
             warnings,
             drawn_vertex_count: rig.drawn_vertex_count(),
-            forward: choose_feet(&rig, &Default::default()).map_or(glam::Vec3::Z, |feet| feet.forward),
+            forward: forward_axis(rig),
             surfaces: rig.meshes.iter().map(surface_of).collect(),
-            vertex_colours: rig
-                .meshes
-                .iter()
-                .map(|mesh| {
-                    mesh.colours.as_ref().map(|colours| Arc::new(colours.iter().copied().map(from_linear).collect()))
-                })
-                .collect(),
+            vertex_colours: rig.meshes.iter().map(vertex_colours_of).collect(),
             textures,
             file,
         }
     }
 
     /// Where the rig is on disk; `None` for the sample.
-    pub fn path(&self) -> Option<&std::path::Path> {
-        (!self.file.is_sample()).then(|| self.file.path())
+    pub fn path(&self) -> Option<&Path> {
+        if self.file.is_sample() { None } else { Some(self.file.path()) }
     }
 
     /// A mesh in one colour, skinned on the GPU. Its positions are uploaded again only while a clip morphs it.
-    pub fn draw_in_colour(&self, index: usize, pose: &Pose, colour: Color32) -> Draw {
-        let (mesh, mut surface) = (&self.file.rig().meshes[index], self.surfaces[index].clone());
-        if let std::borrow::Cow::Owned(morphed) = mesh.morphed_positions(pose) {
+    pub fn draw_in_colour(&self, mesh_index: usize, pose: &Pose, colour: Color32) -> Draw {
+        let mesh = &self.file.rig().meshes[mesh_index];
+        let mut surface = self.surfaces[mesh_index].clone();
+        if let Cow::Owned(morphed) = mesh.morphed_positions(pose) {
             surface.positions = Arc::new(morphed);
         }
+
         Draw {
             palette: mesh.skin.palette(pose),
             palette_nodes: mesh.skin.joints.clone(),
-            mesh: Some(index),
+            mesh: Some(mesh_index),
             ..Draw::new(surface, colour)
         }
     }
 
     /// A mesh with its base colour, vertex colours and texture.
-    pub fn draw_with_material(&self, index: usize, pose: &Pose) -> Draw {
+    pub fn draw_with_material(&self, mesh_index: usize, pose: &Pose) -> Draw {
         let rig = self.file.rig();
-        let colour = from_linear(
-            rig.meshes[index].material.map_or(glam::Vec4::splat(0.55), |material| rig.materials[material].base_colour),
-        );
+        let base_colour = match rig.meshes[mesh_index].material {
+            Some(material) => rig.materials[material].base_colour,
+            None => DEFAULT_BASE_COLOUR,
+        };
+
         Draw {
-            vertex_colours: self.vertex_colours[index].clone(),
-            texture: self.textures[index].clone(),
-            ..self.draw_in_colour(index, pose, colour)
+            vertex_colours: self.vertex_colours[mesh_index].clone(),
+            texture: self.textures[mesh_index].clone(),
+            ..self.draw_in_colour(mesh_index, pose, opaque_from_linear(base_colour))
         }
     }
+}
+
+/// The way that the feet point, or glTF's own forward if no feet are found.
+fn forward_axis(rig: &Rig) -> Vec3 {
+    choose_feet(rig, &Default::default()).map_or(Vec3::Z, |feet| feet.forward)
+}
+
+fn opaque_from_linear(colour: Vec4) -> Color32 {
+    Rgba::from_rgb(colour.x, colour.y, colour.z).into()
+}
+
+fn surface_of(mesh: &Mesh) -> Surface {
+    Surface {
+        positions: Arc::new(mesh.positions.clone()),
+        normals: Arc::new(mesh.normals_or_computed().into_owned()),
+        influences: mesh.skinned.then(|| Arc::new(mesh.influences.clone())),
+        triangles: Arc::new(mesh.triangles.clone()),
+    }
+}
+
+fn vertex_colours_of(mesh: &Mesh) -> Option<Arc<Vec<Color32>>> {
+    let linear_colours = mesh.colours.as_ref()?;
+    Some(Arc::new(linear_colours.iter().copied().map(opaque_from_linear).collect()))
+}
+
+/// Each mesh's texture, if it has one that can be decoded. Those that cannot are added to `warnings`.
+fn decode_textures(rig: &Rig, warnings: &mut Vec<Warning>) -> Vec<Option<Texture>> {
+    let mut decoder = TextureDecoder { rig, images: FxHashMap::default(), warnings };
+    let mut textures = Vec::new();
+    for mesh in &rig.meshes {
+        textures.push(decoder.texture_of(mesh));
+    }
+    textures
+}
+
+/// Decodes only the images that meshes show, and each of those once.
+struct TextureDecoder<'a> {
+    rig: &'a Rig,
+    /// The images that have been tried, by their index in the rig. `None` is a failure.
+    images: FxHashMap<usize, Option<Arc<RgbaImage>>>,
+    warnings: &'a mut Vec<Warning>,
+}
+
+impl TextureDecoder<'_> {
+    fn texture_of(&mut self, mesh: &Mesh) -> Option<Texture> {
+        let material = &self.rig.materials[mesh.material?];
+        let mesh_uvs = mesh.uvs.as_ref()?;
+        let image = self.image(material.image?)?;
+
+        let uvs = mesh_uvs.iter().map(|&uv| material.texture_from_uv.transform_point2(uv)).collect();
+        Some(Texture { image, uvs: Arc::new(uvs), alpha_cutoff: material.alpha_cutoff })
+    }
+
+    fn image(&mut self, index: usize) -> Option<Arc<RgbaImage>> {
+        if let Some(tried) = self.images.get(&index) {
+            return tried.clone();
+        }
+
+        let source = &self.rig.images[index];
+        let image = match formats::image::decode(&source.encoded) {
+            Ok(decoded) => Some(Arc::new(shrunk_to_fit(decoded))),
+            Err(error) => {
+                self.warn_once(&source.name, error);
+                None
+            }
+        };
+        self.images.insert(index, image.clone());
+        image
+    }
+
+    /// The reader has warned already of an image that is missing or has a bad header.
+    fn warn_once(&mut self, image_name: &str, error: Error) {
+        let is_known = self.warnings.iter().any(|warning| is_about_unshown_texture(warning, image_name));
+        if !is_known {
+            self.warnings.push(GltfWarning::TextureNotShown { name: image_name.to_owned(), error }.into());
+        }
+    }
+}
+
+fn is_about_unshown_texture(warning: &Warning, image_name: &str) -> bool {
+    matches!(warning, Warning::Gltf(GltfWarning::TextureNotShown { name, .. }) if name == image_name)
+}
+
+fn shrunk_to_fit(image: RgbaImage) -> RgbaImage {
+    let (width, height) = image.dimensions();
+    if width.max(height) <= LONGEST_TEXTURE_SIDE {
+        return image;
+    }
+    image::imageops::thumbnail(&image, width.min(LONGEST_TEXTURE_SIDE), height.min(LONGEST_TEXTURE_SIDE))
 }
 
 // Old names, to be deleted once nothing uses them.

@@ -1,5 +1,6 @@
 //! What a view wants drawn, as plain data. Buffers are shared, and uploaded once for each `Arc`.
 
+use std::f32::consts::TAU;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -9,6 +10,7 @@ use glam::{Mat4, Vec2, Vec3};
 use crate::rig::{Influences, Pose, skin_point};
 use crate::sole::Ground;
 
+/// Triangles, in the space that a draw's palette maps to the world.
 #[derive(Clone)]
 pub(crate) struct Surface {
     pub positions: Arc<Vec<Vec3>>,
@@ -18,19 +20,23 @@ pub(crate) struct Surface {
     pub triangles: Arc<Vec<[u32; 3]>>,
 }
 
+/// A base-colour image, and each vertex's place on it.
 #[derive(Clone)]
 pub(crate) struct Texture {
     pub image: Arc<image::RgbaImage>,
     pub uvs: Arc<Vec<Vec2>>,
+    /// The surface is cut away where the image is less opaque than this.
     pub alpha_cutoff: f32,
 }
 
+/// How a surface is drawn.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Finish {
     Lit,
     /// Lit only a little, so that colours can be read against a legend.
     Flat,
     SeeThrough,
+    /// Only the edges of its triangles.
     Edges,
 }
 
@@ -38,10 +44,13 @@ pub(crate) enum Finish {
 #[derive(Clone)]
 pub(crate) struct Draw {
     pub surface: Surface,
+    /// Which of the surface's triangles are drawn.
     pub triangle_range: Range<usize>,
+    /// By joint: from the surface's space to the world.
     pub palette: Vec<Mat4>,
-    /// The node behind each palette entry, so that hiding a bone hides its vertices.
+    /// By joint: its node, so that hiding a bone hides its vertices. Empty if no bone moves the draw.
     pub palette_nodes: Vec<usize>,
+    /// It is multiplied by the vertex colours and the texture.
     pub colour: Color32,
     pub vertex_colours: Option<Arc<Vec<Color32>>>,
     pub texture: Option<Texture>,
@@ -57,10 +66,9 @@ pub(crate) struct Draw {
 impl Draw {
     /// A lit surface in world space.
     pub fn new(surface: Surface, colour: Color32) -> Self {
-        let triangle_range = 0..surface.triangles.len();
         Self {
+            triangle_range: 0..surface.triangles.len(),
             surface,
-            triangle_range,
             palette: vec![Mat4::IDENTITY],
             palette_nodes: Vec::new(),
             colour,
@@ -76,29 +84,24 @@ impl Draw {
     /// The edges of triangles in world space.
     pub fn edges(positions: Vec<Vec3>, triangles: &Arc<Vec<[u32; 3]>>, colour: Color32) -> Self {
         let positions = Arc::new(positions);
-        Self {
-            finish: Finish::Edges,
-            ..Self::new(
-                Surface {
-                    normals: Arc::clone(&positions),
-                    positions,
-                    influences: None,
-                    triangles: Arc::clone(triangles),
-                },
-                colour,
-            )
-        }
+        // Edges are not lit, so any buffer of the right length serves as their normals.
+        let normals = Arc::clone(&positions);
+        let surface = Surface { positions, normals, influences: None, triangles: Arc::clone(triangles) };
+        Self { finish: Finish::Edges, ..Self::new(surface, colour) }
     }
 
+    /// The same vertices with other triangles.
     pub fn with_triangles(mut self, triangles: &Arc<Vec<[u32; 3]>>) -> Self {
-        (self.surface.triangles, self.triangle_range) = (Arc::clone(triangles), 0..triangles.len());
+        self.surface.triangles = Arc::clone(triangles);
+        self.triangle_range = 0..triangles.len();
         self
     }
 
-    pub fn painted(self, colours: &Arc<Vec<Color32>>) -> Self {
+    /// With a colour for each vertex in place of its own colours, lit so that they can be read.
+    pub fn painted(self, vertex_colours: &Arc<Vec<Color32>>) -> Self {
         Self {
             colour: Color32::WHITE,
-            vertex_colours: Some(Arc::clone(colours)),
+            vertex_colours: Some(Arc::clone(vertex_colours)),
             texture: None,
             finish: Finish::Flat,
             ..self
@@ -112,37 +115,38 @@ impl Draw {
     /// Where the vertex shader puts a vertex.
     pub fn world_position(&self, vertex: u32) -> Vec3 {
         let position = self.surface.positions[vertex as usize];
-        self.surface.influences.as_ref().map_or_else(
-            || self.palette[0].transform_point3(position),
-            |influences| skin_point(position, influences.of(vertex as usize), &self.palette),
-        )
+        match &self.surface.influences {
+            Some(influences) => skin_point(position, influences.of(vertex as usize), &self.palette),
+            None => self.palette[0].transform_point3(position),
+        }
     }
 
+    /// The node that moves a vertex most, if bones move this draw.
     pub fn dominant_node(&self, vertex: u32) -> Option<usize> {
-        self.palette_nodes
-            .get(
-                self.surface
-                    .influences
-                    .as_ref()
-                    .map_or(0, |influences| influences.of(vertex as usize)[0].joint as usize),
-            )
-            .copied()
+        let joint = match &self.surface.influences {
+            // Influences are stored heaviest first.
+            Some(influences) => influences.of(vertex as usize)[0].joint as usize,
+            None => 0,
+        };
+        self.palette_nodes.get(joint).copied()
     }
 }
 
-/// The numbers are those that the mark shader tests.
+/// The shape of a mark. The numbers are those that `mark.glsl` tests.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Shape {
     Round = 0,
     Ring = 1,
     Cross = 2,
+    /// It narrows to a tip at the mark's end.
     Wedge = 3,
 }
 
-/// A line or a point, of a fixed width on screen.
+/// A line or a point in the world, of a fixed width on screen.
 #[derive(Clone, Copy)]
 pub(crate) struct Mark {
-    pub ends: [Vec3; 2],
+    pub from: Vec3,
+    pub to: Vec3,
     pub colour: Color32,
     /// In points.
     pub width: f32,
@@ -151,30 +155,37 @@ pub(crate) struct Mark {
 
 impl Mark {
     pub fn line(from: Vec3, to: Vec3, colour: Color32, width: f32) -> Self {
-        Self { ends: [from, to], colour, width, shape: Shape::Round }
+        Self { from, to, colour, width, shape: Shape::Round }
     }
 
-    pub fn point(at: Vec3, shape: Shape, colour: Color32, width: f32) -> Self {
-        Self { ends: [at; 2], colour, width, shape }
+    pub fn wedge(base: Vec3, tip: Vec3, colour: Color32, width: f32) -> Self {
+        Self { from: base, to: tip, colour, width, shape: Shape::Wedge }
     }
 
-    /// A circle round the unit vector `axis`.
+    pub fn point(position: Vec3, shape: Shape, colour: Color32, width: f32) -> Self {
+        Self { from: position, to: position, colour, width, shape }
+    }
+
+    /// The thin lines of a circle round the unit vector `axis`.
     pub fn circle(centre: Vec3, axis: Vec3, radius: f32, colour: Color32) -> impl Iterator<Item = Self> {
-        const SEGMENTS: usize = 24;
+        const LINE_COUNT: usize = 24;
         let (across, along) = axis.any_orthonormal_pair();
-        let rim = move |step: usize| {
-            let (sin, cos) = (step as f32 * std::f32::consts::TAU / SEGMENTS as f32).sin_cos();
+        let on_rim = move |step: usize| {
+            let angle = step as f32 * TAU / LINE_COUNT as f32;
+            let (sin, cos) = angle.sin_cos();
             centre + (across * cos + along * sin) * radius
         };
-        (0..SEGMENTS).map(move |step| Self::line(rim(step), rim(step + 1), colour, 1.0))
+        (0..LINE_COUNT).map(move |step| Self::line(on_rim(step), on_rim(step + 1), colour, 1.0))
     }
 
+    /// A shaft of this width, and a head.
     pub fn arrow(from: Vec3, to: Vec3, colour: Color32, width: f32) -> [Self; 2] {
-        let neck = from.lerp(to, 0.68);
-        [
-            Self::line(from, neck, colour, width),
-            Self { shape: Shape::Wedge, ..Self::line(neck, to, colour, 3.6 * width) },
-        ]
+        const SHAFT_SHARE: f32 = 0.68;
+        const HEAD_WIDTH_IN_SHAFTS: f32 = 3.6;
+        let neck = from.lerp(to, SHAFT_SHARE);
+        let shaft = Self::line(from, neck, colour, width);
+        let head = Self::wedge(neck, to, colour, HEAD_WIDTH_IN_SHAFTS * width);
+        [shaft, head]
     }
 }
 
@@ -252,6 +263,7 @@ pub(crate) struct Label {
     pub colour: Color32,
 }
 
+/// Everything that a view shows in the 3D view, for one frame.
 pub(crate) struct Scene {
     /// The pose that the skeleton is drawn in.
     pub pose: Arc<Pose>,
@@ -272,10 +284,6 @@ pub(crate) struct Scene {
 }
 
 impl Scene {
-    pub fn add_label(&mut self, position: Vec3, text: impl Into<String>, colour: Color32) {
-        self.point_labels.push(Label { position, text: text.into(), colour });
-    }
-
     #[allow(deprecated)]
     pub fn new(pose: &Arc<Pose>) -> Self {
         Self {
@@ -290,5 +298,10 @@ impl Scene {
             ground: None,
             followed: None,
         }
+    }
+
+    /// A label is left out where it would overlap one that was added before it.
+    pub fn add_label(&mut self, position: Vec3, text: impl Into<String>, colour: Color32) {
+        self.point_labels.push(Label { position, text: text.into(), colour });
     }
 }

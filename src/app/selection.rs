@@ -2,16 +2,19 @@
 
 use crate::rig::Rig;
 
+/// A part of the rig that can be selected and hidden.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Item {
     Mesh(usize),
-    /// Hiding a bone hides the nodes under it, and the vertices that are heaviest on them.
+    /// A node. Hiding it hides the nodes under it, and the vertices whose dominant bone is among them.
     Bone(usize),
 }
 
 pub(super) struct Selection {
     pub selected: Option<Item>,
+    /// By mesh.
     pub hidden_meshes: Vec<bool>,
+    /// By node.
     pub hidden_nodes: Vec<bool>,
 }
 
@@ -26,11 +29,15 @@ impl Selection {
 
     /// Whether its indices still fit a rig that was read again.
     pub fn suits(&self, rig: &Rig) -> bool {
-        (self.hidden_meshes.len(), self.hidden_nodes.len()) == (rig.meshes.len(), rig.skeleton.nodes.len())
+        self.hidden_meshes.len() == rig.meshes.len() && self.hidden_nodes.len() == rig.skeleton.nodes.len()
     }
 
+    /// The selected bone's node.
     pub fn bone(&self) -> Option<usize> {
-        if let Some(Item::Bone(node)) = self.selected { Some(node) } else { None }
+        match self.selected {
+            Some(Item::Bone(node)) => Some(node),
+            Some(Item::Mesh(_)) | None => None,
+        }
     }
 
     pub fn is_hidden(&self, item: Item) -> bool {
@@ -43,14 +50,23 @@ impl Selection {
     pub fn set_hidden(&mut self, rig: &Rig, item: Item, is_hidden: bool) {
         match item {
             Item::Mesh(mesh) => self.hidden_meshes[mesh] = is_hidden,
-            Item::Bone(root) => rig.skeleton.subtree(root).iter().for_each(|&node| self.hidden_nodes[node] = is_hidden),
+            Item::Bone(root) => {
+                for &node in rig.skeleton.subtree(root) {
+                    self.hidden_nodes[node] = is_hidden;
+                }
+            }
         }
     }
 
+    /// Shows one mesh alone, or one bone and the nodes under it alone.
     pub fn isolate(&mut self, rig: &Rig, item: Item) {
-        self.hidden_meshes.fill(matches!(item, Item::Mesh(_)));
-        self.hidden_nodes.fill(matches!(item, Item::Bone(_)));
-        self.set_hidden(rig, item, false);
+        self.show_all();
+        match item {
+            Item::Mesh(_) => self.hidden_meshes.fill(true),
+            Item::Bone(_) => self.hidden_nodes.fill(true),
+        }
+        let is_hidden = false;
+        self.set_hidden(rig, item, is_hidden);
     }
 
     pub fn show_all(&mut self) {

@@ -1,20 +1,26 @@
 //! Every colour, and the look of the widgets. Hues are from the colour-blind-safe sets of Okabe
 //! and Ito and of Paul Tol, and the heat ramp follows viridis.
 
-use egui::{Color32, CornerRadius, FontId, Stroke, TextStyle, Theme, Visuals, vec2};
+use egui::style::ScrollStyle;
+use egui::{Color32, CornerRadius, FontId, Stroke, Style, TextStyle, Theme, Visuals, vec2};
 
+/// A colour written as 0xRRGGBB.
 const fn rgb(hex: u32) -> Color32 {
-    Color32::from_rgb((hex >> 16) as u8, (hex >> 8) as u8, hex as u8)
+    let [_, red, green, blue] = hex.to_be_bytes();
+    Color32::from_rgb(red, green, blue)
 }
 
-/// The colours that differ between the themes.
+/// The colours of scenes and plots, which differ between the themes.
 pub(crate) struct Colours {
+    /// Behind the 3D view.
     pub backdrop: Color32,
     pub grid: Color32,
     /// A body that is only the setting for something else.
     pub clay: Color32,
     pub cloth: Color32,
+    /// The strongest contrast with the backdrop.
     pub ink: Color32,
+    /// For what is shown only to compare with.
     pub faint: Color32,
     pub orange: Color32,
     pub blue: Color32,
@@ -54,6 +60,7 @@ const LIGHT: Colours = Colours {
     selected: rgb(0x5b2bd1),
 };
 
+/// The current theme's colours.
 pub(crate) fn colours(ctx: &egui::Context) -> &'static Colours {
     if ctx.theme() == Theme::Dark { &DARK } else { &LIGHT }
 }
@@ -74,50 +81,99 @@ pub(crate) const CATEGORIES: [Color32; 12] = [
     rgb(0xffc4b8),
 ];
 
-/// The heat ramp at a share from 0 to 1.
+/// The edges of a mesh that is not selected.
+pub(crate) const WIREFRAME: Color32 = Color32::from_black_alpha(90);
+
+/// The heat ramp at a share from 0 to 1. Other shares, NaN among them, take the colour of an end.
 pub(crate) fn heat(share: f32) -> Color32 {
     const STOPS: [Color32; 6] =
         [rgb(0x46246f), rgb(0x414487), rgb(0x2a788e), rgb(0x22a884), rgb(0x7ad151), rgb(0xfde725)];
-    let place = if share > 0.0 { share.min(1.0) * 5.0 } else { 0.0 };
-    let stop = (place as usize).min(4);
-    STOPS[stop].lerp_to_gamma(STOPS[stop + 1], place - stop as f32)
+    const STEP_COUNT: usize = STOPS.len() - 1;
+
+    let share = if share > 0.0 { share.min(1.0) } else { 0.0 };
+    let steps_along = share * STEP_COUNT as f32;
+    let step = (steps_along as usize).min(STEP_COUNT - 1);
+    STOPS[step].lerp_to_gamma(STOPS[step + 1], steps_along - step as f32)
 }
 
+/// The colours of egui's own widgets, which differ between the themes.
+struct WidgetColours {
+    panel: Color32,
+    /// Behind text boxes, cards and plots.
+    field: Color32,
+    button: Color32,
+    line: Color32,
+    text: Color32,
+    /// Behind what is selected or switched on.
+    accent: Color32,
+}
+
+const DARK_WIDGETS: WidgetColours = WidgetColours {
+    panel: rgb(0x181b20),
+    field: rgb(0x101216),
+    button: rgb(0x2c313a),
+    line: rgb(0x2f343d),
+    text: rgb(0xc9ced8),
+    accent: rgb(0x1f6396),
+};
+
+const LIGHT_WIDGETS: WidgetColours = WidgetColours {
+    panel: rgb(0xf7f8fa),
+    field: rgb(0xffffff),
+    button: rgb(0xe0e4ea),
+    line: rgb(0xd0d5dd),
+    text: rgb(0x2a303b),
+    accent: rgb(0xaed6f2),
+};
+
+/// Gives egui the look of both themes.
 pub(crate) fn install(ctx: &egui::Context) {
-    for (theme, colours, [panel, field, button, line, text, accent]) in [
-        (Theme::Dark, &DARK, [0x181b20, 0x101216, 0x2c313a, 0x2f343d, 0xc9ced8, 0x1f6396]),
-        (Theme::Light, &LIGHT, [0xf7f8fa, 0xffffff, 0xe0e4ea, 0xd0d5dd, 0x2a303b, 0xaed6f2]),
-    ] {
-        ctx.style_mut_of(theme, |style| {
-            let mut visuals = if theme == Theme::Dark { Visuals::dark() } else { Visuals::light() };
-            (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) = (rgb(panel), rgb(panel), rgb(field));
-            (visuals.warn_fg_color, visuals.error_fg_color, visuals.weak_text_color) =
-                (colours.orange, colours.red, Some(colours.faint));
-            (visuals.selection.bg_fill, visuals.selection.stroke, visuals.slider_trailing_fill) =
-                (rgb(accent), Stroke::new(1.0, colours.ink), true);
-            let widgets = &mut visuals.widgets;
-            (widgets.noninteractive.fg_stroke.color, widgets.inactive.fg_stroke.color) = (rgb(text), rgb(text));
-            (widgets.noninteractive.bg_stroke.color, widgets.inactive.bg_fill, widgets.inactive.weak_bg_fill) =
-                (rgb(line), rgb(button), rgb(button));
-            for state in [&mut widgets.inactive, &mut widgets.hovered, &mut widgets.active, &mut widgets.open] {
-                state.corner_radius = CornerRadius::same(4);
-            }
-            style.visuals = visuals;
-            (style.spacing.item_spacing, style.spacing.button_padding, style.spacing.interact_size.y) =
-                (vec2(6.0, 4.0), vec2(7.0, 2.0), 20.0);
-            style.spacing.scroll = egui::style::ScrollStyle {
-                floating_width: 4.0,
-                floating_allocated_width: 9.0,
-                bar_width: 7.0,
-                foreground_color: true,
-                dormant_handle_opacity: 0.35,
-                active_handle_opacity: 0.5,
-                ..egui::style::ScrollStyle::thin()
-            };
-            style.interaction.selectable_labels = false;
-            style.text_styles.insert(TextStyle::Small, FontId::proportional(11.0));
-        });
+    ctx.set_visuals_of(Theme::Dark, restyled(Visuals::dark(), &DARK, &DARK_WIDGETS));
+    ctx.set_visuals_of(Theme::Light, restyled(Visuals::light(), &LIGHT, &LIGHT_WIDGETS));
+    ctx.all_styles_mut(set_shared_style);
+}
+
+fn restyled(mut visuals: Visuals, colours: &Colours, widget_colours: &WidgetColours) -> Visuals {
+    visuals.panel_fill = widget_colours.panel;
+    visuals.window_fill = widget_colours.panel;
+    visuals.extreme_bg_color = widget_colours.field;
+
+    visuals.warn_fg_color = colours.orange;
+    visuals.error_fg_color = colours.red;
+    visuals.weak_text_color = Some(colours.faint);
+
+    visuals.selection.bg_fill = widget_colours.accent;
+    visuals.selection.stroke = Stroke::new(1.0, colours.ink);
+    visuals.slider_trailing_fill = true;
+
+    let widgets = &mut visuals.widgets;
+    widgets.noninteractive.fg_stroke.color = widget_colours.text;
+    widgets.noninteractive.bg_stroke.color = widget_colours.line;
+    widgets.inactive.fg_stroke.color = widget_colours.text;
+    widgets.inactive.bg_fill = widget_colours.button;
+    widgets.inactive.weak_bg_fill = widget_colours.button;
+    for state in [&mut widgets.inactive, &mut widgets.hovered, &mut widgets.active, &mut widgets.open] {
+        state.corner_radius = CornerRadius::same(4);
     }
+    visuals
+}
+
+/// Sets the sizes and behaviour that both themes share.
+fn set_shared_style(style: &mut Style) {
+    style.spacing.item_spacing = vec2(6.0, 4.0);
+    style.spacing.button_padding = vec2(7.0, 2.0);
+    style.spacing.interact_size.y = 20.0;
+    style.spacing.scroll = ScrollStyle {
+        floating_width: 4.0,
+        floating_allocated_width: 9.0,
+        bar_width: 7.0,
+        foreground_color: true,
+        dormant_handle_opacity: 0.35,
+        active_handle_opacity: 0.5,
+        ..ScrollStyle::thin()
+    };
+    style.interaction.selectable_labels = false;
+    style.text_styles.insert(TextStyle::Small, FontId::proportional(11.0));
 }
 
 pub(crate) fn set_light(ctx: &egui::Context, is_light: bool) {

@@ -1,13 +1,13 @@
 //! The 3D view that every view draws into.
 
 pub(super) mod camera;
-mod gpu_cache;
-mod guides;
+mod grid;
 pub(super) mod legend;
 mod pick;
 pub(super) mod renderer;
+mod skeleton;
 
-use egui::{Rect, Sense, Ui};
+use egui::{Color32, Pos2, Rect, RichText, Sense, Ui};
 
 use self::camera::Camera;
 pub(super) use self::pick::Pick;
@@ -15,9 +15,13 @@ use self::pick::{pick_bone, pick_surface};
 use self::renderer::Picture;
 use super::commands::Command;
 use super::context::Context;
+use super::scene::{Draw, Finish, LegendEntry, Scene};
 use super::selection::Item;
-use super::ui::widgets::named;
-use crate::app::scene::{Draw, Finish, Key, Scene};
+use super::ui::theme::WIREFRAME;
+use super::ui::widgets::with_accessible_name;
+
+/// Faint, so that the mesh shows between its edges.
+const SELECTED_WIREFRAME_OPACITY: f32 = 0.35;
 
 /// A click in the 3D view that was not on a bone.
 #[derive(Clone, Copy)]
@@ -26,6 +30,7 @@ pub(super) struct Click {
     pub surface: Option<Pick>,
 }
 
+/// What the 3D view adds to every view's scene.
 pub(super) struct Viewport {
     pub shows_skeleton: bool,
     pub shows_wireframe: bool,
@@ -44,100 +49,132 @@ impl Viewport {
         self.show_scene(ui, cx, camera, scene).map(|click| click.surface)
     }
 
-    /// Draws the scene. A click on a bone selects it, and any other click is returned.
-    pub fn show_scene(
-        &mut self,
-        ui: &mut Ui,
-        cx: &mut Context,
-        camera: &mut Camera,
-        mut scene: Scene,
-    ) -> Option<Click> {
+    /// Draws the scene over the rest of `ui`, and lets the pointer steer the camera.
+    /// A click on a bone selects it, and any other click is returned.
+    pub fn show_scene(&self, ui: &mut Ui, cx: &mut Context, camera: &mut Camera, mut scene: Scene) -> Option<Click> {
         #[allow(deprecated)]
         for (position, text, colour) in std::mem::take(&mut scene.labels) {
             scene.add_label(position, text, colour);
         }
-        let (rect, response) =
-            ui.allocate_exact_size(ui.available_size().max(egui::Vec2::splat(1.0)), Sense::CLICK | Sense::DRAG);
+        let size = ui.available_size().max(egui::Vec2::splat(1.0));
+        let (rect, response) = ui.allocate_exact_size(size, Sense::CLICK | Sense::DRAG);
         ui.ctx().accesskit_node_builder(response.id, |node| node.set_label("3D view"));
+
         camera.follow(scene.followed);
         camera.steer(ui, &response);
         if response.double_clicked() {
             cx.command(Command::FrameSubject);
         }
+
+        // Before the click, which must pass through hidden meshes.
         scene.draws.retain(|draw| draw.mesh.is_none_or(|mesh| !cx.selection.hidden_meshes[mesh]));
-        let shows_skeleton = self.shows_skeleton || cx.rig.meshes.is_empty();
-        let click = response.interact_pointer_pos().filter(|_| response.clicked()).and_then(|at| {
-            match pick_bone(cx, &scene, camera, rect, at).filter(|_| shows_skeleton) {
-                Some(bone) => {
-                    cx.selection.selected = Some(Item::Bone(bone));
-                    None
-                }
-                None => Some(Click { surface: pick_surface(cx, &scene, camera.eye(), camera.ray(rect, at)) }),
-            }
-        });
+        let click = match response.interact_pointer_pos() {
+            Some(pointer) if response.clicked() => self.click(cx, &scene, camera, rect, pointer),
+            _ => None,
+        };
 
         self.add_wireframes(&mut scene, cx);
-        guides::add_skeleton(&mut scene, cx, shows_skeleton);
+        skeleton::add_skeleton(&mut scene, cx, self.shows_all_bones(cx));
         if self.shows_grid {
-            guides::add_grid(&mut scene, cx, camera);
+            grid::add_grid(&mut scene, cx, camera);
         }
-        if let Some(failure) = renderer::FAILURE.get() {
-            scene.legend = vec![Key::Text(format!(
-                "The 3D view needs OpenGL 3.3 or ES 3.0. The figures and exports still work. {}",
-                failure.lines().next().unwrap_or_default()
-            ))];
-        }
-        let Scene { draws, marks, marks_on_top, point_labels, legend, .. } = scene;
-        ui.painter().rect_filled(rect, 0, cx.colours.backdrop);
-        ui.painter_at(rect).add(renderer::paint_callback(
-            rect,
-            Picture { camera: *camera, draws, marks, marks_on_top, hidden_nodes: cx.selection.hidden_nodes.clone() },
-        ));
-        legend::show_labels(ui, rect, &point_labels, camera.projector(rect));
-        legend::show_legend(ui, rect, &legend);
-        self.toolbar(ui, rect, cx);
+
+        paint(ui, rect, cx, camera, scene);
+        self.show_toolbar(ui, rect, cx);
         click
     }
 
+    /// A rig with no mesh has nothing else to show.
+    fn shows_all_bones(&self, cx: &Context) -> bool {
+        self.shows_skeleton || cx.rig.meshes.is_empty()
+    }
+
+    /// Selects the bone under the pointer if one is shown there, and otherwise gives the click.
+    fn click(&self, cx: &mut Context, scene: &Scene, camera: &Camera, rect: Rect, pointer: Pos2) -> Option<Click> {
+        if self.shows_all_bones(cx)
+            && let Some(bone) = pick_bone(cx, scene, camera.projector(rect), pointer)
+        {
+            cx.selection.selected = Some(Item::Bone(bone));
+            return None;
+        }
+
+        let direction = camera.direction_through(rect, pointer);
+        Some(Click { surface: pick_surface(cx, scene, camera.eye(), direction) })
+    }
+
     fn add_wireframes(&self, scene: &mut Scene, cx: &Context) {
-        let edges = |draw: &Draw| {
-            let is_selected = cx.selection.selected == Some(Item::Mesh(draw.mesh?));
-            let colour = if is_selected {
-                cx.colours.selected.gamma_multiply(0.35)
-            } else {
-                egui::Color32::from_black_alpha(90)
-            };
-            (is_selected || self.shows_wireframe).then(|| Draw {
-                colour,
-                finish: Finish::Edges,
-                vertex_colours: None,
-                texture: None,
-                ..draw.clone()
-            })
-        };
-        scene.draws.extend(scene.draws.iter().filter_map(edges).collect::<Vec<_>>());
+        let mut wireframes = Vec::new();
+        for draw in &scene.draws {
+            if let Some(colour) = self.wireframe_colour(draw, cx) {
+                let finish = Finish::Edges;
+                wireframes.push(Draw { colour, finish, vertex_colours: None, texture: None, ..draw.clone() });
+            }
+        }
+        scene.draws.extend(wireframes);
+
         if let Some(Item::Mesh(_)) = cx.selection.selected {
-            scene.legend.push(Key::Line(cx.colours.selected, "Selected mesh".into()));
+            scene.legend.push(LegendEntry::line(cx.colours.selected, "Selected mesh"));
         }
     }
 
-    fn toolbar(&self, ui: &mut Ui, rect: Rect, cx: &mut Context) {
-        let mut ui = ui.new_child(
-            egui::UiBuilder::new().max_rect(rect.shrink(8.0)).layout(egui::Layout::right_to_left(egui::Align::Min)),
-        );
-        let buttons = [
-            ("Whole rig", "Frame the whole rig (A)", false, Command::FrameRig),
-            ("Frame", "Frame the subject (F)", false, Command::FrameSubject),
-            ("Grid", "Show the ground grid (G)", self.shows_grid, Command::ToggleGrid),
-            ("Wire", "Show the wireframe (W)", self.shows_wireframe, Command::ToggleWireframe),
-            ("Skeleton", "Show the skeleton (B)", self.shows_skeleton, Command::ToggleSkeleton),
-        ];
-        (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.y, ui.spacing_mut().interact_size.y) =
-            (3.0, 3.0, 0.0);
-        for (label, name, is_on, command) in buttons {
-            if named(ui.add(egui::Button::new(egui::RichText::new(label).small()).selected(is_on)), name).clicked() {
-                cx.command(command);
-            }
+    /// The selected mesh always has a wireframe, and the rig's other meshes have one on request.
+    fn wireframe_colour(&self, draw: &Draw, cx: &Context) -> Option<Color32> {
+        let mesh = draw.mesh?;
+        if cx.selection.selected == Some(Item::Mesh(mesh)) {
+            Some(cx.colours.selected.gamma_multiply(SELECTED_WIREFRAME_OPACITY))
+        } else if self.shows_wireframe {
+            Some(WIREFRAME)
+        } else {
+            None
         }
     }
+
+    /// The buttons in the top right corner, from right to left.
+    fn show_toolbar(&self, ui: &mut Ui, rect: Rect, cx: &mut Context) {
+        let layout = egui::Layout::right_to_left(egui::Align::Min);
+        let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(rect.shrink(8.0)).layout(layout));
+        let spacing = ui.spacing_mut();
+        spacing.item_spacing.x = 3.0;
+        spacing.button_padding.y = 3.0;
+        spacing.interact_size.y = 0.0;
+
+        let action = |label: &str| egui::Button::new(RichText::new(label).small()).selected(false);
+        let switch = |label: &str, is_on: bool| action(label).selected(is_on);
+        let mut add = |button: egui::Button, name: &str, command: Command| {
+            if with_accessible_name(ui.add(button), name).clicked() {
+                cx.command(command);
+            }
+        };
+        add(action("Whole rig"), "Frame the whole rig (A)", Command::FrameRig);
+        add(action("Frame"), "Frame the subject (F)", Command::FrameSubject);
+        add(switch("Grid", self.shows_grid), "Show the ground grid (G)", Command::ToggleGrid);
+        add(switch("Wire", self.shows_wireframe), "Show the wireframe (W)", Command::ToggleWireframe);
+        add(switch("Skeleton", self.shows_skeleton), "Show the skeleton (B)", Command::ToggleSkeleton);
+    }
+}
+
+/// Paints the backdrop, the scene in 3D, and its labels and legend.
+fn paint(ui: &mut Ui, rect: Rect, cx: &Context, camera: &Camera, scene: Scene) {
+    let picture = Picture {
+        camera: *camera,
+        draws: scene.draws,
+        marks: scene.marks,
+        marks_on_top: scene.marks_on_top,
+        hidden_nodes: cx.selection.hidden_nodes.clone(),
+    };
+    ui.painter().rect_filled(rect, 0, cx.colours.backdrop);
+    ui.painter_at(rect).add(renderer::paint_callback(rect, picture));
+
+    legend::show_labels(ui, rect, &scene.point_labels, camera.projector(rect));
+    match renderer::failure() {
+        Some(failure) => legend::show_legend(ui, rect, &[failure_notice(failure)]),
+        None => legend::show_legend(ui, rect, &scene.legend),
+    }
+}
+
+fn failure_notice(failure: &str) -> LegendEntry {
+    let first_line = failure.lines().next().unwrap_or_default();
+    LegendEntry::text(format!(
+        "The 3D view needs OpenGL 3.3 or ES 3.0. The figures and exports still work. {first_line}"
+    ))
 }

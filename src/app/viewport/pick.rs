@@ -1,46 +1,91 @@
 //! What lies under the pointer.
 
-use egui::Rect;
+use egui::Pos2;
 use glam::Vec3;
 
-use super::camera::Camera;
 use crate::app::context::Context;
-use crate::app::scene::Scene;
+use crate::app::scene::{Draw, Scene};
 use crate::geometry::nearest::ray_meets_triangle;
 
-/// What a click met.
+/// In points. A click must be nearer than this to a bone to pick it.
+const BONE_PICK_RADIUS: f32 = 7.0;
+
+/// The place on a mesh that a click met.
 #[derive(Clone, Copy)]
 pub(in crate::app) struct Pick {
     pub mesh: usize,
     /// The nearest corner of the triangle, among the draw's own vertices.
     pub vertex: usize,
-    /// That vertex's heaviest bone.
+    /// That vertex's dominant bone.
     pub node: Option<usize>,
+    /// The draw's own [`Draw::tag`].
     pub tag: Option<usize>,
 }
 
-pub(super) fn pick_bone(cx: &Context, scene: &Scene, camera: &Camera, rect: Rect, at: egui::Pos2) -> Option<usize> {
-    const REACH_POINTS: f32 = 7.0;
-    let project = camera.projector(rect);
-    let distances = cx
-        .rig
-        .skeleton
-        .bones()
-        .filter(|&bone| !cx.selection.hidden_nodes[bone])
-        .filter_map(|bone| Some((bone, project(scene.pose.position(bone))?.distance(at))));
-    distances.filter(|&(_, distance)| distance < REACH_POINTS).min_by(|a, b| a.1.total_cmp(&b.1)).map(|(bone, _)| bone)
+/// The bone nearest the pointer on screen, of those that are near enough and not hidden.
+pub(super) fn pick_bone(
+    cx: &Context,
+    scene: &Scene,
+    project: impl Fn(Vec3) -> Option<Pos2>,
+    pointer: Pos2,
+) -> Option<usize> {
+    let mut nearest_bone = None;
+    let mut nearest_distance = BONE_PICK_RADIUS;
+    for bone in cx.rig.skeleton.bones() {
+        if cx.selection.hidden_nodes[bone] {
+            continue;
+        }
+        let Some(on_screen) = project(scene.pose.position(bone)) else {
+            continue;
+        };
+
+        let distance = on_screen.distance(pointer);
+        if distance < nearest_distance {
+            nearest_bone = Some(bone);
+            nearest_distance = distance;
+        }
+    }
+    nearest_bone
 }
 
-pub(super) fn pick_surface(cx: &Context, scene: &Scene, eye: Vec3, ray: Vec3) -> Option<Pick> {
-    let triangles = scene.draws.iter().filter(|draw| draw.mesh.is_some()).flat_map(|draw| {
-        draw.surface.triangles[draw.triangle_range.clone()].iter().map(move |&corners| (draw, corners))
-    });
-    let hits = triangles.filter_map(|(draw, corners)| {
-        let distance = ray_meets_triangle(eye, ray, corners.map(|vertex| draw.world_position(vertex)))?;
-        let away = |&vertex: &u32| draw.world_position(vertex).distance(eye + ray * distance);
-        let vertex = corners.into_iter().min_by(|a, b| away(a).total_cmp(&away(b)))?;
-        let pick = Pick { mesh: draw.mesh?, vertex: vertex as usize, node: draw.dominant_node(vertex), tag: draw.tag };
-        pick.node.is_none_or(|node| !cx.selection.hidden_nodes[node]).then_some((distance, pick))
-    });
-    hits.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, pick)| pick)
+/// Where a ray meets a triangle.
+struct Hit {
+    /// Along the ray, in multiples of its direction.
+    distance: f32,
+    /// The triangle's nearest corner.
+    vertex: u32,
+}
+
+/// The first place where a ray meets one of the rig's meshes. It passes through the vertices of hidden bones.
+pub(super) fn pick_surface(cx: &Context, scene: &Scene, eye: Vec3, direction: Vec3) -> Option<Pick> {
+    let mut nearest_pick = None;
+    let mut nearest_distance = f32::INFINITY;
+    for draw in &scene.draws {
+        let Some(mesh) = draw.mesh else {
+            continue;
+        };
+        for &corners in &draw.surface.triangles[draw.triangle_range.clone()] {
+            let Some(hit) = hit_triangle(draw, corners, eye, direction) else {
+                continue;
+            };
+
+            let node = draw.dominant_node(hit.vertex);
+            let is_hidden = node.is_some_and(|node| cx.selection.hidden_nodes[node]);
+            if !is_hidden && hit.distance < nearest_distance {
+                nearest_pick = Some(Pick { mesh, vertex: hit.vertex as usize, node, tag: draw.tag });
+                nearest_distance = hit.distance;
+            }
+        }
+    }
+    nearest_pick
+}
+
+fn hit_triangle(draw: &Draw, corners: [u32; 3], eye: Vec3, direction: Vec3) -> Option<Hit> {
+    let triangle = corners.map(|vertex| draw.world_position(vertex));
+    let distance = ray_meets_triangle(eye, direction, triangle)?;
+
+    let point = eye + direction * distance;
+    let corner_distances = triangle.map(|corner| corner.distance(point));
+    let nearest_corner = (0..3).min_by(|&a, &b| corner_distances[a].total_cmp(&corner_distances[b]))?;
+    Some(Hit { distance, vertex: corners[nearest_corner] })
 }

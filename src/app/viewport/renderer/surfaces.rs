@@ -1,0 +1,175 @@
+//! Draws surfaces with `surface.glsl`, which skins them.
+
+use glam::Vec3;
+use three_d::context::{HasContext, LINES, UNSIGNED_INT};
+use three_d::{DepthTest, ElementBuffer, Program, RenderStates, Texture2D};
+
+use super::list_texture::{Texel, upload_list};
+use super::pass::{Pass, Picture, to_three_d, translucent};
+use super::programs::{GlResult, Programs};
+use super::surface_buffers::{SurfaceBuffers, SurfaceCache};
+use crate::app::scene::{Draw, Finish};
+
+/// Opaque surfaces come first, since the others are blended over them.
+const FINISHES_IN_DRAWING_ORDER: [Finish; 4] = [Finish::Lit, Finish::Flat, Finish::SeeThrough, Finish::Edges];
+
+/// In the camera's space: the light is behind the eye, above it and to its left.
+const TO_LIGHT: Vec3 = Vec3::new(-0.45, 0.6, 0.66);
+/// How much of the lighting shows on a surface whose finish is [`Finish::Flat`].
+const FLAT_LIGHTING_SHARE: f32 = 0.6;
+/// Edges are lifted by no more than this share of the camera's distance, so that they stay in front of it.
+const MOST_LIFT_SHARE: f32 = 0.3;
+
+const BYTES_PER_INDEX: u32 = size_of::<u32>() as u32;
+const CORNERS_PER_TRIANGLE: u32 = 3;
+const LINE_ENDS_PER_TRIANGLE: u32 = 6;
+
+pub(super) struct SurfaceRenderer {
+    programs: Programs,
+    cache: SurfaceCache,
+}
+
+/// The palettes of all of a picture's draws, end to end in one list.
+struct Palettes {
+    texture: Texture2D,
+    /// By draw: the index of its first entry.
+    starts: Vec<usize>,
+}
+
+impl SurfaceRenderer {
+    pub fn new() -> Self {
+        Self { programs: Programs::new(include_str!("surface.glsl")), cache: SurfaceCache::default() }
+    }
+
+    pub fn draw(&mut self, pass: &Pass) -> GlResult<()> {
+        let palettes = upload_palettes(pass);
+        for finish in FINISHES_IN_DRAWING_ORDER {
+            for (draw, &palette_start) in pass.picture.draws.iter().zip(&palettes.starts) {
+                if draw.finish == finish && !draw.triangle_range.is_empty() {
+                    self.draw_one(pass, draw, &palettes.texture, palette_start)?;
+                }
+            }
+        }
+        self.cache.drop_unused();
+        Ok(())
+    }
+
+    fn draw_one(&mut self, pass: &Pass, draw: &Draw, palettes: &Texture2D, palette_start: usize) -> GlResult<()> {
+        debug_assert!(draw.triangle_range.end <= draw.surface.triangles.len());
+        // Everything is uploaded before anything is bound, since an upload rebinds the active texture.
+        let buffers = self.cache.buffers(pass.context, draw);
+        let program = self.programs.get(pass.context, shader_defines(pass.picture, draw))?;
+
+        program.use_texture("palettes", palettes);
+        program.use_uniform("paletteStart", palette_start as i32);
+        bind_camera_and_colour(program, pass, draw);
+        bind_buffers(program, &buffers);
+
+        match draw.finish {
+            Finish::Lit | Finish::Flat => {
+                draw_triangles(program, pass, draw, &buffers.indices, RenderStates::default())
+            }
+            Finish::SeeThrough => draw_triangles(program, pass, draw, &buffers.indices, translucent(DepthTest::Less)),
+            Finish::Edges => draw_edges(program, pass, draw, &buffers.indices),
+        }
+        Ok(())
+    }
+}
+
+/// Four texels to an entry: three rows of its matrix, and whether its bone is hidden.
+fn upload_palettes(pass: &Pass) -> Palettes {
+    let Picture { draws, hidden_nodes, .. } = pass.picture;
+    let mut texels: Vec<Texel> = Vec::new();
+    let mut starts = Vec::with_capacity(draws.len());
+    let mut entry_count = 0;
+
+    for draw in draws {
+        starts.push(entry_count);
+        entry_count += draw.palette.len();
+        for (joint, matrix) in draw.palette.iter().enumerate() {
+            let is_hidden = draw.palette_nodes.get(joint).is_some_and(|&node| hidden_nodes[node]);
+            texels.push(matrix.row(0).into());
+            texels.push(matrix.row(1).into());
+            texels.push(matrix.row(2).into());
+            texels.push([f32::from(is_hidden); 4]);
+        }
+    }
+    Palettes { texture: upload_list(pass.context, texels), starts }
+}
+
+/// Picks the variant of the shader that does no more than this draw needs.
+fn shader_defines(picture: &Picture, draw: &Draw) -> Vec<&'static str> {
+    let mut defines = Vec::new();
+    if draw.surface.influences.is_some() {
+        defines.push("SKINNED");
+    }
+    if draw.vertex_colours.is_some() {
+        defines.push("PAINTED");
+    }
+    if draw.texture.is_some() {
+        defines.push("TEXTURED");
+    }
+    if draw.palette_nodes.iter().any(|&node| picture.hidden_nodes[node]) {
+        defines.push("HAS_HIDDEN_BONES");
+    }
+    match draw.finish {
+        Finish::Lit | Finish::Flat => {}
+        Finish::SeeThrough => defines.push("SEE_THROUGH"),
+        Finish::Edges => defines.push("EDGES"),
+    }
+    defines
+}
+
+fn bind_camera_and_colour(program: &Program, pass: &Pass, draw: &Draw) {
+    let camera = &pass.picture.camera;
+    let colour = draw.colour.to_srgba_unmultiplied().map(|channel| f32::from(channel) / 255.0);
+    let lighting_share = if draw.finish == Finish::Flat { FLAT_LIGHTING_SHARE } else { 1.0 };
+    let lift = draw.lift.min(MOST_LIFT_SHARE * camera.distance);
+
+    program.use_uniform("clipFromWorld", pass.clip_from_world);
+    program.use_uniform("colour", three_d::Vec4::from(colour));
+    // The driver drops the uniforms that a variant does not read.
+    program.use_uniform_if_required("eye", pass.eye);
+    program.use_uniform_if_required("toLight", to_three_d(camera.orientation() * TO_LIGHT));
+    program.use_uniform_if_required("lightingShare", lighting_share);
+    program.use_uniform_if_required("lift", lift);
+}
+
+fn bind_buffers(program: &Program, buffers: &SurfaceBuffers) {
+    program.use_vertex_attribute("position", &buffers.positions);
+    if program.requires_attribute("normal") {
+        program.use_vertex_attribute("normal", &buffers.normals);
+    }
+    if let Some(influences) = &buffers.influences {
+        program.use_texture("influences", &influences.texture);
+        program.use_uniform("texelsPerVertex", influences.texels_per_vertex as i32);
+    }
+    if let Some(colours) = &buffers.vertex_colours {
+        program.use_vertex_attribute("paint", colours);
+    }
+    if let Some(texture) = &buffers.texture {
+        program.use_texture("image", &texture.image);
+        program.use_vertex_attribute("uv", &texture.uvs);
+        program.use_uniform("alphaCutoff", texture.alpha_cutoff);
+    }
+}
+
+fn draw_triangles(program: &Program, pass: &Pass, draw: &Draw, indices: &ElementBuffer<u32>, states: RenderStates) {
+    let first_index = CORNERS_PER_TRIANGLE * draw.triangle_range.start as u32;
+    let index_count = CORNERS_PER_TRIANGLE * draw.triangle_range.len() as u32;
+    let byte_offset = BYTES_PER_INDEX * first_index;
+    program.draw_subset_of_elements(states, pass.viewport, indices, byte_offset, index_count);
+}
+
+fn draw_edges(program: &Program, pass: &Pass, draw: &Draw, indices: &ElementBuffer<u32>) {
+    let first_index = LINE_ENDS_PER_TRIANGLE * draw.triangle_range.start as u32;
+    // A whole surface has fewer indices than this, since its shared edges are listed once.
+    let most_indices = LINE_ENDS_PER_TRIANGLE * draw.triangle_range.len() as u32;
+    let index_count = most_indices.min(indices.count().saturating_sub(first_index));
+    let byte_offset = BYTES_PER_INDEX * first_index;
+
+    program.draw_elements_with(translucent(DepthTest::LessOrEqual), pass.viewport, indices, || {
+        // SAFETY: three-d has bound the buffer, and the range lies within it.
+        unsafe { pass.context.draw_elements(LINES, index_count as i32, UNSIGNED_INT, byte_offset as i32) }
+    });
+}
