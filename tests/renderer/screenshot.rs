@@ -1,0 +1,132 @@
+//! A screenshot of a board, read by the board's own coordinates.
+
+use std::process::Command;
+
+use glam::{Mat3, Vec2, Vec3, vec2};
+use image::{Rgb, RgbImage};
+
+use crate::board::{Board, CORNER_SIGNS, MARKERS};
+
+/// Behind the 3D view in the dark theme, in sRGB out of 255.
+pub const BACKDROP: Vec3 = Vec3::new(32.0, 36.0, 43.0);
+/// Every surface and bone has a channel over this. The backdrop and the grid have none.
+const DRAWN_THRESHOLD: f32 = 100.0;
+/// In pixels. A whole marker lies this near its outer corner, and nothing else does.
+const MARKER_REACH: f32 = 32.0;
+
+pub struct Screenshot {
+    /// The middle of the 3D view.
+    image: RgbImage,
+    /// A projective map, of points that are extended by 1.
+    pixel_from_board: Mat3,
+}
+
+impl Screenshot {
+    /// Runs the program on the board, in this view.
+    pub fn of(board: &Board, view: &str) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let output = folder.path().join("screenshot.png");
+        let status = Command::new(env!("CARGO_BIN_EXE_rigscope"))
+            .env("WINIT_X11_SCALE_FACTOR", "1")
+            .arg("screenshot")
+            .arg(board.write(folder.path()))
+            .args(["--view", view, "--size", "1600", "900", "-o"])
+            .arg(&output)
+            .status()
+            .unwrap();
+        assert!(status.success());
+
+        let image = middle_of_3d_view(&image::open(output).unwrap().into_rgb8());
+        let pixel_from_board = projective_frame(find_markers(&image)) * projective_frame(MARKERS).inverse();
+        Self { image, pixel_from_board }
+    }
+
+    /// The colour that a point of the board is drawn in, in sRGB out of 255.
+    pub fn colour_at(&self, point: Vec2) -> Vec3 {
+        self.colour_of_pixel(self.pixel_of(point))
+    }
+
+    /// The most of each channel, at a point of the board and in the pixels above and below it.
+    pub fn brightest_near(&self, point: Vec2) -> Vec3 {
+        let pixel = self.pixel_of(point);
+        let above = self.colour_of_pixel(pixel - Vec2::Y);
+        let below = self.colour_of_pixel(pixel + Vec2::Y);
+        self.colour_of_pixel(pixel).max(above).max(below)
+    }
+
+    /// Whether a surface or a bone covers a point of the board.
+    pub fn is_drawn_at(&self, point: Vec2) -> bool {
+        is_drawn(self.colour_at(point))
+    }
+
+    fn pixel_of(&self, point: Vec2) -> Vec2 {
+        let projected = self.pixel_from_board * point.extend(1.0);
+        projected.truncate() / projected.z
+    }
+
+    fn colour_of_pixel(&self, pixel: Vec2) -> Vec3 {
+        colour_of(self.image.get_pixel(pixel.x as u32, pixel.y as u32))
+    }
+}
+
+fn colour_of(Rgb(channels): &Rgb<u8>) -> Vec3 {
+    Vec3::from(channels.map(f32::from))
+}
+
+fn is_drawn(colour: Vec3) -> bool {
+    colour.max_element() > DRAWN_THRESHOLD
+}
+
+/// The 3D view's whole height, and the middle two fifths of its width, which are clear of its legend and buttons.
+fn middle_of_3d_view(window: &RgbImage) -> RgbImage {
+    /// The edges of text elsewhere have the backdrop's colour by chance, but never this many in a line.
+    const LEAST_BACKDROP_PIXELS: usize = 200;
+    let mut backdrop_by_column = vec![0; window.width() as usize];
+    let mut backdrop_by_row = vec![0; window.height() as usize];
+    for (x, y, pixel) in window.enumerate_pixels() {
+        if colour_of(pixel) == BACKDROP {
+            backdrop_by_column[x as usize] += 1;
+            backdrop_by_row[y as usize] += 1;
+        }
+    }
+
+    let is_in_view = |&count: &usize| count >= LEAST_BACKDROP_PIXELS;
+    let left = backdrop_by_column.iter().position(is_in_view).unwrap() as u32;
+    let right = backdrop_by_column.iter().rposition(is_in_view).unwrap() as u32;
+    let top = backdrop_by_row.iter().position(is_in_view).unwrap() as u32;
+    let bottom = backdrop_by_row.iter().rposition(is_in_view).unwrap() as u32;
+
+    let view_width = right - left;
+    image::imageops::crop_imm(window, left + view_width * 3 / 10, top, view_width * 2 / 5, bottom - top).to_image()
+}
+
+/// The centres of the markers, in pixels and in the order of [`MARKERS`].
+fn find_markers(image: &RgbImage) -> [Vec2; 4] {
+    let mut drawn = Vec::new();
+    for (x, y, pixel) in image.enumerate_pixels() {
+        if is_drawn(colour_of(pixel)) {
+            drawn.push(vec2(x as f32 + 0.5, y as f32 + 0.5));
+        }
+    }
+
+    CORNER_SIGNS.map(|signs| {
+        // An image's y runs down.
+        let outward = vec2(signs.x, -signs.y);
+        outermost_marker(&drawn, outward)
+    })
+}
+
+/// The centre of the patch of drawn pixels that lies farthest in a direction.
+fn outermost_marker(drawn: &[Vec2], outward: Vec2) -> Vec2 {
+    let outermost = drawn.iter().max_by(|a, b| a.dot(outward).total_cmp(&b.dot(outward))).expect("nothing is drawn");
+    let marker: Vec<Vec2> = drawn.iter().copied().filter(|pixel| pixel.distance(*outermost) < MARKER_REACH).collect();
+    marker.iter().sum::<Vec2>() / marker.len() as f32
+}
+
+/// The projective map that takes X, Y, Z and their sum to these four points.
+fn projective_frame(points: [Vec2; 4]) -> Mat3 {
+    let [a, b, c, d] = points.map(|point| point.extend(1.0));
+    let first_three = Mat3::from_cols(a, b, c);
+    let scales = first_three.inverse() * d;
+    first_three * Mat3::from_diagonal(scales)
+}
