@@ -179,17 +179,3 @@ fn shrunk_to_fit(image: RgbaImage) -> RgbaImage {
     }
     image::imageops::thumbnail(&image, width.min(LONGEST_TEXTURE_SIDE), height.min(LONGEST_TEXTURE_SIDE))
 }
-
-// Old names, to be deleted once nothing uses them.
-#[allow(dead_code)]
-impl Document {
-    #[deprecated(note = "use draw_in_colour")]
-    pub fn plain(&self, index: usize, pose: &Pose, colour: Color32) -> Draw {
-        self.draw_in_colour(index, pose, colour)
-    }
-
-    #[deprecated(note = "use draw_with_material")]
-    pub fn dressed(&self, index: usize, pose: &Pose) -> Draw {
-        self.draw_with_material(index, pose)
-    }
-}

@@ -233,29 +233,6 @@ impl LegendEntry {
     }
 }
 
-#[deprecated(note = "use LegendEntry::point, line, fill, heat and text, which take &str or String")]
-pub(crate) type Key = LegendEntry;
-
-// Old names, to be deleted with `Key`.
-#[allow(non_snake_case, dead_code)]
-impl LegendEntry {
-    pub fn Point(shape: Shape, colour: Color32, text: String) -> Self {
-        Self::point(shape, colour, text)
-    }
-    pub fn Line(colour: Color32, text: String) -> Self {
-        Self::line(colour, text)
-    }
-    pub fn Fill(colour: Color32, text: String) -> Self {
-        Self::fill(colour, text)
-    }
-    pub fn Heat(title: String, top_label: String) -> Self {
-        Self::heat(title, top_label)
-    }
-    pub fn Text(text: String) -> Self {
-        Self::text(text)
-    }
-}
-
 /// Text beside a point of the scene.
 pub(crate) struct Label {
     pub position: Vec3,
@@ -271,9 +248,7 @@ pub(crate) struct Scene {
     /// Hidden by what is in front of them.
     pub marks: Vec<Mark>,
     pub marks_on_top: Vec<Mark>,
-    #[deprecated(note = "use scene.add_label(position, text, colour)")]
-    pub labels: Vec<(Vec3, String, Color32)>,
-    pub point_labels: Vec<Label>,
+    pub labels: Vec<Label>,
     pub legend: Vec<LegendEntry>,
     /// Drawn even when the skeleton is not.
     pub highlighted_nodes: Vec<usize>,
@@ -284,7 +259,6 @@ pub(crate) struct Scene {
 }
 
 impl Scene {
-    #[allow(deprecated)]
     pub fn new(pose: &Arc<Pose>) -> Self {
         Self {
             pose: Arc::clone(pose),
@@ -292,7 +266,6 @@ impl Scene {
             marks: Vec::new(),
             marks_on_top: Vec::new(),
             labels: Vec::new(),
-            point_labels: Vec::new(),
             legend: Vec::new(),
             highlighted_nodes: Vec::new(),
             ground: None,
@@ -302,6 +275,6 @@ impl Scene {
 
     /// A label is left out where it would overlap one that was added before it.
     pub fn add_label(&mut self, position: Vec3, text: impl Into<String>, colour: Color32) {
-        self.point_labels.push(Label { position, text: text.into(), colour });
+        self.labels.push(Label { position, text: text.into(), colour });
     }
 }

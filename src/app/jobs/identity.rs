@@ -4,15 +4,17 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 /// A shared value that equals another only if both are the very same allocation.
-pub(in crate::app) struct ByIdentity<T>(pub Arc<T>);
+pub(in crate::app) struct ByIdentity<T> {
+    shared: Arc<T>,
+}
 
 impl<T> ByIdentity<T> {
     pub fn of(shared: &Arc<T>) -> Self {
-        Self(Arc::clone(shared))
+        Self { shared: Arc::clone(shared) }
     }
 
     pub fn shared(&self) -> &Arc<T> {
-        &self.0
+        &self.shared
     }
 }
 

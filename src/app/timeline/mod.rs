@@ -23,10 +23,6 @@ pub(super) enum Motion {
 }
 
 impl Motion {
-    #[deprecated(note = "use Motion::BuiltInStep")]
-    #[allow(non_upper_case_globals)]
-    pub const HeelToToe: Self = Self::BuiltInStep;
-
     pub fn clip_index(self) -> Option<usize> {
         match self {
             Self::Clip(index) => Some(index),
@@ -72,15 +68,13 @@ pub(super) struct Timeline {
     pub motion: Motion,
     pub seconds: f32,
     pub is_playing: bool,
-    #[deprecated(note = "use timeline.set_built_in_step(clip)")]
-    pub heel_to_toe: Option<Arc<Clip>>,
+    built_in_step: Option<Arc<Clip>>,
     /// Seconds of the clip to each real second.
     speed: f32,
     loops: bool,
     pose: Arc<Pose>,
 }
 
-#[allow(deprecated)]
 impl Timeline {
     /// Starts paused, on a walk if there is one.
     pub fn new(rig: &Arc<Rig>) -> Self {
@@ -89,7 +83,7 @@ impl Timeline {
             motion: Motion::first_shown(rig),
             seconds: 0.0,
             is_playing: false,
-            heel_to_toe: None,
+            built_in_step: None,
             speed: 1.0,
             loops: true,
             pose: Arc::new(rig.rest_pose()),
@@ -122,11 +116,11 @@ impl Timeline {
 
     /// Sets the clip that [`Motion::BuiltInStep`] plays.
     pub fn set_built_in_step(&mut self, clip: Arc<Clip>) {
-        self.heel_to_toe = Some(clip);
+        self.built_in_step = Some(clip);
     }
 
     fn clip(&self) -> Option<&Clip> {
-        self.motion.clip(&self.rig, self.heel_to_toe.as_deref())
+        self.motion.clip(&self.rig, self.built_in_step.as_deref())
     }
 
     fn span(&self) -> Span {

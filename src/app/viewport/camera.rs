@@ -35,10 +35,7 @@ pub(in crate::app) struct Focus {
     pub seen_from: Vec3,
 }
 
-#[deprecated(note = "use Focus")]
-pub(in crate::app) type Subject = Focus;
-
-/// It looks along its own -Z, at a target that it turns round.
+/// A camera that orbits a target, and looks at it along its own -Z.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(in crate::app) struct Camera {
     pub target: Vec3,

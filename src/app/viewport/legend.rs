@@ -18,11 +18,6 @@ const MOST_LABELS: usize = 400;
 /// In points, from a label's point to the corner of its text.
 const LABEL_OFFSET: egui::Vec2 = vec2(10.0, 7.0);
 
-#[deprecated(note = "use ui::widgets::heat_bar")]
-pub(in crate::app) fn heat_bar(ui: &mut Ui, width: f32, top_label: &str) {
-    widgets::heat_bar(ui, width, top_label);
-}
-
 /// Shows the legend in the viewport's top left corner.
 pub(super) fn show_legend(ui: &mut Ui, viewport: Rect, entries: &[LegendEntry]) {
     if entries.is_empty() {

@@ -2,7 +2,7 @@
 
 pub(super) mod camera;
 mod grid;
-pub(super) mod legend;
+mod legend;
 mod pick;
 pub(super) mod renderer;
 mod skeleton;
@@ -44,18 +44,9 @@ impl Default for Viewport {
 }
 
 impl Viewport {
-    #[deprecated(note = "use show_scene, which gives an Option<Click>")]
-    pub fn show(&mut self, ui: &mut Ui, cx: &mut Context, camera: &mut Camera, scene: Scene) -> Option<Option<Pick>> {
-        self.show_scene(ui, cx, camera, scene).map(|click| click.surface)
-    }
-
     /// Draws the scene over the rest of `ui`, and lets the pointer steer the camera.
     /// A click on a bone selects it, and any other click is returned.
     pub fn show_scene(&self, ui: &mut Ui, cx: &mut Context, camera: &mut Camera, mut scene: Scene) -> Option<Click> {
-        #[allow(deprecated)]
-        for (position, text, colour) in std::mem::take(&mut scene.labels) {
-            scene.add_label(position, text, colour);
-        }
         let size = ui.available_size().max(egui::Vec2::splat(1.0));
         let (rect, response) = ui.allocate_exact_size(size, Sense::CLICK | Sense::DRAG);
         ui.ctx().accesskit_node_builder(response.id, |node| node.set_label("3D view"));
@@ -165,7 +156,7 @@ fn paint(ui: &mut Ui, rect: Rect, cx: &Context, camera: &Camera, scene: Scene) {
     ui.painter().rect_filled(rect, 0, cx.colours.backdrop);
     ui.painter_at(rect).add(renderer::paint_callback(rect, picture));
 
-    legend::show_labels(ui, rect, &scene.point_labels, camera.projector(rect));
+    legend::show_labels(ui, rect, &scene.labels, camera.projector(rect));
     match renderer::failure() {
         Some(failure) => legend::show_legend(ui, rect, &[failure_notice(failure)]),
         None => legend::show_legend(ui, rect, &scene.legend),

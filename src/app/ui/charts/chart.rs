@@ -27,6 +27,7 @@ struct Shading {
     spans: Vec<RangeInclusive<f32>>,
 }
 
+/// What a chart shows. It is built anew in each frame.
 pub(crate) struct Chart {
     title: String,
     tooltip: &'static str,
@@ -117,7 +118,7 @@ impl Chart {
             ui.spacing_mut().item_spacing = egui::vec2(8.0, 0.0);
             ui.set_min_height(LEGEND_LINE_HEIGHT);
             for series in &self.series {
-                legend_entry(ui, series.name.as_str(), series.colour);
+                legend_entry(ui, &series.name, series.colour);
             }
             if let Some(shading) = &self.shading {
                 legend_entry(ui, shading.name, shading.colour.gamma_multiply(SHADING_SWATCH_OPACITY));

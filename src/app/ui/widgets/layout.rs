@@ -15,7 +15,7 @@ pub(crate) fn fill_panel(ui: &mut Ui, content: impl FnOnce(&mut Ui)) {
 }
 
 /// A label in the left column, then a control. The control is given the label's id, to be named by it.
-pub(crate) fn row<T>(ui: &mut Ui, label: &str, tooltip: &str, control: impl FnOnce(&mut Ui, egui::Id) -> T) -> T {
+pub(super) fn row<T>(ui: &mut Ui, label: &str, tooltip: &str, control: impl FnOnce(&mut Ui, egui::Id) -> T) -> T {
     let row = ui.horizontal(|ui| {
         let label_id = row_label(ui, label, tooltip);
         control(ui, label_id)
