@@ -4,8 +4,11 @@
 //! | Feature | Adds |
 //! |---|---|
 //! | none | [`sole`] binding and placement, and [`formats::SoleFile`]: what a game needs |
-//! | `tools` | The importers, the bakers and the command line |
+//! | `tools` | The importers, the bakers, the studies and the command line |
 //! | `gui` | The window |
+//!
+//! Each technique has a study that gives its figures and warnings: `sole::SoleStudy`,
+//! `sections::SectionStudy` and `cloth::ClothStudy`.
 //!
 //! World space is right-handed and Y-up, and matrices are named `world_from_bone`.
 
