@@ -35,21 +35,6 @@ pub struct Error {
 }
 
 impl Error {
-    #[deprecated(note = "add a variant to your area's enum in src/problem/, and use Error::from")]
-    pub(crate) fn new(kind: ErrorKind, cause: impl Into<String>, remedy: impl Into<String>) -> Self {
-        Self { problem: Box::new(Problem::Untyped), file: None, wording: Wording::new(kind, cause, remedy) }
-    }
-
-    #[deprecated(note = "add a variant to your area's enum in src/problem/, and use Error::from")]
-    pub(crate) fn broken(cause: impl Into<String>) -> Self {
-        Self { problem: Box::new(Problem::Untyped), file: None, wording: Wording::broken(cause) }
-    }
-
-    #[deprecated(note = "add a variant to your area's enum in src/problem/, and use Error::from")]
-    pub(crate) fn setting(cause: impl Into<String>, remedy: impl Into<String>) -> Self {
-        Self { problem: Box::new(Problem::Untyped), file: None, wording: Wording::setting(cause, remedy) }
-    }
-
     /// Names the file, unless one is named already.
     pub(crate) fn in_file(mut self, path: &Path) -> Self {
         if self.file.is_none() {

@@ -93,14 +93,6 @@ impl Glb {
         self.accessor(&bytes, UNSIGNED_INT, "SCALAR", indices.len())
     }
 
-    #[deprecated(note = "use add_clip(name, &[glb::Channel { node, path, times, values }])")]
-    #[allow(dead_code)]
-    pub fn clip(&mut self, name: &str, channels: &[(usize, &str, usize, usize)]) -> usize {
-        let channels: Vec<_> =
-            channels.iter().map(|&(node, path, times, values)| Channel { node, path, times, values }).collect();
-        self.add_clip(name, &channels)
-    }
-
     /// Adds a clip with linear interpolation.
     pub fn add_clip(&mut self, name: &str, channels: &[Channel]) -> usize {
         let mut targets = Vec::new();

@@ -19,9 +19,6 @@ mod view_kind;
 
 mod ui;
 
-#[cfg(test)]
-mod motion_tests;
-
 pub(crate) use shell::{FrameTimes, Script, TimedAction, run, screenshot};
 pub(crate) use view_kind::ViewKind;
 #[cfg(test)]

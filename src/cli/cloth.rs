@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use super::Outcome;
 use super::arguments::ClothArguments;
-use super::output::{Table, say, warn};
+use super::output::{say, warn};
+use super::table::Table;
 use crate::cloth::{ClipError, ClothSettings, ClothStudy};
 use crate::formats::cloth::{map_binary, map_json, sim_obj};
 use crate::formats::files;

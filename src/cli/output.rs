@@ -4,7 +4,6 @@
 use std::fmt::Display;
 use std::io::Write;
 
-pub(super) use super::table::Table;
 use crate::Error;
 use crate::formats::pretty_json;
 use crate::text::{is_unprintable, printable};

@@ -16,13 +16,13 @@ pub(super) fn run(arguments: &PoseArguments) -> Result<Outcome> {
     let file = arguments.load.open(&arguments.rig)?;
     let rig = file.rig();
 
-    let pose = match &arguments.moment.clip {
+    let pose = match &arguments.frame.clip {
         Some(name_or_index) => {
             let clip = &rig.clips[rig.find_clip(name_or_index)?];
-            rig.pose(clip, arguments.moment.time.unwrap_or(0.0))
+            rig.pose(clip, arguments.frame.time.unwrap_or(0.0))
         }
         None => {
-            if arguments.moment.time.is_some() {
+            if arguments.frame.time.is_some() {
                 warn(ProgramWarning::TimeWithoutClip);
             }
             rig.rest_pose()

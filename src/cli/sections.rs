@@ -2,7 +2,8 @@
 
 use super::Outcome;
 use super::arguments::SectionsArguments;
-use super::output::{Table, say, say_json, say_raw, warn};
+use super::output::{say, say_json, say_raw, warn};
+use super::table::Table;
 use crate::formats::tables::SectionTable;
 use crate::rig::Rig;
 use crate::sections::{SectionSettings, SectionStudy};
@@ -55,7 +56,7 @@ fn print_summary(rig: &Rig, study: &SectionStudy) {
     if let Some(cost) = study.influence_cost() {
         let vertices = counted(cost.changed_vertex_count(), "vertex");
         let worst = cost.worst();
-        let frame = rig.moment_name(worst.clip, worst.seconds);
+        let frame = rig.frame_name(worst.clip, worst.seconds);
         say(&format!("The influence limit changes {vertices}, by at most {:.3} mm, in {frame}.", worst.mm));
     }
 }

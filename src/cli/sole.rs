@@ -4,8 +4,9 @@ use serde::Serialize;
 
 use super::Outcome;
 use super::arguments::SoleArguments;
-use super::output::{self, Table};
+use super::output;
 use super::sole_batch::bake_all;
+use super::table::Table;
 use crate::Result;
 use crate::project::sole::{BakeOutcome, BakeTask, BatchPlan, BatchSettings};
 use crate::sole::{Foot, FootError, FootOverMaxError, Method, Side};

@@ -52,7 +52,7 @@ mod with_window {
     fn script_from(arguments: &ScreenshotArguments, rig: &Rig) -> Result<Script> {
         let view = ViewKind::from_label(&arguments.view);
         debug_assert!(view.is_some(), "--view takes only the tabs' labels");
-        let clip = match &arguments.moment.clip {
+        let clip = match &arguments.frame.clip {
             Some(reference) => Some(rig.find_clip(reference)?),
             None => None,
         };
@@ -63,7 +63,7 @@ mod with_window {
         Ok(Script {
             view: view.unwrap_or_default(),
             clip,
-            seconds: arguments.moment.time,
+            seconds: arguments.frame.time,
             window_size: egui::vec2(width, height),
             is_light_theme: arguments.light,
             cloth_vertex: arguments.vertex,

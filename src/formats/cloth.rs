@@ -8,22 +8,6 @@ use crate::cloth::{ClothStudy, MapEntry};
 use crate::geometry::surface::area_normals;
 use crate::xyz;
 
-#[deprecated(note = "use crate::cloth::ClothSettings")]
-pub(crate) type ClothSettings = crate::cloth::ClothSettings;
-
-#[cfg(test)]
-#[deprecated(note = "use project::cloth::study")]
-pub(crate) fn open_garment(
-    file: Option<&super::RigFile>,
-    settings: &crate::cloth::ClothSettings,
-    progress: &crate::Progress,
-) -> crate::Result<(crate::cloth::bake::garment::Garment, ())> {
-    use crate::cloth::bake::garment::{Garment, SimSource};
-    let render = crate::cloth::study::meshes::RigMesh::named(file.unwrap().rig(), &settings.render)?;
-    let proxy = SimSource::Proxy { vertex_count: settings.proxy_vertices };
-    Ok((Garment::new(&render.rig, render.merged, proxy, progress)?, ()))
-}
-
 const FORMAT_NAME: &str = "rigscope.cloth";
 const FORMAT_VERSION: u32 = 1;
 const ENTRY_BYTES: usize = 48;

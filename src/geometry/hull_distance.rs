@@ -28,9 +28,6 @@ pub(crate) struct Simplex {
     len: usize,
 }
 
-#[deprecated(note = "use Simplex, and Simplex::single in place of collecting one index")]
-pub(crate) type Witness = Simplex;
-
 impl Simplex {
     /// The simplex of one point.
     pub fn single(index: u32) -> Self {

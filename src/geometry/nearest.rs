@@ -27,12 +27,6 @@ pub(crate) fn nearest_on_triangle(point: Vec3, corners: [Vec3; 3]) -> Projection
     Projection { weights, distance: point.distance(place) }
 }
 
-#[deprecated(note = "use nearest_on_triangle")]
-pub(crate) fn project_on_triangle(point: Vec3, corners: [Vec3; 3]) -> (Vec3, f32) {
-    let projection = nearest_on_triangle(point, corners);
-    (projection.weights, projection.distance)
-}
-
 /// The weights of the corners at the place on a triangle nearest to `point`. They are never
 /// negative and sum to 1, for degenerate triangles too.
 pub(super) fn nearest_corner_weights(point: DVec3, [a, b, c]: [DVec3; 3]) -> DVec3 {
@@ -158,11 +152,6 @@ impl TriangleIndex {
 
         let (leaf, distance_squared) = self.tree.find_best(within_squared, to_box, to_leaf)?;
         Some(TriangleHit { triangle: self.leaves[leaf as usize].triangle, distance: distance_squared.sqrt() })
-    }
-
-    #[deprecated(note = "use nearest_triangle, or nearest_triangle_within")]
-    pub fn nearest(&self, point: Vec3, within: f32) -> Option<(usize, f32)> {
-        self.nearest_triangle_within(point, within).map(|hit| (hit.triangle, hit.distance))
     }
 
     /// The first triangle along a unit ray whose number `accept` allows, if it is nearer than `within`.

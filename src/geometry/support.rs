@@ -15,11 +15,6 @@ use rayon::prelude::*;
 use super::bounds::Bounds;
 use super::morton::POINTS_PER_THREAD;
 
-#[deprecated(note = "use geometry::morton_order")]
-pub(crate) fn morton_order(points: &[Vec3]) -> Vec<u32> {
-    super::morton_order(points)
-}
-
 /// The width of a SIMD vector, and so the number of a node's children.
 const LANES: usize = 4;
 

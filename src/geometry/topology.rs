@@ -4,13 +4,6 @@ use rustc_hash::FxHashMap;
 
 use super::union_find::{Labels, UnionFind};
 
-#[deprecated(note = "use geometry::Lists")]
-pub(crate) type Lists = super::Lists;
-#[deprecated(note = "use geometry::UnionFind")]
-pub(crate) type Groups = super::UnionFind;
-#[deprecated(note = "use geometry::Weld")]
-pub(crate) type Weld = super::Weld;
-
 /// Labels each vertex with its connected piece. A vertex that no triangle uses is a piece of its own.
 pub(crate) fn connected_pieces(vertex_count: usize, triangles: &[[u32; 3]]) -> Labels {
     let mut pieces = UnionFind::new(vertex_count);
@@ -19,12 +12,6 @@ pub(crate) fn connected_pieces(vertex_count: usize, triangles: &[[u32; 3]]) -> L
         pieces.join(a, c);
     }
     pieces.into_labels()
-}
-
-#[deprecated(note = "use connected_pieces")]
-pub(crate) fn pieces(vertex_count: usize, triangles: &[[u32; 3]]) -> (Vec<u32>, usize) {
-    let pieces = connected_pieces(vertex_count, triangles);
-    (pieces.label_of, pieces.count)
 }
 
 /// A triangle's edges, in winding order.

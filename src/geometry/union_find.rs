@@ -52,12 +52,6 @@ impl UnionFind {
         Labels { label_of, count }
     }
 
-    #[deprecated(note = "use into_labels")]
-    pub fn labels(self) -> (Vec<u32>, usize) {
-        let labels = self.into_labels();
-        (labels.label_of, labels.count)
-    }
-
     /// Halves the path on the way up, so that later searches are short.
     fn root(&mut self, mut item: u32) -> u32 {
         while self.parents[item as usize] != item {

@@ -79,8 +79,6 @@ pub enum Problem {
     /// The window or the command line itself.
     #[cfg(feature = "tools")]
     Program(ProgramProblem),
-    /// Transitional.
-    Untyped,
 }
 
 impl Problem {
@@ -105,7 +103,6 @@ impl Problem {
             Self::Cloth(problem) => problem.wording(),
             #[cfg(feature = "tools")]
             Self::Program(problem) => problem.wording(),
-            Self::Untyped => Wording::broken(""),
         }
     }
 }

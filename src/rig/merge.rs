@@ -2,9 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::Vec3;
-
-use super::{Influence, Mesh, Morph, Skin};
+use super::{Influence, Mesh, Morph, Skin, VertexOffset};
 
 /// Several primitives as one mesh, with their vertices in order. `None` if there are no parts.
 pub(crate) fn merge_meshes(parts: &[&Mesh]) -> Option<Mesh> {
@@ -69,10 +67,10 @@ fn append_skin(merged: &mut Mesh, part: &Mesh) {
     }
 }
 
-fn append_offsets(offsets: &mut Arc<[(u32, Vec3)]>, part_offsets: &[(u32, Vec3)], first_vertex: u32) {
+fn append_offsets(offsets: &mut Arc<[VertexOffset]>, part_offsets: &[VertexOffset], first_vertex: u32) {
     let mut joined = offsets.to_vec();
-    for &(vertex, offset) in part_offsets {
-        joined.push((first_vertex + vertex, offset));
+    for &VertexOffset { vertex, offset } in part_offsets {
+        joined.push(VertexOffset { vertex: first_vertex + vertex, offset });
     }
     *offsets = joined.into();
 }

@@ -36,12 +36,19 @@ impl Skin {
     }
 }
 
+/// What a morph target at full weight adds to one vertex's position or normal.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct VertexOffset {
+    pub vertex: u32,
+    pub offset: Vec3,
+}
+
 /// One morph target. Only the vertices that it changes are listed, in order.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Morph {
     pub default_weight: f32,
-    pub position_offsets: Arc<[(u32, Vec3)]>,
-    pub normal_offsets: Arc<[(u32, Vec3)]>,
+    pub position_offsets: Arc<[VertexOffset]>,
+    pub normal_offsets: Arc<[VertexOffset]>,
 }
 
 /// The vertices whose weights were repaired on loading.
@@ -148,7 +155,7 @@ impl Mesh {
         &self,
         at_default_weights: &'a [Vec3],
         pose: &Pose,
-        offsets_of: impl Fn(&Morph) -> &[(u32, Vec3)],
+        offsets_of: impl Fn(&Morph) -> &[VertexOffset],
     ) -> Cow<'a, [Vec3]> {
         let mut values = Cow::Borrowed(at_default_weights);
         let weights = pose.morph_weights_of(self.node).unwrap_or_default();
@@ -157,7 +164,7 @@ impl Mesh {
             if weight_change == 0.0 {
                 continue;
             }
-            for &(vertex, offset) in offsets_of(morph) {
+            for &VertexOffset { vertex, offset } in offsets_of(morph) {
                 values.to_mut()[vertex as usize] += offset * weight_change;
             }
         }
@@ -182,12 +189,6 @@ impl Mesh {
             return Cow::Owned(uv_tangents(&self.positions, normals, &self.triangles, &uv_at));
         }
         normals.iter().map(|&normal| steady_tangent(normal).extend(1.0)).collect()
-    }
-
-    #[deprecated(note = "use skinned_directions")]
-    pub(crate) fn posed_directions(&self, pose: &Pose) -> (Vec<Vec3>, Vec<Vec3>) {
-        let Directions { normals, tangents } = self.skinned_directions(pose);
-        (normals, tangents)
     }
 
     /// The normals and tangents in a pose. Tangents follow the blended matrix and normals its inverse

@@ -24,7 +24,7 @@ pub(crate) use influences::{Influence, Influences};
 pub(crate) use material::{Image, Material};
 pub(crate) use merge::merge_meshes;
 pub use mesh::Mesh;
-pub(crate) use mesh::{Morph, Skin, drawn_bounds, skin_point};
+pub(crate) use mesh::{Morph, Skin, VertexOffset, drawn_bounds, skin_point};
 pub use pose::Pose;
 pub(crate) use pose::Poser;
 pub use skeleton::Skeleton;
@@ -42,11 +42,18 @@ pub struct Rig {
     pub(crate) clips: Vec<Clip>,
     pub(crate) materials: Vec<Material>,
     pub(crate) images: Vec<Image>,
-    /// The left and right foot nodes, where the file has a humanoid map.
-    pub(crate) mapped_feet: [Option<usize>; 2],
+    /// The feet that the file's humanoid map names, where it has one.
+    pub(crate) mapped_feet: MappedFeet,
     /// Metres in one world unit. It scales figures and tolerances, never positions.
     pub(crate) metres_per_unit: f32,
     rest_bounds: OnceLock<Bounds>,
+}
+
+/// The node of each foot.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct MappedFeet {
+    pub left: Option<usize>,
+    pub right: Option<usize>,
 }
 
 impl Rig {
@@ -57,7 +64,7 @@ impl Rig {
             clips,
             materials: Vec::new(),
             images: Vec::new(),
-            mapped_feet: [None; 2],
+            mapped_feet: MappedFeet::default(),
             metres_per_unit: 1.0,
             rest_bounds: OnceLock::new(),
         }
@@ -130,11 +137,6 @@ impl Rig {
             Some(clip) => format!("{} at {seconds:.3} s", self.clips[clip].name),
             None => "the rest pose".to_owned(),
         }
-    }
-
-    #[deprecated(note = "use frame_name")]
-    pub(crate) fn moment_name(&self, clip: Option<usize>, seconds: f32) -> String {
-        self.frame_name(clip, seconds)
     }
 
     /// Empty where the mesh has no material.

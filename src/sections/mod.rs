@@ -42,21 +42,3 @@ pub(crate) mod study;
 pub use runtime::{Section, SectionBone, SectionedMesh, SectionedSkin};
 pub use settings::SectionSettings;
 pub use study::{FrameCost, InfluenceCost, SectionStudy};
-
-#[cfg(test)]
-#[deprecated(note = "delete the test that uses this: sections/study/comparison.rs has it")]
-pub(crate) struct Source;
-
-#[cfg(test)]
-#[allow(deprecated)]
-impl Source {
-    pub fn all(rig: &crate::rig::Rig, influence_limit: Option<usize>) -> bake::Baker<'_> {
-        bake::Baker::new(rig, influence_limit)
-    }
-}
-
-#[cfg(test)]
-pub(crate) mod comparison {
-    #[deprecated(note = "delete the test that uses this: sections/study/comparison.rs has it")]
-    pub(crate) type Comparison = super::study::Comparison;
-}

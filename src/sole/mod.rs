@@ -30,11 +30,10 @@ assert!(lowest.expect("the foot has points").y.abs() < 0.001);
 
 mod runtime;
 
-pub use runtime::bind::{BindProblem, BoundSole};
-pub use runtime::data::{
-    BlendedPoint, BonePoint, ClipContacts, Foot, FootError, Interval, Side, Sole, SoleBone, WeightedPoint,
+pub use runtime::{
+    BindProblem, BlendedPoint, BonePoint, BoundSole, ClipContacts, Foot, FootError, Ground, Interval, Leg, LegSolve,
+    Side, Sole, SoleBone, WeightedPoint,
 };
-pub use runtime::place::{Ground, Leg, LegSolve};
 
 #[cfg(feature = "tools")]
 pub(crate) mod bake;

@@ -38,8 +38,6 @@ pub enum Warning {
     Cloth(ClothWarning),
     /// The window or the command line itself.
     Program(ProgramWarning),
-    /// Transitional.
-    Untyped(String),
 }
 
 impl fmt::Display for Warning {
@@ -52,14 +50,7 @@ impl fmt::Display for Warning {
             Self::Sections(warning) => warning.fmt(out),
             Self::Cloth(warning) => warning.fmt(out),
             Self::Program(warning) => warning.fmt(out),
-            Self::Untyped(text) => text.fmt(out),
         }
-    }
-}
-
-impl From<String> for Warning {
-    fn from(text: String) -> Self {
-        Self::Untyped(text)
     }
 }
 

@@ -353,6 +353,31 @@ pub fn draco_tetrahedron() -> Glb {
 }
 
 #[test]
+fn a_draco_morph_target_has_the_decoded_offsets_whatever_its_accessor_states() {
+    let mut glb = draco_tetrahedron();
+    let unmorphed = rest_corners(&glb);
+    // The positions are their own target, and claim a sparse value far past their four vertices.
+    let index_view = glb.view(&[200]);
+    let value_view = glb.view(bytemuck::cast_slice(&TRIANGLE[1..2]));
+    glb.json["accessors"][0]["count"] = 255.into();
+    glb.json["accessors"][0]["sparse"] = json!({
+        "count": 1,
+        "indices": { "bufferView": index_view, "componentType": UNSIGNED_BYTE },
+        "values": { "bufferView": value_view },
+    });
+    primitive(&mut glb)["targets"] = json!([{ "POSITION": 0 }]);
+    glb.json["meshes"][0]["weights"] = json!([1.0]);
+
+    let morphed = rest_corners(&glb);
+
+    // No bone moves a vertex along x, so there the target exactly doubles it.
+    for (morphed, unmorphed) in morphed.iter().zip(&unmorphed) {
+        assert!((morphed.x - 2.0 * unmorphed.x).abs() < 1e-5, "{morphed} from {unmorphed}");
+    }
+    assert!(unmorphed.iter().any(|corner| corner.x > 0.9));
+}
+
+#[test]
 fn draco_is_decoded_with_its_skin() {
     let corners = rest_corners(&draco_tetrahedron());
 

@@ -55,7 +55,7 @@ impl LoadArguments {
 }
 
 #[derive(Args)]
-pub(crate) struct MomentArguments {
+pub(crate) struct FrameArguments {
     /// A clip's name, or its index from 0
     #[arg(long, value_name = "NAME|INDEX")]
     pub clip: Option<String>,

@@ -8,9 +8,9 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand};
 
 use self::common::within;
-pub(super) use self::common::{LoadArguments, MomentArguments};
+pub(super) use self::common::{FrameArguments, LoadArguments};
 pub(super) use self::sole::SoleArguments;
-use crate::formats::cloth::ClothSettings;
+use crate::cloth::ClothSettings;
 use crate::sections::SectionSettings;
 
 /// Inspect a rig's soles, skin sections and cloth, each with its measured error.
@@ -83,7 +83,7 @@ pub(super) struct PoseArguments {
     /// The rig's file
     pub rig: PathBuf,
     #[command(flatten)]
-    pub moment: MomentArguments,
+    pub frame: FrameArguments,
     /// Where to write the mesh [default: only print its counts and bounds]
     #[arg(short, long, value_name = "OUT.obj")]
     pub output: Option<PathBuf>,
@@ -149,7 +149,7 @@ pub(super) struct ScreenshotArguments {
     #[arg(long, default_value = "sole", value_parser = ["sole", "sections", "cloth", "rig"])]
     pub view: String,
     #[command(flatten)]
-    pub moment: MomentArguments,
+    pub frame: FrameArguments,
     /// The window's width and height, in points
     #[arg(long, num_args = 2, value_names = ["WIDTH", "HEIGHT"], default_values_t = [1440, 900])]
     #[arg(value_parser = within(480_u32..=8192))]

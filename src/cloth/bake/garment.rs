@@ -11,7 +11,7 @@ use super::sheet::{single_sided, without_back_faces};
 use crate::cloth::runtime::ClothMap;
 use crate::geometry::Weld;
 use crate::geometry::nearest::{TriangleIndex, nearest_on_triangle};
-use crate::rig::{Influence, Influences, Mesh, Morph, Pose, Rig};
+use crate::rig::{Influence, Influences, Mesh, Morph, Pose, Rig, VertexOffset};
 use crate::warning::ClothWarning;
 use crate::{Progress, Result, Warning};
 
@@ -236,11 +236,10 @@ impl Anchor {
 
 /// How far a morph target moves a vertex.
 fn vertex_offset(morph: &Morph, vertex: u32) -> Vec3 {
-    let Ok(found) = morph.position_offsets.binary_search_by_key(&vertex, |&(moved, _)| moved) else {
-        return Vec3::ZERO;
-    };
-    let (_, offset) = morph.position_offsets[found];
-    offset
+    match morph.position_offsets.binary_search_by_key(&vertex, |moved| moved.vertex) {
+        Ok(index) => morph.position_offsets[index].offset,
+        Err(_) => Vec3::ZERO,
+    }
 }
 
 /// The place on `surface` that is nearest to each point.
@@ -266,7 +265,7 @@ fn morphs_at(anchors: &[Anchor], source: &Mesh) -> Vec<Morph> {
         for (vertex, anchor) in anchors.iter().enumerate() {
             let offset = anchor.offset(morph);
             if offset != Vec3::ZERO {
-                offsets.push((vertex as u32, offset));
+                offsets.push(VertexOffset { vertex: vertex as u32, offset });
             }
         }
         morphs.push(Morph {

@@ -189,16 +189,3 @@ fn lower_edge_of_band(bounds: Bounds, band: f32) -> f32 {
     let size = bounds.size();
     bounds.max.y - band * size.y - SLACK * size.length()
 }
-
-#[cfg(test)]
-#[deprecated(note = "use ClothStudy::simulate")]
-pub(crate) fn simulate(
-    garment: &Garment,
-    clip: Option<&Clip>,
-    settings: &SimSettings,
-    is_garment: impl Fn(usize) -> bool,
-    progress: &Progress,
-) -> Result<Recording> {
-    let garment_meshes: Vec<usize> = (0..garment.rig.meshes.len()).filter(|&mesh| is_garment(mesh)).collect();
-    Recording::simulate(garment, &garment_meshes, clip, settings, progress)
-}

@@ -11,6 +11,7 @@ use super::elements::{Elements, Layout};
 use super::schema::item;
 use crate::formats::limits::{Budget, DECODED_BYTES};
 use crate::problem::GltfProblem;
+use crate::rig::VertexOffset;
 use crate::{Error, Result};
 
 /// A component takes this much once it is decoded, as an `f32` or a `u32`.
@@ -74,22 +75,28 @@ impl<'a> Accessors<'a> {
         Ok(vectors.iter().map(|&vector| V::from(vector)).collect())
     }
 
-    /// The vectors that are not zero, in order, each with its index. A face with hundreds of sparse morph targets
-    /// is never made dense.
-    pub fn nonzero_vectors(&self, index: usize) -> Result<Vec<(u32, Vec3)>> {
+    /// A morph target's offsets that are not zero, in order of vertex. A face with hundreds of sparse
+    /// targets is never made dense.
+    pub fn morph_offsets(&self, index: usize) -> Result<Vec<VertexOffset>> {
         let accessor = self.accessor(index)?;
         let layout = self.layout(index)?;
-        let mut vectors = match &accessor.sparse {
-            Some(sparse) if accessor.buffer_view.is_none() && layout.width() == 3 => {
+        let is_zero_unless_listed =
+            accessor.buffer_view.is_none() && !self.document.draco_accessors.contains_key(&index);
+
+        let mut offsets = match &accessor.sparse {
+            Some(sparse) if is_zero_unless_listed && layout.width() == 3 => {
                 let count = saturating_usize(accessor.count.0);
-                self.sparse_vectors(sparse, layout, count).map_err(|error| in_accessor(error, index))?
+                self.sparse_offsets(sparse, layout, count).map_err(|error| in_accessor(error, index))?
             }
-            _ => (0..).zip(self.vectors::<3, Vec3>(index)?).collect(),
+            _ => {
+                let vectors = self.vectors::<3, Vec3>(index)?;
+                vectors.into_iter().zip(0..).map(|(offset, vertex)| VertexOffset { vertex, offset }).collect()
+            }
         };
 
-        vectors.retain(|&(_, vector)| vector != Vec3::ZERO);
-        vectors.sort_by_key(|&(element, _)| element);
-        Ok(vectors)
+        offsets.retain(|moved| moved.offset != Vec3::ZERO);
+        offsets.sort_by_key(|moved| moved.vertex);
+        Ok(offsets)
     }
 
     fn accessor(&self, index: usize) -> Result<&'a Accessor> {
@@ -166,13 +173,13 @@ impl<'a> Accessors<'a> {
         Ok(Replacements { indices, values })
     }
 
-    /// Only the vectors that the sparse part lists, each with its index.
-    fn sparse_vectors(&self, sparse: &Sparse, layout: Layout, count: usize) -> Result<Vec<(u32, Vec3)>> {
+    /// Only the offsets that the sparse part lists.
+    fn sparse_offsets(&self, sparse: &Sparse, layout: Layout, count: usize) -> Result<Vec<VertexOffset>> {
         debug_assert_eq!(layout.width(), 3);
         let replacements = self.read_replacements(sparse, layout, count)?;
         let components = replacements.values.floats()?;
         let vectors = components.chunks(3).map(Vec3::from_slice);
-        Ok(replacements.indices.into_iter().zip(vectors).collect())
+        Ok(vectors.zip(replacements.indices).map(|(offset, vertex)| VertexOffset { vertex, offset }).collect())
     }
 }
 

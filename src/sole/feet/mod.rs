@@ -11,7 +11,7 @@ use self::body::Body;
 use self::names::side_in_name;
 use super::{Side, Subject};
 use crate::problem::SoleProblem;
-use crate::rig::Rig;
+use crate::rig::{MappedFeet, Rig};
 use crate::warning::SoleWarning;
 use crate::{Result, Warning};
 
@@ -96,7 +96,7 @@ pub(crate) fn choose_feet(rig: &Rig, subject: &Subject) -> Result<Feet> {
 }
 
 fn find_feet(rig: &Rig, body: &Body) -> Vec<FoundFoot> {
-    if let [Some(left), Some(right)] = rig.mapped_feet
+    if let MappedFeet { left: Some(left), right: Some(right) } = rig.mapped_feet
         && left != right
         && body.subtree_vertex_count[left] > 0
         && body.subtree_vertex_count[right] > 0

@@ -2,8 +2,7 @@
 
 use glam::{Mat4, Vec3};
 
-pub use super::bound::{BindProblem, BoundSole}; // TRANSITIONAL pub
-use super::bound::{BoundFoot, BoundInfluence};
+use super::bound::{BindProblem, BoundFoot, BoundInfluence, BoundSole};
 use super::data::{BlendedPoint, Foot, Sole, SoleBone};
 use super::path::NodeTree;
 use super::rigid_points::RigidPoints;

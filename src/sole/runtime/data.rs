@@ -205,11 +205,6 @@ impl Foot {
         RIGID_POINT_BYTES * self.rigid_points().count() + INFLUENCE_BYTES * self.influences().count()
     }
 
-    #[deprecated(note = "use defect(), which is typed")]
-    pub(crate) fn fault(&self) -> Option<String> {
-        self.defect().map(|defect| defect.to_string())
-    }
-
     /// What makes this foot unusable, if anything does.
     pub(crate) fn defect(&self) -> Option<FootDefect> {
         let bone_count = self.bones.len();

@@ -1,11 +1,11 @@
 //! What a game links: a baked sole, bound to a skeleton, and the placing of feet with it.
 
-pub(super) mod bind;
+mod bind;
 mod bound;
-pub(super) mod data;
+mod data;
 mod leg;
 pub(super) mod path;
-pub(super) mod place;
+mod place;
 mod rigid_points;
 
 pub use bound::{BindProblem, BoundSole};

@@ -6,12 +6,6 @@ pub(crate) struct NodeTree<'a> {
     parents: Vec<Option<usize>>,
 }
 
-#[cfg(feature = "tools")]
-#[deprecated(note = "use NodeTree::new(names_and_parents).path_of(node)")]
-pub(crate) fn path_of(nodes: &[(&str, Option<usize>)], node: usize) -> String {
-    NodeTree::new(nodes.iter().copied()).path_of(node)
-}
-
 impl<'a> NodeTree<'a> {
     pub fn new(names_and_parents: impl IntoIterator<Item = (&'a str, Option<usize>)>) -> Self {
         let (names, parents) = names_and_parents.into_iter().unzip();

@@ -3,7 +3,7 @@
 use glam::{Mat4, Vec3};
 
 use super::bound::BoundSole;
-pub use super::leg::Leg; // TRANSITIONAL pub
+use super::leg::Leg;
 
 /// A ground whose normal has less of `up` in it than this is a wall.
 const LEAST_UPWARD_COSINE: f32 = 1e-3;

@@ -158,7 +158,7 @@ mod tests {
     fn an_uphill_slope_buries_the_toe() {
         let study = test_leg::study_at_rest();
         let foot = study.baked_foot(0).unwrap();
-        let uphill = Stance { pitch: 30.0, ..Stance::default() };
+        let uphill = Stance { pitch_degrees: 30.0, ..Stance::default() };
 
         let heights = heights_through_clip(foot, None, None, &uphill, &Progress::default()).unwrap();
 

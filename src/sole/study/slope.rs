@@ -25,14 +25,6 @@ pub(crate) enum PlaceBy {
     AnkleOffset,
 }
 
-#[deprecated(note = "use PlaceBy")]
-#[cfg(test)]
-pub(crate) type Gauge = PlaceBy;
-
-#[deprecated(note = "use FootPlacer")]
-#[cfg(test)]
-pub(crate) type Walker = FootPlacer;
-
 /// How one foot was placed.
 #[derive(Clone, Copy)]
 pub(crate) struct PlacedFoot {
@@ -211,7 +203,7 @@ mod tests {
         let sole = baker.bake(&SoleSettings::default(), &progress).unwrap().unwrap();
         let placer = FootPlacer::new(&baker, &sole);
         let walk = &file.rig().clips[1];
-        let slope = Stance { pitch: 15.0, roll: 5.0, ..Stance::default() };
+        let slope = Stance { pitch_degrees: 15.0, roll_degrees: 5.0, ..Stance::default() };
 
         let mut gaps = Vec::new();
         for foot in 0..baker.feet.len() {

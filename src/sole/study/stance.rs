@@ -10,33 +10,33 @@ use crate::sole::bake::Baker;
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Stance {
     /// Positive is uphill ahead.
-    pub pitch: f32,
+    pub pitch_degrees: f32,
     /// Positive is uphill to the character's left.
-    pub roll: f32,
+    pub roll_degrees: f32,
     /// Added to the clip's own angle. Positive is toes down.
-    pub ankle: f32,
+    pub ankle_degrees: f32,
     /// Added to the clip's own angle. Positive is toes down.
-    pub toes: f32,
+    pub toe_degrees: f32,
 }
 
 impl Stance {
     pub fn tilt(&self) -> Tilt {
-        Tilt { roll: self.roll, pitch: self.pitch }
+        Tilt { roll_degrees: self.roll_degrees, pitch_degrees: self.pitch_degrees }
     }
 }
 
 /// The ground's two angles of a [`Stance`].
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Tilt {
-    pub roll: f32,
-    pub pitch: f32,
+    pub roll_degrees: f32,
+    pub pitch_degrees: f32,
 }
 
 impl Tilt {
-    pub const LEVEL: Self = Self { roll: 0.0, pitch: 0.0 };
+    pub const LEVEL: Self = Self { roll_degrees: 0.0, pitch_degrees: 0.0 };
 
     pub fn degrees_from_level(self) -> f32 {
-        Vec2::new(self.roll, self.pitch).length()
+        Vec2::new(self.roll_degrees, self.pitch_degrees).length()
     }
 }
 
@@ -53,8 +53,8 @@ impl Baker {
     }
 
     pub(super) fn ground_normal(&self, tilt: Tilt) -> Vec3 {
-        let roll = self.forward * tilt.roll.to_radians();
-        let pitch = -self.left() * tilt.pitch.to_radians();
+        let roll = self.forward * tilt.roll_degrees.to_radians();
+        let pitch = -self.left() * tilt.pitch_degrees.to_radians();
         Quat::from_scaled_axis(roll + pitch) * Vec3::Y
     }
 
@@ -79,13 +79,13 @@ impl Baker {
             let world_from_rest = pose.world_from_node[foot.root.node] * ankle_from_rest;
             let sideways = world_from_rest.transform_vector3(self.left()).normalize_or(self.left());
 
-            if stance.toes != 0.0 {
+            if stance.toe_degrees != 0.0 {
                 for &toe in &foot.toes {
-                    pose.turn(skeleton, toe, Quat::from_axis_angle(sideways, stance.toes.to_radians()));
+                    pose.turn(skeleton, toe, Quat::from_axis_angle(sideways, stance.toe_degrees.to_radians()));
                 }
             }
-            if stance.ankle != 0.0 {
-                pose.turn(skeleton, foot.root.node, Quat::from_axis_angle(sideways, stance.ankle.to_radians()));
+            if stance.ankle_degrees != 0.0 {
+                pose.turn(skeleton, foot.root.node, Quat::from_axis_angle(sideways, stance.ankle_degrees.to_radians()));
             }
         }
     }
@@ -97,12 +97,6 @@ impl Baker {
             self.apply_stance(stance, &mut pose);
             PosedFrame { seconds, pose }
         })
-    }
-
-    #[deprecated(note = "use posed_frames")]
-    #[cfg(test)]
-    pub(crate) fn poses(&self, clip: Option<&Clip>, stance: &Stance) -> impl Iterator<Item = (f32, Pose)> {
-        self.posed_frames(clip, stance).map(|frame| (frame.seconds, frame.pose))
     }
 }
 
@@ -116,8 +110,8 @@ mod tests {
         let study = test_leg::study_at_rest();
         let (sin, cos) = 30_f32.to_radians().sin_cos();
 
-        let pitched = study.baker().ground(&Stance { pitch: 30.0, ..Stance::default() });
-        let rolled = study.baker().ground(&Stance { roll: 30.0, ..Stance::default() });
+        let pitched = study.baker().ground(&Stance { pitch_degrees: 30.0, ..Stance::default() });
+        let rolled = study.baker().ground(&Stance { roll_degrees: 30.0, ..Stance::default() });
 
         assert!(pitched.normal().abs_diff_eq(Vec3::new(0.0, cos, -sin), 1e-6));
         assert!(rolled.normal().abs_diff_eq(Vec3::new(-sin, cos, 0.0), 1e-6));
@@ -129,7 +123,7 @@ mod tests {
         let baker = study.baker();
         let mut pose = baker.rig.rest_pose();
 
-        baker.apply_stance(&Stance { ankle: test_leg::END_DEGREES, ..Stance::default() }, &mut pose);
+        baker.apply_stance(&Stance { ankle_degrees: test_leg::END_DEGREES, ..Stance::default() }, &mut pose);
 
         let ankle = baker.feet[0].root.node;
         let end_of_clip = baker.rig.pose(&baker.rig.clips[0], 1.0);

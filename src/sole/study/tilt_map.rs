@@ -79,7 +79,8 @@ fn cell_centres() -> impl Iterator<Item = Tilt> {
         let share_of_side = (index as f32 + 0.5) / SIDE as f32;
         (share_of_side * 2.0 - 1.0) * TiltMap::MOST_DEGREES
     };
-    (0..SIDE * SIDE).map(move |cell| Tilt { roll: degrees_at(cell % SIDE), pitch: -degrees_at(cell / SIDE) })
+    (0..SIDE * SIDE)
+        .map(move |cell| Tilt { roll_degrees: degrees_at(cell % SIDE), pitch_degrees: -degrees_at(cell / SIDE) })
 }
 
 fn reference_positions(foot: BakedFoot, pose: &FootPose, reference: Reference) -> Vec<Vec3> {

@@ -123,7 +123,7 @@ impl SectionsView {
     fn show_influence_cost(&mut self, ui: &mut Ui, cx: &mut Context, cost: &InfluenceCost) {
         let vertices = counted(cost.changed_vertex_count(), "vertex");
         let worst = cost.worst();
-        let frame = cx.rig.moment_name(worst.clip, worst.seconds);
+        let frame = cx.rig.frame_name(worst.clip, worst.seconds);
         widgets::note(ui, &format!("That moves {vertices}, by at most {} in {frame}.", millimetres(worst.mm)));
 
         if cost.is_of_rest_pose_only() {

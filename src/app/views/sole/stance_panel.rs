@@ -52,7 +52,7 @@ impl SoleView {
         if stands_on_slope {
             display.place_by = Some(PlaceBy::BakedSole);
             if display.stance.tilt() == Tilt::LEVEL {
-                display.stance.pitch = FIRST_SLOPE_DEGREES;
+                display.stance.pitch_degrees = FIRST_SLOPE_DEGREES;
             }
         } else {
             display.place_by = None;
@@ -63,10 +63,10 @@ impl SoleView {
 
 fn show_angle_sliders(ui: &mut Ui, stance: &mut Stance) {
     let slider = |label| Slider::new(label, -90.0_f32..=90.0).suffix("°");
-    slider("Ground pitch").show(ui, &mut stance.pitch, "Positive is uphill ahead");
-    slider("Ground roll").show(ui, &mut stance.roll, "Positive is uphill to the character's left");
-    slider("Ankle angle").show(ui, &mut stance.ankle, "Added to the clip; positive is toes down");
-    slider("Toe angle").show(ui, &mut stance.toes, "Added to the clip; positive is toes down");
+    slider("Ground pitch").show(ui, &mut stance.pitch_degrees, "Positive is uphill ahead");
+    slider("Ground roll").show(ui, &mut stance.roll_degrees, "Positive is uphill to the character's left");
+    slider("Ankle angle").show(ui, &mut stance.ankle_degrees, "Added to the clip; positive is toes down");
+    slider("Toe angle").show(ui, &mut stance.toe_degrees, "Added to the clip; positive is toes down");
 }
 
 fn remaining_gap_note(placed: &PlacedFoot) -> String {

@@ -54,8 +54,8 @@ impl SoleView {
         charts::name_plot(&shown, TITLE);
 
         if let Some(pressed) = charts::pressed_point(&shown) {
-            stance.roll = whole_degrees_on_map(pressed.x);
-            stance.pitch = whole_degrees_on_map(pressed.y);
+            stance.roll_degrees = whole_degrees_on_map(pressed.x);
+            stance.pitch_degrees = whole_degrees_on_map(pressed.y);
         }
     }
 }
@@ -66,7 +66,8 @@ fn whole_degrees_on_map(degrees: f64) -> f32 {
 
 fn map_as_csv(map: &TiltMap) -> Vec<u8> {
     let number = |value: f32| Cell::Number(value.into());
-    let row_of = |cell: &TiltCell| vec![number(cell.tilt.roll), number(cell.tilt.pitch), number(cell.error_mm)];
+    let row_of =
+        |cell: &TiltCell| vec![number(cell.tilt.roll_degrees), number(cell.tilt.pitch_degrees), number(cell.error_mm)];
     csv(&["roll (degrees)", "pitch (degrees)", "mm"], map.cells.iter().flatten().map(row_of))
 }
 
@@ -93,7 +94,7 @@ fn draw_map(plot: &mut PlotUi, texture: TextureId, ground_tilt: Tilt) {
         plot.line(Line::new("", ring(degrees)).color(Color32::from_white_alpha(RING_ALPHA)).width(1.0));
     }
 
-    let position = [f64::from(ground_tilt.roll), f64::from(ground_tilt.pitch)];
+    let position = [f64::from(ground_tilt.roll_degrees), f64::from(ground_tilt.pitch_degrees)];
     plot.points(Points::new("ground", vec![position]).color(Color32::WHITE).filled(false).radius(GROUND_MARKER_RADIUS));
 }
 

@@ -32,7 +32,8 @@ pub(in crate::formats) fn read_rig(document: &Document, reading: &mut Reading) -
     let mut rig = Rig::new(skeleton, meshes, clips);
     rig.images = images::read_images(document, reading);
     rig.materials = materials::read_materials(root);
-    rig.mapped_feet = [nodes::humanoid_bone(root, "leftFoot"), nodes::humanoid_bone(root, "rightFoot")];
+    rig.mapped_feet.left = nodes::humanoid_bone(root, "leftFoot");
+    rig.mapped_feet.right = nodes::humanoid_bone(root, "rightFoot");
 
     check_rest_pose(&rig)?;
     Ok(rig)

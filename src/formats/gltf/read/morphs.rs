@@ -9,10 +9,10 @@ use crate::Result;
 use crate::formats::gltf::accessor::Accessors;
 use crate::formats::gltf::schema::{Attributes, Primitive};
 use crate::problem::GltfProblem;
-use crate::rig::{Mesh, Morph};
+use crate::rig::{Mesh, Morph, VertexOffset};
 
 /// The vertices that a morph target changes, in order, each with its offset.
-type Offsets = Arc<[(u32, Vec3)]>;
+type Offsets = Arc<[VertexOffset]>;
 
 /// Reads morph targets. Primitives often share them, so each accessor is read once.
 pub(super) struct MorphReader<'a> {
@@ -53,7 +53,7 @@ impl<'a> MorphReader<'a> {
             return Ok(Arc::clone(offsets));
         }
 
-        let offsets = Offsets::from(self.accessors.nonzero_vectors(accessor)?);
+        let offsets = Offsets::from(self.accessors.morph_offsets(accessor)?);
         self.offsets_by_accessor.insert(accessor, Arc::clone(&offsets));
         Ok(offsets)
     }
@@ -71,7 +71,7 @@ impl<'a> MorphReader<'a> {
 }
 
 fn add_offsets(values: &mut [Vec3], offsets: &Offsets, weight: f32) {
-    for &(vertex, offset) in offsets.iter() {
+    for &VertexOffset { vertex, offset } in offsets.iter() {
         values[vertex as usize] += offset * weight;
     }
 }

@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{FootMesh, FootMorph, LocalInfluence, Member, MorphOffset, ROOT_BONE, WEIGHT_TIE};
-use crate::rig::{Influence, Mesh, Property, Rig};
+use crate::rig::{Influence, Mesh, Property, Rig, VertexOffset};
 use crate::sole::Subject;
 
 impl FootMesh {
@@ -145,7 +145,7 @@ impl FootMeshBuilder {
         debug_assert!(members.is_sorted_by_key(|member| member.mesh_vertex));
         let mut offsets = Vec::new();
 
-        for &(mesh_vertex, mesh_offset) in mesh.morphs[target].position_offsets.iter() {
+        for &VertexOffset { vertex: mesh_vertex, offset: mesh_offset } in mesh.morphs[target].position_offsets.iter() {
             let Ok(member) = members.binary_search_by_key(&mesh_vertex, |member| member.mesh_vertex) else {
                 continue;
             };
