@@ -14,7 +14,7 @@ use rigscope::{Error, Progress, Warning};
 use serde_json::{Value, json};
 
 use crate::figure::Figure;
-use crate::glb::Glb;
+use crate::glb::{Channel, Glb};
 use crate::support::*;
 
 /// A time in a soup's clip at which its bone and its morph target have both moved.
@@ -64,7 +64,9 @@ fn soup(seed: u64, bone_count: u16, vertex_count: u32, influences_per_vertex: us
     let times = glb.floats(&[[0.0], [1.0]]);
     let morph_weights = glb.floats(&[[0.0], [1.0]]);
     let translations = glb.floats(&[[0.0; 3], [1.0; 3]]);
-    glb.clip("Go", &[(0, "weights", times, morph_weights), (1, "translation", times, translations)]);
+    let swell = Channel { node: 0, path: "weights", times, values: morph_weights };
+    let slide = Channel { node: 1, path: "translation", times, values: translations };
+    glb.add_clip("Go", &[swell, slide]);
     glb
 }
 
