@@ -176,7 +176,7 @@ fn add_seams(scene: &mut Scene, cx: &Context, drawable: &DrawableSkin) {
     scene.legend.push(LegendEntry::line(cx.colours.ink, "Seams"));
 }
 
-/// The triangles that do not fit the palette, in red.
+/// The triangles that do not fit the palette, in red. The last mesh's are drawn first, and show where two coincide.
 fn add_oversized_triangles(scene: &mut Scene, cx: &Context, too_small: &PaletteTooSmall) {
     for oversized in too_small.oversized.iter().rev() {
         let mesh = &cx.rig.meshes[oversized.mesh];
