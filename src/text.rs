@@ -1,4 +1,4 @@
-//! Wording shared by every message, and names kept as plain text.
+//! Wording that messages share, and the escaping, numbering, splitting and matching of names.
 
 use std::collections::HashMap;
 
@@ -55,7 +55,7 @@ pub(crate) fn noun_for(number: usize, noun: &str) -> String {
     }
 }
 
-/// The first few names, and how many more there are.
+/// The first few names with commas between, and how many more there are. No names give `none`.
 pub(crate) fn listed<S: AsRef<str>>(names: impl IntoIterator<Item = S>) -> String {
     const MOST_SHOWN: usize = 12;
 
@@ -78,9 +78,9 @@ pub(crate) fn listed<S: AsRef<str>>(names: impl IntoIterator<Item = S>) -> Strin
     }
 }
 
-/// Makes the names unique by numbering the later namesakes: `a`, `a (2)`, `a (3)`.
+/// Makes the names unique by numbering the repeats: `a`, `a (2)`, `a (3)`.
 pub(crate) fn number_namesakes<'a>(names: impl IntoIterator<Item = &'a mut String>) {
-    // For each name that is taken, the last number that was tried after it.
+    // For each name that is taken, the last number that was appended to it; the bare name counts as 1.
     let mut last_number = HashMap::<String, usize>::new();
     for name in names {
         let original = name.clone();
@@ -114,7 +114,8 @@ pub(crate) fn words(name: &str) -> Vec<String> {
     words
 }
 
-/// Whether this is a capital beside a small letter, as the `R` of `footR` and the `F` of `LFoot` are.
+/// Whether the character at `index` is a capital beside a small letter, like the `R` of `footR` or the `F` of
+/// `LFoot`.
 fn capital_starts_a_word(characters: &[char], index: usize) -> bool {
     let follows_small = index > 0 && characters[index - 1].is_lowercase();
     let precedes_small = characters.get(index + 1).is_some_and(|next| next.is_lowercase());

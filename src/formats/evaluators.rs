@@ -1,4 +1,4 @@
-//! The sole evaluators that are handed to games.
+//! The sole evaluators: source files that a game includes to evaluate a sole file.
 
 use std::path::Path;
 
@@ -6,14 +6,14 @@ use super::files;
 use crate::warning::FileWarning;
 use crate::{Result, Warning};
 
-/// Each one's file name and source.
+/// Each evaluator's file name and source.
 const EVALUATORS: [(&str, &str); 2] = [
     ("RigscopeSole.cs", include_str!("../../assets/unity/RigscopeSole.cs")),
     ("rigscope-sole.mjs", include_str!("../../assets/three/rigscope-sole.mjs")),
 ];
 
-/// Saves them beside a sole file. One that is there already and differs may have been edited, so it
-/// is left alone, with a warning.
+/// Saves the evaluators beside a sole file. An existing file with different contents may have been edited, so it is
+/// left alone, with a warning.
 pub(crate) fn save_evaluators(sole_file: &Path) -> Result<Vec<Warning>> {
     let mut warnings = Vec::new();
     for (name, source) in EVALUATORS {

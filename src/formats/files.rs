@@ -23,7 +23,8 @@ pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }
 
-/// Reads at most `most_bytes` of a regular file. A pipe or a device could block for ever.
+/// Reads the first `most_bytes` of a file, or all of a shorter one. It refuses a file over the size limit, and
+/// anything but a regular file, since a pipe or a device could block for ever.
 pub(crate) fn read_start(path: &Path, most_bytes: usize) -> Result<Vec<u8>> {
     let metadata = fs::metadata(path).map_err(read_error)?;
     if metadata.is_dir() {
@@ -54,7 +55,8 @@ pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
     read_start(path, usize::MAX)
 }
 
-/// Where a file that a rig refers to lies. Addresses and network shares are refused.
+/// The path of a side file: a buffer or a texture that a rig in `folder` refers to. URLs and network shares are
+/// refused.
 pub(super) fn side_path(folder: &Path, reference: &str) -> Result<PathBuf> {
     let reference = reference.replace('\\', "/");
     if has_uri_scheme(&reference) || reference.starts_with("//") {
@@ -63,7 +65,7 @@ pub(super) fn side_path(folder: &Path, reference: &str) -> Result<PathBuf> {
     Ok(folder.join(reference))
 }
 
-/// Whether the text starts as `https:` does. One letter before the colon is a drive.
+/// Whether the text starts with a scheme such as `https:`. A single letter before the colon is a Windows drive.
 fn has_uri_scheme(reference: &str) -> bool {
     let Some((scheme, _)) = reference.split_once(':') else {
         return false;
@@ -85,13 +87,13 @@ pub(crate) fn refuse_to_replace<'a>(target: &Path, sources: impl IntoIterator<It
     Ok(())
 }
 
-/// Writes beside the target and renames, so a failure leaves the earlier file whole.
+/// Writes a file by way of a draft beside it, which is then renamed, so a failure leaves any earlier file whole.
 pub(crate) fn write(target: &Path, bytes: &[u8]) -> Result<()> {
     write_through_draft(target, bytes).map_err(|error| write_error(error).in_file(target))
 }
 
 fn write_through_draft(target: &Path, bytes: &[u8]) -> io::Result<()> {
-    // Through a link, the file that it points at is the one to replace.
+    // If the target is a symbolic link, the file that it points at is replaced.
     let target = fs::canonicalize(target).or_else(|_| std::path::absolute(target))?;
     let earlier = fs::metadata(&target).ok();
     if earlier.as_ref().is_some_and(|earlier| !earlier.is_file()) {

@@ -27,7 +27,7 @@ fn undecodable(error: ::image::ImageError) -> Error {
     FileProblem::ImageUndecodable { reason: error.to_string() }.into()
 }
 
-/// Checks the header alone, which is quick.
+/// Fails unless the image's header gives a known format and a size within the limit. It decodes no pixels.
 pub(super) fn check_header(encoded: &[u8]) -> Result<()> {
     reader(encoded).into_dimensions().map_err(undecodable)?;
     Ok(())
@@ -46,7 +46,7 @@ pub(crate) fn encode_png(image: &RgbaImage) -> Result<Vec<u8>> {
     Ok(png.into_inner())
 }
 
-/// The media type, for the formats that glTF and its extensions allow.
+/// The image's media type, or `None` unless glTF or one of its extensions allows its format.
 pub(super) fn gltf_media_type(encoded: &[u8]) -> Option<&'static str> {
     if encoded.starts_with(KTX2_SIGNATURE) {
         return Some("image/ktx2");

@@ -1,4 +1,6 @@
-//! Limits on what is read, far above any real character. Each is checked before allocating.
+//! Limits on what is read, far above any real character. They keep a damaged file from exhausting memory or time.
+//!
+//! [`Quantity`] says what each limit counts.
 
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
@@ -50,7 +52,7 @@ impl Budget {
         Self { limit, spent: AtomicUsize::new(0) }
     }
 
-    /// Adds to the total, and fails if that is over the limit.
+    /// Adds to the total, and fails if the total is then over the limit.
     pub fn spend(&self, amount: usize) -> Result<()> {
         // Checking the amount alone first keeps the sum from overflowing.
         self.limit.check(amount)?;

@@ -26,7 +26,7 @@ pub enum Size {
 }
 
 impl Size {
-    /// The scale that makes this rig this size.
+    /// The metres in one world unit that give `rig` this size. Fails if that scale is not usable.
     pub(crate) fn metres_per_unit(self, rig: &Rig) -> Result<f32> {
         let scale = match self {
             Self::AsInFile => 1.0,

@@ -1,4 +1,6 @@
 //! What a reader needs besides the bytes, and what it reports besides the rig.
+//!
+//! A side file is another file that the rig's file refers to, such as a buffer or a texture.
 
 use std::path::{Path, PathBuf};
 
@@ -7,7 +9,7 @@ use super::sniff::refuse_lfs_pointer;
 use crate::warning::FileWarning;
 use crate::{Result, Warning};
 
-/// A file with the same fault in every item would otherwise bury the rest.
+/// Without a limit, a fault that is in every item of a file would bury the other warnings.
 const MOST_WARNINGS: usize = 200;
 
 /// The reading of one rig's file.
@@ -25,7 +27,7 @@ impl<'a> Reading<'a> {
         Self { folder, warnings: Vec::new(), side_files: Vec::new() }
     }
 
-    /// Records a warning, unless it is a repeat or there are too many.
+    /// Records a warning, unless it is a repeat. Past [`MOST_WARNINGS`], one last warning says that there are more.
     pub fn warn(&mut self, warning: impl Into<Warning>) {
         let warning = warning.into();
         if self.warnings.len() == MOST_WARNINGS {

@@ -1,4 +1,6 @@
 //! Opens a rig in any format that is read.
+//!
+//! A side file is a buffer or a texture that the rig's file refers to.
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
@@ -26,10 +28,11 @@ pub struct RigFile {
     is_sample: bool,
     settings: LoadSettings,
     warnings: Vec<Warning>,
-    /// The same in words.
+    /// `warnings` as text.
     worded_warnings: Vec<String>,
     /// The file as glTF, which the sectioned export starts from. Other formats are converted.
     document: Document,
+    /// The file as it was given, before any conversion.
     bytes: Arc<Vec<u8>>,
     /// The rig's file, its side files and the clip files.
     sources: Vec<PathBuf>,
@@ -116,7 +119,7 @@ impl RigFile {
             self.warnings.push(warning.into());
         }
 
-        // A lone take is nearly always called "Take 001" or "mixamo.com"; its file has the real name.
+        // A file's only clip is nearly always called "Take 001" or "mixamo.com", so the file's name says more.
         let stem = files::file_stem(path);
         let is_lone = retargeted.clips.len() == 1;
         for mut clip in retargeted.clips {
@@ -177,7 +180,7 @@ impl RigFile {
         files::write(target, bytes)
     }
 
-    /// Computed on first use.
+    /// The digests of the file and its side buffers, computed on first use.
     pub(super) fn digests(&self) -> &Digests {
         self.digests.get_or_init(|| Digests {
             file: format!("{:x}", Sha256::digest(self.bytes.as_slice())),
@@ -198,7 +201,7 @@ impl RigFile {
     }
 }
 
-/// A large file in the wrong format is refused without being read.
+/// Reads a whole file once its first bytes show a known format, so a large file of another kind is refused unread.
 fn read_if_format_is_known(path: &Path) -> Result<Vec<u8>> {
     let head = files::read_start(path, HEAD_BYTES)?;
     sniff(&head)?;

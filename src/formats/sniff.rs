@@ -19,7 +19,7 @@ pub(super) enum Format {
     Obj,
 }
 
-/// How files start that people bring and that are not read.
+/// The first bytes of formats that are not read, but that people often try, so that the error can name the format.
 const OTHER_SIGNATURES: [(&[u8], OtherFormat); 17] = [
     (b"BLENDER", OtherFormat::Blender),
     (b"\x28\xb5\x2f\xfd", OtherFormat::Zstandard),
@@ -69,12 +69,13 @@ pub(super) fn sniff(bytes: &[u8]) -> Result<Format> {
         return Ok(Format::Fbx);
     }
 
-    // A head that ends inside a character is read as Latin-1; the marks looked for here are ASCII.
+    // If `head` ends inside a UTF-8 character it is read as Latin-1. That is harmless: only ASCII is looked for.
     let text = decode_text(head);
     let text = text.trim_start();
     if text.is_empty() {
         return Err(FileProblem::Empty.into());
     }
+    // The whole file is only the start of a signature.
     if GLB_SIGNATURE.starts_with(head) || BINARY_FBX_SIGNATURE.starts_with(head) {
         return Err(FileProblem::HeaderCutShort.into());
     }

@@ -64,7 +64,8 @@ struct Written<'a> {
     feet: &'a [Foot],
 }
 
-/// Read on its own first, so that a later version is refused by name whatever its layout.
+/// The file's format and version. They are read first, so that a later version is reported as such whatever its
+/// layout.
 #[derive(Deserialize)]
 struct Header {
     format: Option<String>,
@@ -86,6 +87,7 @@ impl Header {
     }
 }
 
+/// The rest of the file, which is read once its [`Header`] has passed.
 #[derive(Deserialize)]
 struct Body {
     #[serde(default)]

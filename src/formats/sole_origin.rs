@@ -43,7 +43,7 @@ impl SoleOrigin {
         self.clips = subject.chosen_clips(rig).map(|clip| rig.clips[clip].name.clone()).collect();
     }
 
-    /// Only the settings that the method uses.
+    /// Records the method, and only the settings that it uses.
     fn record_settings(&mut self, settings: &SoleSettings) {
         self.method = settings.method.name().to_owned();
         match settings.method {

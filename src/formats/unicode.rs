@@ -1,4 +1,4 @@
-//! Text as editors save it.
+//! Decodes text files, whatever encoding and line ends an editor gave them.
 
 use std::borrow::Cow;
 

@@ -5,8 +5,8 @@ use glam::Mat4;
 use super::{Pose, Rig};
 
 impl Rig {
-    /// The pose that the skins were bound in, placed where the rig stands at rest. Where skins
-    /// disagree the first wins, and nodes in no skin follow their parents.
+    /// The pose that the skins were bound in, placed where the rig stands at rest. Where two skins disagree about a
+    /// bone, the earlier mesh's skin wins. A node that is in no skin follows its parent.
     pub(crate) fn bind_pose(&self) -> Pose {
         let mut pose = self.rest_pose();
         let world_from_bound_node = self.bound_matrices(&pose);

@@ -20,7 +20,8 @@ pub(crate) enum Interpolation {
 }
 
 impl Interpolation {
-    /// A spline stores an in-tangent, a value and an out-tangent for each key.
+    /// How many values are stored for each key. A spline stores an in-tangent, the key's own value and an
+    /// out-tangent.
     pub fn values_per_key(self) -> usize {
         match self {
             Self::Step | Self::Linear => 1,
@@ -42,7 +43,7 @@ pub(crate) struct Channel {
     pub interpolation: Interpolation,
     /// The time of each key. Not empty, and never decreasing.
     pub seconds: Vec<f32>,
-    /// [`Self::width`] numbers to a value.
+    /// The stored values end to end, each of [`Self::width`] numbers.
     pub values: Vec<f32>,
 }
 
@@ -56,7 +57,8 @@ impl Channel {
         self.values.len() / (self.seconds.len() * self.interpolation.values_per_key())
     }
 
-    /// Writes the value at `seconds`, held at the ends, to `out`, which is [`Self::width`] long.
+    /// Writes the value at `seconds` to `out`, which is [`Self::width`] long. Before the first key and after the
+    /// last, that key's value is held.
     pub fn sample(&self, seconds: f32, out: &mut [f32]) {
         debug_assert_eq!(out.len(), self.width());
         let width = out.len();
@@ -106,7 +108,8 @@ impl Channel {
     }
 }
 
-/// The specification's formula, on the keys as they are stored: quantised ones are not of unit length.
+/// Spherical interpolation between two quaternions, the short way round. As in the glTF specification, the keys are
+/// not normalised first, though quantised keys are not of unit length.
 fn slerp(from: Vec4, to: Vec4, fraction: f32) -> Vec4 {
     /// Above this the angle's sine is too small to divide by.
     const NEARLY_PARALLEL_COSINE: f32 = 0.999_99;
@@ -123,7 +126,7 @@ fn slerp(from: Vec4, to: Vec4, fraction: f32) -> Vec4 {
     (from * from_weight + nearer_to * to_weight) / angle.sin()
 }
 
-/// Four numbers as a rotation; all zeros are no rotation.
+/// Normalises a quaternion. One that is all zeros gives the identity.
 pub(crate) fn unit_rotation(xyzw: &[f32]) -> Quat {
     Quat::from_vec4(Vec4::from_slice(xyzw).normalize_or(Vec4::W))
 }

@@ -8,7 +8,8 @@ pub(crate) const FRAMES_PER_SECOND: f32 = 30.0;
 /// A clip whose first key is this late, or later, starts there and not at zero.
 const LATE_START_SECONDS: f32 = 0.5;
 
-/// A last key at 0.7 s is stored a little under it, and is still frame 21.
+/// Added before a time is rounded down to a frame: a last key at 0.7 s is stored as a little less, and must still
+/// count as frame 21.
 const ROUNDING_FRAMES: f64 = 1e-4;
 
 /// A named animation of a rig's nodes.
@@ -41,8 +42,8 @@ impl Clip {
         self.end_seconds
     }
 
-    /// Zero, unless the keys start late, as a take cut from a long recording does. Earlier frames
-    /// only repeat this one.
+    /// The time of the first measured frame. It is zero unless the keys start late, as in a take cut from a long
+    /// recording, where all earlier frames would show the same pose.
     pub(crate) fn start_seconds(&self) -> f32 {
         seconds_of_frame(self.first_frame())
     }
@@ -69,7 +70,7 @@ fn seconds_of_frame(frame: usize) -> f32 {
     frame as f32 / FRAMES_PER_SECOND
 }
 
-/// The time of each of a clip's frames; the rest pose is one frame at zero.
+/// The time of each of a clip's frames. `None` means the rest pose, which has one frame, at zero.
 pub(crate) fn measured_seconds(clip: Option<&Clip>) -> Vec<f32> {
     match clip {
         Some(clip) => clip.frame_seconds().collect(),

@@ -14,7 +14,7 @@ use crate::warning::RigWarning;
 /// Characters outside these heights are usually in the wrong units.
 const PLAUSIBLE_HEIGHT_METRES: RangeInclusive<f32> = 0.2..=5.0;
 
-/// Exporters leave rounding of about this share on a uniform scale.
+/// Exporters' rounding makes the axes of a uniform scale differ by up to about this fraction.
 const SCALE_NOISE: f32 = 1e-3;
 
 /// What a [`Finding`] is about.
@@ -61,7 +61,7 @@ impl Finding {
     }
 }
 
-/// Every finding of a rig: on its weights, then its bones, then its size.
+/// Every finding of a rig: first about its weights, then its bones, then its size.
 pub fn findings(rig: &Rig) -> Vec<Finding> {
     let mut found = Vec::new();
 
@@ -130,7 +130,8 @@ fn weight_repairs(mesh: &Mesh) -> Vec<WeightRepair<'_>> {
     repairs
 }
 
-/// A file of clips alone has no vertices to move, so none of its bones counts as unused.
+/// The bones that move no vertex, either themselves or through a node under them. A rig with no meshes only holds
+/// clips, so none of its bones counts as unused.
 fn unused_bones(rig: &Rig) -> Vec<usize> {
     if rig.meshes.is_empty() {
         return Vec::new();

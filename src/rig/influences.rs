@@ -27,8 +27,8 @@ impl Influences {
         }
     }
 
-    /// Appends a vertex: merges repeated joints, drops weights that are not positive, sorts and
-    /// normalises. A vertex with no weight follows `fallback_joint`. Returns the sum as given.
+    /// Appends a vertex: merges repeated joints, drops weights that are not positive, sorts and normalises. A vertex
+    /// with no weight follows `fallback_joint`. Returns the sum of the positive weights before normalising.
     pub fn push(&mut self, influences: impl IntoIterator<Item = Influence>, fallback_joint: u32) -> f32 {
         let start = self.entries.len();
         for influence in influences.into_iter().filter(|influence| influence.weight > 0.0) {
@@ -53,7 +53,7 @@ impl Influences {
         sum
     }
 
-    /// Appends a vertex whose influences are sorted and normalised already, without changing a bit of them.
+    /// Appends a vertex whose influences are sorted and normalised already, and stores them unchanged.
     pub fn push_exact(&mut self, influences: impl IntoIterator<Item = Influence>) {
         self.entries.extend(influences);
         self.ends.push(self.entries.len() as u32);
@@ -89,7 +89,7 @@ impl Influences {
         limited
     }
 
-    /// The vertex's blend of the palette.
+    /// The vertex's skinning matrix: the weighted sum of its joints' matrices in `palette`.
     pub fn blend(&self, vertex: usize, palette: &[Mat4]) -> Mat4 {
         let mut blended = Mat4::ZERO;
         for influence in self.of(vertex) {

@@ -29,7 +29,7 @@ pub(crate) fn position_metres(rig: &Rig, pose: &Pose, node: usize) -> Vec3 {
     pose.position(node) * rig.metres_per_unit
 }
 
-/// A node's place in its parent, in `pose`.
+/// A node's transform relative to its parent, in `pose`.
 pub(crate) fn local_transform(skeleton: &Skeleton, pose: &Pose, node: usize) -> Transform {
     let parent_from_world = match skeleton.parent(node) {
         Some(parent) => pose.world_from_node[parent].inverse(),
@@ -51,11 +51,11 @@ pub(crate) fn influence_count(mesh: &Mesh, vertex: usize) -> usize {
     count
 }
 
-/// How the rig's drawn vertices are weighted.
+/// How the vertices that the rig's triangles use are weighted.
 pub(crate) struct WeightSummary {
-    /// How many have one influence, how many have two, and so on up to the most that any vertex has.
+    /// How many vertices have one influence, how many have two, and so on up to the most that any vertex has.
     pub vertices_by_influence_count: Vec<usize>,
-    /// The bone that is dominant on the most of them; of equals, the first. `None` for a rig with no bones.
+    /// The bone that is dominant on the most vertices; in a tie, the first. `None` for a rig with no bones.
     pub bone_with_most_vertices: Option<usize>,
 }
 
@@ -71,7 +71,7 @@ impl WeightSummary {
             }
         }
 
-        // `max_by_key` would give the last of equals.
+        // `max_by_key` would give the last bone in a tie.
         let bone_with_most_vertices = rig.skeleton.bones().min_by_key(|&bone| Reverse(vertices_by_dominant_node[bone]));
         Self { vertices_by_influence_count, bone_with_most_vertices }
     }

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use super::{Influence, Mesh, Morph, Skin, VertexOffset};
 
-/// Several primitives as one mesh, with their vertices in order. `None` if there are no parts.
+/// Several primitives as one mesh, with their vertices in order. `None` if there are no parts. Joining two or more
+/// leaves out their UVs, colours and materials.
 pub(crate) fn merge_meshes(parts: &[&Mesh]) -> Option<Mesh> {
     let first = *parts.first()?;
     if parts.len() == 1 {
@@ -31,8 +32,8 @@ pub(crate) fn merge_meshes(parts: &[&Mesh]) -> Option<Mesh> {
     Some(merged)
 }
 
-/// The morph targets that all the parts share, with no offsets yet. Morph weights belong to a node,
-/// so only one node's targets can be merged.
+/// The merged mesh's morph targets, with no offsets yet. Morph weights belong to a node, so there are none unless all
+/// the parts are on one node and have the same number of targets.
 fn empty_shared_morphs(parts: &[&Mesh]) -> Vec<Morph> {
     let first = parts[0];
     let are_shared = parts.iter().all(|part| part.node == first.node && part.morphs.len() == first.morphs.len());
@@ -42,6 +43,7 @@ fn empty_shared_morphs(parts: &[&Mesh]) -> Vec<Morph> {
     first.morphs.iter().map(|morph| Morph { default_weight: morph.default_weight, ..Morph::default() }).collect()
 }
 
+/// Appends the part's positions, normals, tangents and triangles. Its vertex 0 becomes `first_vertex`.
 fn append_surface(merged: &mut Mesh, part: &Mesh, first_vertex: u32) {
     let normals = part.normals_or_computed();
     let tangents = part.tangents_or_computed(&normals);
@@ -54,6 +56,7 @@ fn append_surface(merged: &mut Mesh, part: &Mesh, first_vertex: u32) {
     }
 }
 
+/// Appends the part's joints and influences. A bone that several parts use becomes several joints.
 fn append_skin(merged: &mut Mesh, part: &Mesh) {
     let skin: &mut Skin = Arc::make_mut(&mut merged.skin);
     let first_joint = skin.joints.len() as u32;

@@ -20,7 +20,7 @@ pub(crate) struct Skin {
 }
 
 impl Skin {
-    /// An unskinned mesh counts as weighted wholly to its own node.
+    /// The skin of an unskinned mesh: one joint, which is the mesh's own node.
     pub fn rigid(node: usize) -> Self {
         Self { joints: vec![node], joint_from_mesh: vec![Mat4::IDENTITY] }
     }
@@ -31,7 +31,7 @@ impl Skin {
         self.joints
             .iter()
             .zip(&self.joint_from_mesh)
-            .map(|(&joint, &joint_from_mesh)| pose.world_from_node[joint] * joint_from_mesh)
+            .map(|(&node, &joint_from_mesh)| pose.world_from_node[node] * joint_from_mesh)
             .collect()
     }
 }
@@ -67,11 +67,11 @@ pub(crate) struct Directions {
 /// One primitive, as drawn by one node.
 #[derive(Clone, Debug, Default)]
 pub struct Mesh {
-    /// Shared by the primitives of a node.
+    /// The name of the node that draws it, which all that node's primitives share.
     pub(crate) name: String,
     /// The name of the file's mesh, which several nodes may draw.
     pub(crate) asset_name: String,
-    /// Unique in the rig.
+    /// A name that is unique among the rig's meshes.
     pub(crate) label: String,
     pub(crate) node: usize,
     /// The primitive's index in the file's mesh.
@@ -111,7 +111,7 @@ impl Mesh {
     /// Every vertex in world space: morphed, then skinned with all its weights.
     ///
     /// # Panics
-    /// If `pose` is of a smaller rig.
+    /// If `pose` is of a rig with too few nodes for this mesh's skin.
     pub fn posed_positions(&self, pose: &Pose) -> Vec<Vec3> {
         let palette = self.skin.palette(pose);
         let positions = self.morphed_positions(pose);
@@ -119,7 +119,7 @@ impl Mesh {
         vertices.map(|(&position, influences)| skin_point(position, influences, &palette)).collect()
     }
 
-    /// Whether a person's pattern names this primitive, its node or its mesh.
+    /// Whether a wildcard pattern matches the name of this primitive, of its node or of the file's mesh.
     pub(crate) fn matches(&self, pattern: &str) -> bool {
         matches_glob(pattern, &self.label)
             || matches_glob(pattern, &self.name)
@@ -179,7 +179,8 @@ impl Mesh {
         }
     }
 
-    /// The authored tangents, or MikkTSpace ones from the UVs, or any steady ones.
+    /// The authored tangents, or else MikkTSpace tangents from the UVs, or with no UVs a [`steady_tangent`] at right
+    /// angles to each normal.
     pub(crate) fn tangents_or_computed(&self, normals: &[Vec3]) -> Cow<'_, [Vec4]> {
         if let Some(authored) = &self.tangents {
             return Cow::Borrowed(authored);

@@ -90,7 +90,7 @@ impl Rig {
         self.pose_or_rest(None, 0.0)
     }
 
-    /// The pose at `seconds` into one of this rig's clips, held at the ends.
+    /// The pose at `seconds` into one of this rig's clips. Outside the clip, its first or last keys are held.
     pub fn pose(&self, clip: &Clip, seconds: f32) -> Pose {
         self.pose_or_rest(Some(clip), seconds)
     }
@@ -122,7 +122,8 @@ impl Rig {
         1000.0 * self.metres_per_unit
     }
 
-    /// Primitives may share a vertex buffer, so only the vertices that each one draws are counted.
+    /// How many vertices the rig's triangles use. Primitives may share a vertex buffer, so counting the stored
+    /// vertices would give too many.
     pub(crate) fn drawn_vertex_count(&self) -> usize {
         self.meshes.iter().map(|mesh| mesh.drawn_vertices().count()).sum()
     }
@@ -139,12 +140,12 @@ impl Rig {
         }
     }
 
-    /// Empty where the mesh has no material.
+    /// The name of the mesh's material, or an empty string if it has none.
     pub(crate) fn material_name(&self, mesh: &Mesh) -> &str {
         mesh.material.map_or("", |material| &self.materials[material].name)
     }
 
-    /// The index of the clip with this name or, failing that, this number.
+    /// The index of the clip with this name. If no clip has it, the text is read as an index.
     pub(crate) fn find_clip(&self, name_or_index: &str) -> Result<usize> {
         if let Some(index) = self.clips.iter().position(|clip| clip.name == name_or_index) {
             return Ok(index);

@@ -1,10 +1,13 @@
 //! Finds which nodes of two skeletons are the same, by name.
+//!
+//! A node's namesakes are the other skeleton's nodes that have its name, ignoring namespaces such as `mixamorig:`.
 
 use rustc_hash::FxHashMap;
 
 use super::Skeleton;
 
-/// For each node of `source`, its one namesake in `target`. Namespaces such as `mixamorig:` are ignored.
+/// For each node of `source`, its best namesake in `target`. `None` if it has no name, no namesake, or several that
+/// are equally good.
 pub(super) fn match_nodes(source: &Skeleton, target: &Skeleton) -> Vec<Option<usize>> {
     let mut target_nodes_by_name = FxHashMap::<&str, Vec<usize>>::default();
     for (index, node) in target.nodes.iter().enumerate() {
@@ -23,7 +26,8 @@ pub(super) fn match_nodes(source: &Skeleton, target: &Skeleton) -> Vec<Option<us
     matches
 }
 
-/// The namesake that is most like the source's node, or `None` if several are as alike.
+/// Narrows the namesakes by exact name, then by being a bone or not, then by their parent's name. `None` if more than
+/// one is left.
 fn best_namesake(source: &Skeleton, source_node: usize, target: &Skeleton, namesakes: &[usize]) -> Option<usize> {
     let wanted = &source.nodes[source_node];
     let wanted_parent_name = parent_name(source, source_node);

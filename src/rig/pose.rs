@@ -38,13 +38,13 @@ impl Pose {
         self.world_from_node[node].w_axis.truncate()
     }
 
-    /// `None` where the node's morph targets keep their default weights.
+    /// The morph weights that the clip gives a node's mesh. `None` if they keep their defaults.
     pub(crate) fn morph_weights_of(&self, node: usize) -> Option<&[f32]> {
         let morphed = self.morph_weights.iter().find(|morphed| morphed.node == node)?;
         Some(&morphed.weights)
     }
 
-    /// Turns `root` and all under it about its own position, by a world-space rotation.
+    /// Turns `root` and all nodes under it about `root`'s position, by a world-space rotation.
     pub(crate) fn turn(&mut self, skeleton: &Skeleton, root: usize, rotation: Quat) {
         let pivot = self.position(root);
         let turned_from_world = Mat4::from_rotation_translation(rotation, pivot - rotation * pivot);
@@ -91,7 +91,7 @@ impl<'a> Poser<'a> {
         Self { skeleton, is_wanted, order, animated: vec![None; node_count], pose }
     }
 
-    /// The pose at `seconds` into `clip`, or the rest pose.
+    /// The pose at `seconds` into `clip`; `None` means the rest pose.
     pub fn at(&mut self, clip: Option<&Clip>, seconds: f32) -> &Pose {
         self.pose.morph_weights.clear();
         if let Some(clip) = clip {
@@ -112,6 +112,7 @@ impl<'a> Poser<'a> {
         self.pose
     }
 
+    /// Samples a channel into its node's local transform or morph weights.
     fn apply(&mut self, channel: &Channel, seconds: f32) {
         let node = channel.node;
         match channel.property {
@@ -131,7 +132,7 @@ impl<'a> Poser<'a> {
         self.animated[node].get_or_insert(self.skeleton.nodes[node].rest)
     }
 
-    /// Multiplies the local transforms down the tree, and clears them for the next call.
+    /// Multiplies the local transforms down the tree into world matrices, and clears `animated` for the next call.
     fn update_world_matrices(&mut self) {
         let world_from_node = &mut self.pose.world_from_node;
         for &index in &self.order {

@@ -10,14 +10,15 @@ use super::{Channel, Clip, Pose, Property, Rig, Transform};
 /// Clips for the target rig.
 pub(crate) struct Retargeted {
     pub clips: Vec<Clip>,
-    /// The animated nodes of the source that have no one namesake in the target.
+    /// The names of the source's nodes that lost a channel: they match no node of the target, or one with a different
+    /// number of morph targets.
     pub unmatched: Vec<String>,
     /// How many nodes of the target the clips animate.
     pub matched_count: usize,
 }
 
-/// Matches nodes by name, then by name without its namespace. Units and axes above the matched
-/// bones may differ between the files; the bones' own axes must agree.
+/// Converts every clip of `source` to animate `target`, matching their nodes by name. Units and axes above the
+/// matched bones may differ between the files; the bones' own axes must agree.
 pub(crate) fn retarget(source: &Rig, target: &Rig) -> Retargeted {
     let pair = RigPair::new(source, target);
     let mut clips = Vec::new();
@@ -63,8 +64,8 @@ impl<'a> RigPair<'a> {
         }
     }
 
-    /// A one-key channel for each matched bone that the clip does not turn. Such a bone holds the
-    /// source file's own rotation, which need not be the target's.
+    /// A one-key channel for each matched bone that the clip does not rotate. It holds the bone at the source's rest
+    /// rotation, which may differ from the target's.
     fn held_rotations(&self, clip: &Clip) -> Vec<Channel> {
         let rotations = clip.channels.iter().filter(|channel| channel.property == Property::Rotation);
         let turned_nodes: BTreeSet<usize> = rotations.map(|channel| channel.node).collect();
@@ -80,7 +81,8 @@ impl<'a> RigPair<'a> {
         held
     }
 
-    /// A channel of the source as one of the target, if the target has something for it to animate.
+    /// Converts a channel of the source to animate the target. `None` if its node has no match, or if it sets morph
+    /// weights and the matching node has a different number of morph targets.
     fn move_channel(&self, channel: &Channel) -> Option<Channel> {
         let node = self.target_node_of[channel.node]?;
         if channel.property == Property::MorphWeights {
@@ -96,7 +98,8 @@ impl<'a> RigPair<'a> {
         Some(moved)
     }
 
-    /// From the space of the source node's parent to that of the target node's parent.
+    /// The matrix from the space of the source node's parent to that of the target node's parent, both at rest. It is
+    /// the identity if the target's parent cannot be inverted.
     fn target_from_source(&self, source_node: usize, target_node: usize) -> Mat4 {
         let source_parent = self.source.skeleton.parent(source_node);
         let target_parent = self.target.skeleton.parent(target_node);
@@ -108,7 +111,8 @@ impl<'a> RigPair<'a> {
             return Mat4::IDENTITY;
         }
 
-        // Under a matched bone the axes agree already, and only the units may differ.
+        // Under a matched bone the axes agree already, and only the units may differ. A uniform scale is
+        // the cube root of the determinant.
         let is_under_a_matched_bone = source_parent
             .is_some_and(|parent| self.source.skeleton.nodes[parent].is_bone && self.target_node_of[parent].is_some());
         if is_under_a_matched_bone {

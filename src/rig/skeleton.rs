@@ -7,7 +7,7 @@ use glam::{Mat4, Quat, Vec3};
 use crate::Result;
 use crate::problem::RigProblem;
 
-/// A node's place in its parent.
+/// A node's transform relative to its parent.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Transform {
     pub translation: Vec3,
@@ -20,7 +20,7 @@ impl Transform {
         Mat4::from_scale_rotation_translation(self.scale, self.rotation, self.translation)
     }
 
-    /// Shear is lost, and a matrix with no volume has no rotation.
+    /// Decomposes a matrix. Shear is lost, and a matrix with a zero scale gets the identity rotation.
     pub fn from_matrix(matrix: Mat4) -> Self {
         let (scale, rotation, translation) = matrix.to_scale_rotation_translation();
         let rotation = if rotation.is_finite() { rotation.normalize() } else { Quat::IDENTITY };
@@ -59,14 +59,14 @@ pub struct Skeleton {
 }
 
 impl Skeleton {
-    /// Parents must be in range. Fails if they form a cycle.
+    /// Indexes the nodes' tree. Every parent index must be in range. Fails if the parents form a cycle.
     pub(crate) fn new(nodes: Vec<Node>) -> Result<Self> {
         let order = depth_first_order(&nodes);
 
         let mut spans = vec![0..0; nodes.len()];
         let mut depths = vec![0; nodes.len()];
-        for (place, &node) in order.iter().enumerate() {
-            spans[node] = place..place + 1;
+        for (position, &node) in order.iter().enumerate() {
+            spans[node] = position..position + 1;
             if let Some(parent) = nodes[node].parent {
                 depths[node] = depths[parent] + 1;
             }
@@ -77,7 +77,8 @@ impl Skeleton {
             return Err(RigProblem::NodeCycle { node, name: nodes[node].name.clone() }.into());
         }
 
-        // Children come last, so going backward each span is whole before it widens its parent's.
+        // Children follow their parent in `order`, so going backward completes each span before it widens its
+        // parent's.
         for &node in order.iter().rev() {
             if let Some(parent) = nodes[node].parent {
                 spans[parent].end = spans[parent].end.max(spans[node].end);
@@ -142,14 +143,15 @@ impl Skeleton {
         found
     }
 
-    /// The shortest text by which [`Self::find`] finds this node.
+    /// The text by which [`Self::find`] finds this node: its name if that is unambiguous, or else `#` and its index.
     pub(crate) fn reference(&self, node: usize) -> String {
         let name = &self.nodes[node].name;
         let name_is_enough = !name.is_empty() && self.named(name) == [node];
         if name_is_enough { name.clone() } else { format!("#{node}") }
     }
 
-    /// The node that a person means by a name, or by `#` and an index.
+    /// The node that a person means by a name, or else by an index with or without `#`. Fails if the name is
+    /// ambiguous or nothing matches.
     pub(crate) fn find(&self, reference: &str) -> Result<usize> {
         let namesakes = self.named(reference);
         if namesakes.len() == 1 {
@@ -167,8 +169,8 @@ impl Skeleton {
     }
 }
 
-/// Every node that hangs from a root, each before its children and siblings in the file's order.
-/// Nodes on or under a cycle are left out.
+/// Every node that hangs from a root, depth first, with siblings in the file's order. Nodes on or under a cycle are
+/// left out.
 fn depth_first_order(nodes: &[Node]) -> Vec<usize> {
     // The lists are built in reverse, so that the stack pops the earliest node first.
     let mut stack = Vec::new();
@@ -188,7 +190,8 @@ fn depth_first_order(nodes: &[Node]) -> Vec<usize> {
     order
 }
 
-/// From a node that hangs from no root, as many steps up as there are nodes must end on the cycle.
+/// A node on the cycle that `start` is on or under. `start` must hang from no root, so that climbing as many steps as
+/// there are nodes is sure to end on the cycle.
 fn node_on_cycle_above(nodes: &[Node], start: usize) -> usize {
     let mut node = start;
     for _ in 0..nodes.len() {

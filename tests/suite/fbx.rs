@@ -6,26 +6,29 @@ use rigscope::warning::FileWarning;
 
 use crate::support::*;
 
+/// The corners of a rigid triangle, which its geometry transform moves 30 cm along X.
 const BADGE: [[f32; 3]; 3] = [[0.3, 1.0, 0.0], [0.4, 1.0, 0.0], [0.3, 1.0, -0.1]];
-/// The second corner has half of the blend shape's 20 cm.
+/// The upper corners of the leg's quad. The second has half of the blend shape's 20 cm.
 const HIP: [[f32; 3]; 2] = [[0.1, 1.0, 0.0], [0.0, 1.0, 0.1]];
 
-/// The lower corners are bound 40 cm under the knee, which rests 50 cm up.
+/// Every corner of the file, with the knee bent by this angle. The quad's lower corners are bound 40 cm under the
+/// knee, which rests 50 cm up.
 fn leg_with_knee_at(degrees: f32) -> Vec<[f32; 3]> {
     let (sin, cos) = degrees.to_radians().sin_cos();
     let y = 0.5 - 0.4 * cos;
     let z = -0.4 * sin;
 
-    let mut places = vec![[0.0, y, z], [0.1, y, z]];
-    places.extend(HIP);
-    places.extend(BADGE);
-    places
+    let mut corners = vec![[0.0, y, z], [0.1, y, z]];
+    corners.extend(HIP);
+    corners.extend(BADGE);
+    corners
 }
 
 #[test]
 fn units_axes_clusters_shapes_and_geometry_transforms_are_applied() {
     let file = open(fixture("leg.fbx"));
     assert_places(&at_rest(&file), &leg_with_knee_at(0.0));
+    // The quad's two triangles and the badge's one have three corners each.
     assert_eq!(at_rest(&file).len(), 3 * 3);
     assert_eq!(file.typed_warnings(), []);
 }
@@ -36,6 +39,7 @@ fn a_take_is_a_clip() {
     let clip = &file.rig().clips()[0];
     assert_eq!(clip.name(), "Kick");
     assert_eq!(clip.end_seconds(), 1.0);
+    // The knee bends evenly to 90 degrees in one second.
     for seconds in [0.0, 0.25, 1.0] {
         assert_places(&in_clip(&file, 0, seconds), &leg_with_knee_at(90.0 * seconds));
     }
@@ -72,9 +76,10 @@ fn a_binary_file_with_no_end_markers_is_refused_by_that_cause() {
 }
 
 #[test]
-fn a_file_with_no_mesh_lends_its_take() {
+fn a_take_from_a_file_with_no_mesh_plays_on_another_file() {
     let leg = text_fixture("leg.fbx");
     let folder = Folder::with("leg.fbx", &leg);
+    // These connections join the two geometries to their nodes.
     let with_no_meshes = leg.replace("C: \"OO\",11,10", "").replace("C: \"OO\",21,20", "");
     let turning_30_degrees = with_no_meshes.replace("a: 0,90", "a: 0,30");
     folder.write("swing.fbx", turning_30_degrees);

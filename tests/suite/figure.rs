@@ -6,6 +6,7 @@ use serde_json::json;
 use crate::glb::Glb;
 use crate::support::animate;
 
+/// A box's twelve triangles, as indices into [`Cuboid::corners`].
 const BOX_INDICES: [u32; 36] =
     [0, 2, 1, 1, 2, 3, 4, 5, 6, 5, 7, 6, 0, 1, 4, 1, 5, 4, 2, 6, 3, 3, 6, 7, 0, 4, 2, 2, 4, 6, 1, 3, 5, 3, 7, 5];
 
@@ -31,7 +32,7 @@ impl Cuboid {
         Self { min: self.min + by, max: self.max + by }
     }
 
-    /// In the order that [`BOX_INDICES`] expects: x changes fastest, and z slowest.
+    /// The eight corners, in the order that [`BOX_INDICES`] expects: x changes fastest, and z slowest.
     fn corners(self) -> Vec<[f32; 3]> {
         let mut corners = Vec::new();
         for z in [self.min.z, self.max.z] {
@@ -48,18 +49,18 @@ impl Cuboid {
 pub struct Bone {
     pub name: String,
     pub parent: Option<usize>,
-    /// In world space; no bone is turned.
+    /// The bone's position in world space. No bone is rotated.
     pub head: Vec3,
     /// The box that it carries.
     pub cuboid: Option<Cuboid>,
-    /// The share of the box's weight that goes to the parent.
+    /// The fraction of the box's weight that goes to the parent.
     pub parent_weight: f32,
 }
 
-/// A bone's index is its node's.
+/// A character whose bones carry boxes. A bone's index in `bones` is also its node's index.
 pub struct Figure {
     pub bones: Vec<Bone>,
-    /// Each box is a mesh of its own under its bone, and there is no skin.
+    /// If set, each box is a mesh of its own under its bone, and there is no skin.
     pub rigid: bool,
 }
 
@@ -94,7 +95,7 @@ impl Figure {
 
     /// Adds a thigh, a shin, a foot and a toe, standing at `x` and `z`.
     pub fn add_leg(&mut self, side: &str, hips: usize, x: f32, z: f32) {
-        let place = vec3(x, 0.0, z);
+        let offset = vec3(x, 0.0, z);
         let mut parent = hips;
         for (name, head, cuboid) in [
             ("thigh", vec3(0.0, 0.9, 0.0), Cuboid::new([-0.05, 0.5, -0.06], [0.05, 0.9, 0.06])),
@@ -102,7 +103,7 @@ impl Figure {
             ("foot", vec3(0.0, 0.08, 0.0), Cuboid::new([-0.05, 0.0, -0.06], [0.05, 0.1, 0.12])),
             ("toe", vec3(0.0, 0.02, 0.12), Cuboid::new([-0.05, 0.0, 0.12], [0.05, 0.04, 0.2])),
         ] {
-            parent = self.add_part(&format!("{name}.{side}"), parent, head + place, cuboid.moved(place));
+            parent = self.add_part(&format!("{name}.{side}"), parent, head + offset, cuboid.moved(offset));
         }
     }
 

@@ -70,11 +70,12 @@ fn bind_matrices_undo_a_centimetre_armature() {
 }
 
 #[test]
-fn short_weights_are_normalised_with_a_warning() {
+fn weights_that_sum_to_under_one_are_normalised_with_a_warning() {
     let glb = skinned_triangle(&[(lifted(4.0), 0.6), (lifted(8.0), 0.2)]);
 
     let file = open(glb.bytes());
 
+    // The weights become 0.75 and 0.25, and 0.75 * 4 + 0.25 * 8 = 5.
     assert_points(&at_rest(&file), &moved_triangle([0.0, 5.0, 0.0]));
     assert_says(file.warnings().join("\n"), "sum");
     let warnings = file.typed_warnings();
@@ -86,6 +87,7 @@ fn every_set_of_influences_counts() {
     let ten_bones: Vec<_> = (1..=10).map(|height| (lifted(height as f32), 0.1)).collect();
     let glb = skinned_triangle(&ten_bones);
 
+    // Ten influences fill three pairs of attributes. The mean of the heights 1 to 10 is 5.5.
     assert_points(&rest_corners(&glb), &moved_triangle([0.0, 5.5, 0.0]));
 }
 
@@ -96,6 +98,7 @@ fn clips_move_nodes_by_index_and_not_by_name() {
     let heavier_twin = 2;
     animate(&mut glb, "Go", heavier_twin, "translation", &[[0.0; 3], [0.0, 0.0, 8.0]]);
 
+    // Halfway through, the twin with 0.75 of the weight has moved 4.
     assert_points(&corners_in_first_clip(&glb, 0.5), &moved_triangle([0.0, 0.0, 3.0]));
 }
 
@@ -125,6 +128,7 @@ fn an_unskinned_mesh_follows_a_sheared_parent_and_other_scenes_are_not_drawn() {
 
 #[test]
 fn step_and_linear_keys_are_held_at_the_ends() {
+    // At 0.75 s, a linear channel from 1 to 3 is at 1 + 0.75 * 2.
     for (interpolation, x_between_keys) in [("STEP", 1.0), ("LINEAR", 2.5)] {
         let mut glb = mesh_of(&TRIANGLE);
         animate(&mut glb, "Go", MESH_NODE, "translation", &[[1.0, 0.0, 0.0], [3.0, 0.0, 0.0], [4.0, 0.0, 0.0]]);
@@ -165,6 +169,7 @@ fn rotations_turn_evenly_by_the_short_way() {
     let negated_end = about_z(120.0).map(|part| -part);
     animate(&mut glb, "Turn", MESH_NODE, "rotation", &[about_z(0.0), negated_end]);
 
+    // A quarter of the way to 120 degrees is 30.
     let sin_30 = 0.5;
     let cos_30 = 0.75_f32.sqrt();
     assert_points(&corners_in_first_clip(&glb, 0.25), &[[0.0; 3], [cos_30, sin_30, 0.0], [-sin_30, cos_30, 0.0]]);
@@ -180,6 +185,7 @@ fn morphs_apply_before_skinning_at_the_mesh_node_or_clip_weight() {
     animate(&mut glb, "Swell", MESH_NODE, "weights", &[[0.0], [3.0]]);
     let turned_and_lifted = |y: f32| [[0.0, y, 0.0], [0.0, y + 1.0, 0.0], [-1.0, y, 0.0]];
 
+    // The lift is twice the weight: the mesh's 0.5 at rest, the clip's 1.5 halfway through, and then the node's 1.
     assert_points(&rest_corners(&glb), &turned_and_lifted(1.0));
     assert_points(&corners_in_first_clip(&glb, 0.5), &turned_and_lifted(3.0));
 
@@ -374,6 +380,7 @@ fn a_draco_morph_target_has_the_decoded_offsets_whatever_its_accessor_states() {
     for (morphed, unmorphed) in morphed.iter().zip(&unmorphed) {
         assert!((morphed.x - 2.0 * unmorphed.x).abs() < 1e-5, "{morphed} from {unmorphed}");
     }
+    // Doubling would prove nothing if every x were zero.
     assert!(unmorphed.iter().any(|corner| corner.x > 0.9));
 }
 
@@ -381,8 +388,10 @@ fn a_draco_morph_target_has_the_decoded_offsets_whatever_its_accessor_states() {
 fn draco_is_decoded_with_its_skin() {
     let corners = rest_corners(&draco_tetrahedron());
 
+    // Joint 1 is 2 up, so it lifts the Y corner by 2 and the Z corner by 1.
     assert_places(&corners, &[[0.0; 3], [1.0, 0.0, 0.0], [0.0, 3.0, 0.0], [0.0, 1.0, 1.0]]);
-    // The signed volume is right only if the triangles are, with their winding.
+    // The signed volume is 1 * 3 * 1 / 6 only if the triangles and their winding are right. The tolerance allows for
+    // Draco's quantising.
     let volume: f32 = corners.chunks(3).map(|face| face[0].dot(face[1].cross(face[2])) / 6.0).sum();
     assert!((volume - 0.5).abs() < 1e-3, "{volume}");
 }
@@ -457,6 +466,7 @@ fn a_chain_of_ten_thousand_bones_goes_through_every_command() {
     folder.run("pose split.glb -o posed.obj", SUCCESS);
 
     assert_eq!(info["bones"].as_array().unwrap().len(), bone_count);
+    // Each of the 10,000 bones adds 0.25.
     assert_points(&obj_vertices(&folder.text("posed.obj")), &moved_triangle([0.0, 2500.0, 0.0]));
 }
 
@@ -483,6 +493,7 @@ fn clips_from_a_file_with_no_mesh_match_by_name_across_units() {
     let printed = folder.run("pose rig.glb --clips walk.glb --clip walk --time 0.5 -o out.obj", SUCCESS);
 
     assert_says(printed.err, "wing");
+    // Halfway through, the hips have moved 200 cm.
     assert_points(&obj_vertices(&folder.text("out.obj")), &moved_triangle([2.0, 0.0, 0.0]));
 }
 

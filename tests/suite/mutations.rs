@@ -1,12 +1,14 @@
 //! No damaged file may panic a reader, or anything that works on what was read.
 //!
-//! The seeds are fixed. With `RIGSCOPE_FUZZ_SECONDS` set, each test runs on for that long with fresh ones.
+//! A sample is a valid file, and a mutant is a sample with random damage. The seeds are fixed. With
+//! `RIGSCOPE_FUZZ_SECONDS` set, each test runs on for that long with fresh seeds.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::{Duration, Instant};
 
 use fastrand::Rng;
 use glam::{Mat4, Vec3};
+use gltf::json::mesh::TRIANGLE_STRIP;
 use rigscope::Progress;
 use rigscope::cloth::{ClothMap, RenderMesh};
 use rigscope::formats::{RigFile, SoleFile};
@@ -32,7 +34,7 @@ type UseFile<'a> = &'a dyn Fn(&[u8], &mut Rng) -> bool;
 /// Makes a damaged file.
 type Mutate<'a> = &'a dyn Fn(&mut Rng) -> Vec<u8>;
 
-/// Uses every truncation of each sample, and then a mutant for each seed.
+/// Calls `use_file` on every truncation of each sample, and then on a mutant for each seed.
 fn assert_nothing_panics(samples: &[Vec<u8>], mutate: Mutate, use_file: UseFile) {
     for sample in samples {
         assert!(use_or_keep(sample, 0, use_file), "a sample does not load");
@@ -73,7 +75,8 @@ fn use_mutant(seed: u64, mutate: Mutate, use_file: UseFile) -> bool {
     use_or_keep(&mutant, seed, use_file)
 }
 
-/// Says whether the file loaded. If using it panics, the file is kept for a look.
+/// Calls `use_file`, and says whether the file loaded. On a panic, it saves the file for debugging and fails the
+/// test.
 fn use_or_keep(bytes: &[u8], seed: u64, use_file: UseFile) -> bool {
     let outcome = catch_unwind(AssertUnwindSafe(|| use_file(bytes, &mut Rng::with_seed(seed))));
     let Ok(loaded) = outcome else {
@@ -84,7 +87,7 @@ fn use_or_keep(bytes: &[u8], seed: u64, use_file: UseFile) -> bool {
     loaded
 }
 
-/// Poses the rig, and runs each technique on it with random settings.
+/// Opens the file, poses the rig, and runs each technique on it with random settings. Says whether it opened.
 fn use_rig(bytes: &[u8], rng: &mut Rng) -> bool {
     let Ok(file) = try_open(bytes) else {
         return false;
@@ -99,7 +102,7 @@ fn use_rig(bytes: &[u8], rng: &mut Rng) -> bool {
     true
 }
 
-/// What is exported must open, and draw as many triangles.
+/// Splits the rig into sections, and checks that the export opens and draws as many triangles as the rig.
 fn split_into_sections(file: &RigFile, rng: &mut Rng) -> rigscope::Result<()> {
     let mut settings = SectionSettings::default();
     settings.palette = rng.usize(1..5);
@@ -113,7 +116,8 @@ fn split_into_sections(file: &RigFile, rng: &mut Rng) -> rigscope::Result<()> {
     Ok(())
 }
 
-/// What is exported must be read back.
+/// Bakes the rig's soles, half the time with one of its first three nodes as the foot, and checks that the sole file
+/// can be read back.
 fn bake_soles(file: &RigFile, rng: &mut Rng) -> rigscope::Result<()> {
     let mut subject = Subject::default();
     if rng.bool() {
@@ -122,7 +126,7 @@ fn bake_soles(file: &RigFile, rng: &mut Rng) -> rigscope::Result<()> {
 
     let mut settings = SoleSettings::default();
     settings.directions = 32;
-    // Fitting costs as much as a hundred of the others.
+    // Fitting is rare, since it takes as long as a hundred bakes by the other methods.
     if one_in(100, rng) {
         settings.method = Method::Fitted;
     } else if rng.bool() {
@@ -151,8 +155,6 @@ fn bind_cloth(rig: &Rig) -> rigscope::Result<()> {
 
 /// A skinned triangle strip with normals, a scene, and a clip that moves its morph target.
 fn morphed_triangle() -> Glb {
-    const TRIANGLE_STRIP: u32 = 5;
-
     let first_bone = json!({ "rotation": [0, 0, 0, 1], "scale": [1, 1, 1] });
     let mut glb = skinned_triangle(&[(first_bone, 0.2), (json!({}), 0.8)]);
     let offsets = glb.floats(&TRIANGLE);
@@ -165,7 +167,7 @@ fn morphed_triangle() -> Glb {
     glb
 }
 
-/// Damages the whole file, or its buffer, or most often its JSON.
+/// Damages the whole file one time in eight, its buffer three times in eight, and otherwise its JSON.
 fn damage_glb(mut glb: Glb, rng: &mut Rng) -> Vec<u8> {
     match rng.u8(..8) {
         0 => {
@@ -239,6 +241,7 @@ fn small_sole_file(file: &RigFile, method: Method) -> String {
     SoleFile::new(sole, file, &Subject::default(), &settings).to_json()
 }
 
+/// With equal odds, damages the file's text or makes one to three changes to the JSON of its feet.
 fn damage_sole_file(text: &str, rng: &mut Rng) -> Vec<u8> {
     if rng.bool() {
         return damage_text(text, rng);
@@ -250,7 +253,7 @@ fn damage_sole_file(text: &str, rng: &mut Rng) -> Vec<u8> {
     json.to_string().into_bytes()
 }
 
-/// Binds the sole both ways, and queries its first foot.
+/// Reads the sole file, binds it by bone path and by rest pose, and queries its first foot. Says whether it was read.
 fn use_sole(bytes: &[u8], rig: &Rig) -> bool {
     let Ok(file) = SoleFile::from_json(bytes) else {
         return false;

@@ -35,5 +35,6 @@ fn a_mirrored_mesh_is_written_facing_outward() {
     folder.run("pose rig.glb -o out.obj", 0);
 
     let drawn = at_rest(&open(folder.read("out.obj")));
+    // The unmirrored triangle faces +Z, and a mirror in X must leave it so.
     assert_eq!((drawn[1] - drawn[0]).cross(drawn[2] - drawn[0]), glam::Vec3::Z);
 }

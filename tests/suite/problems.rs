@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use glam::vec3;
+use gltf::json::accessor::FLOAT;
 use rigscope::formats::{LoadSettings, RigFile, SoleFile};
 use rigscope::problem::{
     FileProblem, FootDefect, ObjProblem, OtherFormat, Problem, Quantity, RigProblem, SoleFileProblem,
@@ -32,7 +33,7 @@ fn a_file_of_another_format_says_which() {
 #[test]
 fn a_file_over_a_limit_gives_the_quantity_and_both_numbers() {
     let mut glb = mesh_of(&TRIANGLE);
-    glb.json["accessors"][0] = json!({ "componentType": 5126, "type": "VEC3", "count": 9_000_000 });
+    glb.json["accessors"][0] = json!({ "componentType": FLOAT, "type": "VEC3", "count": 9_000_000 });
 
     let Problem::File(FileProblem::OverLimit { quantity, amount, most, .. }) = problem_opening(glb.bytes()) else {
         panic!("not over a limit");

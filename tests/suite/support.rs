@@ -19,12 +19,12 @@ pub fn fixture(name: &str) -> Vec<u8> {
     fs::read(format!("{}/tests/fixtures/{name}", env!("CARGO_MANIFEST_DIR"))).expect(name)
 }
 
-/// The same as text, with LF line ends however Git checked it out.
+/// A file of `tests/fixtures` as text, with LF line ends however Git checked it out.
 pub fn text_fixture(name: &str) -> String {
     String::from_utf8(fixture(name)).unwrap().replace("\r\n", "\n")
 }
 
-/// Node 0 draws these positions, with no indices.
+/// A file whose node 0 draws these positions, with no indices.
 pub fn mesh_of(positions: &[[f32; 3]]) -> Glb {
     let mut glb = Glb::default();
     let positions = glb.floats(positions);
@@ -38,8 +38,8 @@ pub fn primitive(glb: &mut Glb) -> &mut Value {
     &mut glb.json["meshes"][0]["primitives"][0]
 }
 
-/// The triangle, with every corner weighted alike. Each of `bones` is a node's JSON and its weight;
-/// they become nodes 1 and on.
+/// A file that draws [`TRIANGLE`], with the same weights on every corner. Each of `bones` is a node's JSON and its
+/// weight; the bones become nodes 1, 2 and so on.
 pub fn skinned_triangle(bones: &[(Value, f32)]) -> Glb {
     let mut glb = mesh_of(&TRIANGLE);
     let mut bone_nodes = Vec::new();
@@ -113,7 +113,7 @@ pub fn moved_triangle(by: [f32; 3]) -> [Vec3; 3] {
     TRIANGLE.map(|corner| Vec3::from(corner) + Vec3::from(by))
 }
 
-/// The same points in the same order, to within rounding.
+/// Asserts that the lists have the same points in the same order, to within `f32` rounding.
 #[track_caller]
 pub fn assert_points<P: Into<Vec3> + Copy>(actual: &[Vec3], expected: &[P]) {
     assert_eq!(actual.len(), expected.len(), "{actual:?}");
@@ -123,7 +123,8 @@ pub fn assert_points<P: Into<Vec3> + Copy>(actual: &[Vec3], expected: &[P]) {
     }
 }
 
-/// The same places, in any order and however often.
+/// Asserts that each point of either list is in the other, in any order and however often. The tolerance is ten times
+/// that of [`assert_points`], to allow for quantised and resampled data.
 #[track_caller]
 pub fn assert_places(actual: &[Vec3], expected: &[[f32; 3]]) {
     let is_same = |point: &Vec3, place: &[f32; 3]| point.abs_diff_eq(Vec3::from(*place), 2e-4);

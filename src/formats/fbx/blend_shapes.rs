@@ -1,7 +1,8 @@
 //! FBX blend shapes as morph targets.
 //!
-//! A blend channel is one slider. It has one shape or several, called in-betweens, and each is
-//! fully on at its own amount of the slider. Each shape becomes one morph target.
+//! A blend channel is one slider, and its amount is how far the slider is set. It has one shape, or several that are
+//! called in-betweens; each shape is fully on at its own amount. Each shape becomes one morph target. A control point
+//! is an FBX vertex, and a take is an FBX clip.
 
 use glam::Mat4;
 
@@ -33,13 +34,13 @@ pub(super) fn point_offsets(shape: &ufbx::BlendShape, point_count: usize, node_f
     offsets
 }
 
-/// The weights of all of a node's morph targets, keyed wherever one of them changes course.
-/// `None` if the take animates none of them.
+/// One channel for the weights of all of a node's morph targets, with a key wherever any weight's slope changes.
+/// `None` if the take animates none of the node's sliders.
 pub(super) fn morph_channel(node: &ufbx::Node, take: &ufbx::BakedAnim) -> Option<Channel> {
     let mesh = node.mesh.as_ref().filter(|mesh| mesh.num_triangles > 0)?;
     let sliders: Vec<Slider> = blend_channels(mesh).map(|channel| Slider::new(channel, take)).collect();
 
-    let mut key_seconds: Vec<f64> = sliders.iter().flat_map(Slider::turning_seconds).collect();
+    let mut key_seconds: Vec<f64> = sliders.iter().flat_map(Slider::slope_change_seconds).collect();
     key_seconds.sort_by(f64::total_cmp);
     key_seconds.dedup_by_key(|seconds| *seconds as f32);
 
@@ -86,7 +87,7 @@ impl<'a> Slider<'a> {
     }
 
     /// The times of the keys, and those between keys at which one in-between takes over from another.
-    fn turning_seconds(&self) -> Vec<f64> {
+    fn slope_change_seconds(&self) -> Vec<f64> {
         let mut seconds: Vec<f64> = self.keys.iter().map(|key| key.time).collect();
         for [from, to] in self.keys.array_windows() {
             for full_amount in &self.full_amounts {
@@ -100,15 +101,15 @@ impl<'a> Slider<'a> {
     }
 }
 
-/// A place on a slider where one shape is fully on, or none is.
+/// An amount at which one shape is fully on. The stop at zero has no shape.
 #[derive(Clone, Copy)]
 struct Stop {
     amount: f64,
     shape: Option<usize>,
 }
 
-/// The weight of each shape when its slider is at `amount`. Each shape is fully on at its own
-/// amount in `full_amounts`, none shows at zero, and the ends are extended.
+/// The weight of each shape when its slider is at `amount`. Each shape is fully on at its own amount in
+/// `full_amounts`, and all are off at zero. Weights are linear between those stops, and extrapolated beyond them.
 fn shape_weights(full_amounts: &[f64], amount: f64) -> Vec<f32> {
     let mut weights = vec![0.0; full_amounts.len()];
     if full_amounts.is_empty() {
@@ -122,6 +123,7 @@ fn shape_weights(full_amounts: &[f64], amount: f64) -> Vec<f32> {
     stops.push(Stop { amount: 0.0, shape: None });
     stops.sort_by(|a, b| a.amount.total_cmp(&b.amount));
 
+    // The two stops on either side of `amount`, or the nearest two if it is beyond the ends.
     let last_index = stops.len() - 1;
     let upper_index = (1..last_index).find(|&index| amount <= stops[index].amount).unwrap_or(last_index);
     let lower = stops[upper_index - 1];
@@ -147,11 +149,13 @@ mod tests {
     fn in_between_shapes_hand_over_linearly() {
         assert_eq!(shape_weights(&[1.0], 0.25), [0.25]);
         assert_eq!(shape_weights(&[0.5, 1.0], 0.25), [0.5, 0.0]);
+        // 0.875 is three quarters of the way from 0.5 to 1.
         assert_eq!(shape_weights(&[0.5, 1.0], 0.875), [0.25, 0.75]);
     }
 
     #[test]
     fn amounts_beyond_the_ends_extend_the_nearest_span() {
+        // 1.25 is 1.5 of the way from 0.5 to 1, and -0.25 is -0.5 of the way from 0 to 0.5.
         assert_eq!(shape_weights(&[0.5, 1.0], 1.25), [-0.5, 1.5]);
         assert_eq!(shape_weights(&[0.5, 1.0], -0.25), [-0.5, 0.0]);
     }

@@ -1,4 +1,4 @@
-//! FBX takes, baked to linear keys.
+//! Converts FBX takes, which are its animations, to clips with linear keys.
 
 use std::ops::RangeInclusive;
 
@@ -58,6 +58,7 @@ fn bake_take(scene: &ufbx::Scene, take: &ufbx::AnimStack) -> Result<Vec<Channel>
     Ok(channels)
 }
 
+/// The smallest multiple of the file's frame rate that reaches [`LEAST_SAMPLES_PER_SECOND`].
 fn samples_per_second(scene: &ufbx::Scene) -> f64 {
     let mut frames_per_second = scene.settings.frames_per_second;
     if !PLAUSIBLE_FRAMES_PER_SECOND.contains(&frames_per_second) {
@@ -79,8 +80,8 @@ fn rotation_channel(node: usize, keys: &[ufbx::BakedQuat]) -> Channel {
     Channel::linear(node, Property::Rotation, seconds, values)
 }
 
-/// A take that starts before zero is moved later, with a warning. One that plays from zero may
-/// still have keys before it; those only lead in, and are cut.
+/// Makes every key time zero or later, as glTF needs. A take whose stated start is before zero is moved later, with a
+/// warning. Keys that are still before zero are outside the part that plays, and are cut.
 fn remove_keys_before_zero(channels: &mut [Channel], take: &ufbx::AnimStack, reading: &mut Reading) {
     let earliest_seconds = channels.iter().map(|channel| channel.seconds[0]).fold(0.0, f32::min);
     if earliest_seconds >= 0.0 {
@@ -101,7 +102,7 @@ fn remove_keys_before_zero(channels: &mut [Channel], take: &ufbx::AnimStack, rea
     }
 }
 
-/// Replaces the keys before zero with one at zero.
+/// Replaces the keys before zero with one key at zero, which has the channel's value there.
 fn cut_at_zero(channel: &mut Channel) {
     if channel.seconds[0] < 0.0 {
         let width = channel.width();
@@ -124,6 +125,7 @@ mod tests {
 
         cut_at_zero(&mut channel);
 
+        // Zero is a quarter of the way from -1 s to 3 s, so its value is 8 / 4.
         assert_eq!(channel.seconds, [0.0, 3.0]);
         assert_eq!(channel.values, [2.0, 8.0]);
     }

@@ -10,7 +10,7 @@ use crate::warning::FileWarning;
 /// The base colour of a material that has none, or whose texture is lost.
 const GREY: [f64; 4] = [0.6, 0.6, 0.6, 1.0];
 
-/// Where textures are kept, relative to the rig's folder.
+/// Where a texture is looked for, relative to the rig's folder.
 const TEXTURE_FOLDERS: [&str; 5] = ["", "textures/", "Textures/", "../textures/", "../Textures/"];
 
 /// Three glTF lists. Each image has one texture, with the same index.
@@ -20,6 +20,7 @@ pub(super) struct ConvertedMaterials {
     pub images: Vec<Value>,
 }
 
+/// A glTF material for each FBX material, in order, with only its base colour or that colour's texture.
 pub(super) fn convert(scene: &ufbx::Scene, builder: &mut Builder, reading: &mut Reading) -> ConvertedMaterials {
     let mut images = Images::default();
     let mut materials = Vec::new();
@@ -61,7 +62,7 @@ struct Images {
 }
 
 impl Images {
-    /// The index of a texture's image, which is added if it is new.
+    /// The index of a texture's image, which is added if it is new. `None` if its file is not found.
     fn index_of(&mut self, texture: &ufbx::Texture, builder: &mut Builder, reading: &mut Reading) -> Option<usize> {
         let path: &str = &texture.filename;
         if let Some(&index) = self.index_by_path.get(path) {
@@ -83,7 +84,8 @@ fn base_name(path: &str) -> &str {
     path.rsplit(['/', '\\']).next().unwrap_or(path)
 }
 
-/// The embedded image, or one near the rig. The stored absolute path is of its author's machine.
+/// The texture's embedded image, or else its file near the rig; `None`, with a warning, if there is neither. The
+/// absolute path that the FBX stores is a path on its author's machine, so only its last part is used.
 fn texture_bytes(texture: &ufbx::Texture, reading: &mut Reading) -> Option<Vec<u8>> {
     if !texture.content.is_empty() {
         return Some(texture.content.to_vec());

@@ -23,7 +23,7 @@ pub(super) struct ConvertedMesh {
     pub skin: Option<Value>,
 }
 
-/// `None`, with a warning, where there are no triangles.
+/// Converts a node's mesh, with one primitive for each material. `None`, with a warning, if it has no triangles.
 pub(super) fn convert(
     node: &ufbx::Node,
     mesh: &ufbx::Mesh,
@@ -94,13 +94,13 @@ struct SourceMesh<'a> {
     shapes: Vec<&'a ufbx::BlendKeyframe>,
     uv_sets: Vec<&'a ufbx::UvSet>,
     node_from_geometry: Mat4,
-    /// Its inverse transpose.
+    /// The inverse transpose of `node_from_geometry`.
     normal_matrix: Mat3,
 }
 
 impl<'a> SourceMesh<'a> {
     fn new(node: &ufbx::Node, mesh: &'a ufbx::Mesh, skin: Option<&'a ConvertedSkin>) -> Self {
-        // A cluster's matrix holds the geometry transform already; a rigid mesh needs it applied.
+        // A skin's bind matrices hold the geometry transform already; a rigid mesh needs it applied here.
         let node_from_geometry = if skin.is_some() { Mat4::IDENTITY } else { matrix(&node.geometry_to_node) };
         Self {
             mesh,
@@ -133,6 +133,7 @@ impl<'a> SourceMesh<'a> {
         Primitive { json, points }
     }
 
+    /// Triangulates one material's polygons. Corners with the same [`VertexKey`] share a vertex.
     fn triangulate(&self, part: &ufbx::MeshPart) -> Triangulation {
         let mut corners = Vec::new();
         let mut indices = Vec::new();
@@ -214,7 +215,7 @@ impl<'a> SourceMesh<'a> {
         normal.normalize_or(Vec3::Y)
     }
 
-    /// A unit tangent, with the handedness that the file's bitangent shows in `w`.
+    /// A unit tangent, whose `w` is the handedness that the file's bitangent implies.
     fn tangent(&self, corner: usize) -> Vec4 {
         let tangent = self.node_from_geometry.transform_vector3(vector(self.mesh.vertex_tangent[corner]));
         let tangent = tangent.normalize_or(Vec3::X);
@@ -230,7 +231,7 @@ impl<'a> SourceMesh<'a> {
     }
 }
 
-/// FBX's `v` runs up, and glTF's down.
+/// A corner's UV with `v` flipped, since it runs up in FBX and down in glTF.
 fn uv(set: &ufbx::UvSet, corner: usize) -> [f32; 2] {
     let uv = set.vertex_uv[corner];
     [uv.x as f32, 1.0 - uv.y as f32]

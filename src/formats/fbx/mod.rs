@@ -56,6 +56,7 @@ struct SceneGraph {
     skins: Vec<Value>,
 }
 
+/// Converts every node, and each node's mesh and skin.
 fn convert_scene_graph(scene: &ufbx::Scene, builder: &mut Builder, reading: &mut Reading) -> Result<SceneGraph> {
     let mut graph = SceneGraph::default();
     for node in &scene.nodes {
@@ -80,7 +81,8 @@ fn convert_scene_graph(scene: &ufbx::Scene, builder: &mut Builder, reading: &mut
         }
     }
 
-    // glTF knows a bone only by its being in a skin, so one that draws nothing lists them all.
+    // In glTF a node is a bone only if some skin lists it. So one more skin, which no mesh uses, lists every FBX
+    // bone, and bones that weight no vertex stay bones.
     let bones = scene.nodes.iter().filter(|node| node.bone.is_some());
     let joints: Vec<u32> = bones.map(|bone| bone.element.typed_id).collect();
     if !joints.is_empty() {
@@ -89,7 +91,9 @@ fn convert_scene_graph(scene: &ufbx::Scene, builder: &mut Builder, reading: &mut
     Ok(graph)
 }
 
+/// A glTF node with the FBX node's name, transform and children. Fails if the transform is not finite.
 fn convert_node(node: &ufbx::Node) -> Result<Value> {
+    // ufbx leaves the root's name empty; "RootNode" is the name that the FBX SDK gives it.
     let name: &str = if node.is_root { "RootNode" } else { &node.element.name };
     let translation = vector(node.local_transform.translation);
     let rotation = quaternion(node.local_transform.rotation);

@@ -1,4 +1,5 @@
-//! FBX skin clusters.
+//! Converts FBX skins. A skin has a cluster for each bone: its bind matrix and its weights on control points, which
+//! are FBX's vertices.
 
 use glam::Mat4;
 
@@ -15,11 +16,11 @@ pub(super) struct ConvertedSkin {
     /// The node of each joint.
     pub joints: Vec<u32>,
     pub joint_from_mesh: Vec<Mat4>,
-    /// For each control point; none is empty.
+    /// The influences of each control point. Every point has at least one.
     pub influences: Vec<Vec<Influence>>,
 }
 
-/// The mesh's first skin that has clusters, or `None` for a rigid mesh.
+/// Converts the first of the mesh's skins that has clusters. `None` if there is none, so the mesh is rigid.
 pub(super) fn convert(node: &ufbx::Node, mesh: &ufbx::Mesh, reading: &mut Reading) -> Result<Option<ConvertedSkin>> {
     let Some(deformer) = mesh.skin_deformers.iter().find(|deformer| !deformer.clusters.is_empty()) else {
         return Ok(None);
@@ -73,6 +74,7 @@ impl ConvertedSkin {
         Ok(())
     }
 
+    /// Weights each control point that has no influence wholly to the mesh's own node.
     fn give_unweighted_points_to(&mut self, mesh_node: &ufbx::Node) {
         let joint = self.joint_of(mesh_node, &mesh_node.geometry_to_node);
         for influences in &mut self.influences {
@@ -82,7 +84,7 @@ impl ConvertedSkin {
         }
     }
 
-    /// The node's index among the joints. A new joint is added with this matrix.
+    /// The node's index among the joints. If it is not a joint yet, it is added with `joint_from_mesh`.
     fn joint_of(&mut self, node: &ufbx::Node, joint_from_mesh: &ufbx::Matrix) -> u32 {
         let node = node.element.typed_id;
         if let Some(joint) = self.joints.iter().position(|&known| known == node) {

@@ -1,5 +1,8 @@
 //! Finds FBX files that are cut short. ufbx reads some of them as a smaller scene, and refuses
 //! others without saying why.
+//!
+//! A binary file is a tree of records. Each starts with the offset of its own end, and a list of records ends in a
+//! terminator, or end marker, which is all zeros.
 
 /// Where a binary file says that it is big-endian.
 const BIG_ENDIAN_FLAG_OFFSET: usize = 22;
@@ -10,7 +13,7 @@ const FIRST_RECORD_OFFSET: usize = 27;
 /// A record's children end in at least this many zero bytes.
 const END_MARKER_BYTES: usize = 13;
 
-/// Whether an ASCII file leaves a block open, or has objects but not the connections that follow them.
+/// Whether an ASCII file leaves a brace open, or has an `Objects` block with no `Connections` block after it.
 pub(super) fn text_is_cut_short(text: &str) -> bool {
     let mut depth = 0_usize;
     let mut awaits_connections = false;
@@ -33,6 +36,7 @@ pub(super) fn text_is_cut_short(text: &str) -> bool {
             b'}' => depth = depth.saturating_sub(1),
             // Braces mean nothing in a comment or a string.
             b';' => rest = after_next(rest, b'\n'),
+            // The only other mark is a string's opening quote.
             _ => rest = after_next(rest, b'"'),
         }
     }
@@ -64,7 +68,8 @@ pub(super) fn binary_is_cut_short(bytes: &[u8]) -> bool {
     true
 }
 
-/// Whether a binary file's first record, which always has children, lacks the zeros that must end them.
+/// Whether a binary file's first record, which always has children, lacks the end marker after its children. A
+/// big-endian file is not checked.
 pub(super) fn lacks_end_markers(bytes: &[u8]) -> bool {
     if is_big_endian(bytes) {
         return false;
@@ -82,7 +87,8 @@ fn is_big_endian(bytes: &[u8]) -> bool {
     bytes.get(BIG_ENDIAN_FLAG_OFFSET).is_some_and(|&flag| flag != 0)
 }
 
-/// A record starts with the offset of its end, whose low 32 bits suffice under the file size limit.
+/// The end offset that a record states, or `None` if the file ends first. Later versions store 64 bits, but under the
+/// file size limit the low 32 are enough.
 fn record_end(bytes: &[u8], record_start: usize) -> Option<usize> {
     let offset_bytes = bytes.get(record_start..)?.first_chunk()?;
     Some(u32::from_le_bytes(*offset_bytes) as usize)

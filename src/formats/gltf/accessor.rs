@@ -1,4 +1,7 @@
-//! The one checked reader of accessors: strided, sparse, viewless and decompressed.
+//! The only reader of accessors, which checks every index and length.
+//!
+//! An element is one scalar, vector or matrix, and its width is the number of its components. An accessor's elements
+//! are in a buffer view, or came out of Draco, or are all zero; a sparse accessor then replaces some of them.
 
 use glam::Vec3;
 use gltf::json::Accessor;
@@ -56,27 +59,28 @@ impl<'a> Accessors<'a> {
         }
     }
 
-    /// Finite numbers, `width` to an element.
+    /// The accessor's components as floats. Fails unless they are finite and each element has `width` of them.
     pub fn floats(&self, index: usize, width: usize) -> Result<Vec<f32>> {
         let elements = self.elements_to_decode(index, width)?;
         elements.floats().map_err(|error| in_accessor(error, index))
     }
 
-    /// Whole numbers, `width` to an element.
+    /// The accessor's components as indices. Fails unless they are whole and not negative, and each element has
+    /// `width` of them.
     pub fn integers(&self, index: usize, width: usize) -> Result<Vec<u32>> {
         let elements = self.elements_to_decode(index, width)?;
         elements.integers().map_err(|error| in_accessor(error, index))
     }
 
-    /// Finite vectors.
+    /// The accessor's elements as vectors. Fails unless they are finite and `WIDTH` wide.
     pub fn vectors<const WIDTH: usize, V: From<[f32; WIDTH]>>(&self, index: usize) -> Result<Vec<V>> {
         let components = self.floats(index, WIDTH)?;
         let (vectors, _) = components.as_chunks::<WIDTH>();
         Ok(vectors.iter().map(|&vector| V::from(vector)).collect())
     }
 
-    /// A morph target's offsets that are not zero, in order of vertex. A face with hundreds of sparse
-    /// targets is never made dense.
+    /// A morph target's offsets that are not zero, in order of vertex. A sparse target with no buffer view is never
+    /// expanded to all the vertices, since a character's face may have hundreds of such targets.
     pub fn morph_offsets(&self, index: usize) -> Result<Vec<VertexOffset>> {
         let accessor = self.accessor(index)?;
         let layout = self.layout(index)?;
@@ -103,7 +107,7 @@ impl<'a> Accessors<'a> {
         item(&self.document.root.accessors, index, "accessor")
     }
 
-    /// The accessor's elements, once they are known to be `width` wide and the budget to have room to decode them.
+    /// The accessor's elements. Checks that they are `width` wide, and charges their decoded size to the budget.
     fn elements_to_decode(&self, index: usize, width: usize) -> Result<Elements> {
         let elements = self.elements(index)?;
         if elements.layout.width() != width {
@@ -120,7 +124,7 @@ impl<'a> Accessors<'a> {
     fn read_elements(&self, accessor: &Accessor) -> Result<Elements> {
         let layout = Layout::of(accessor)?;
         let count = saturating_usize(accessor.count.0);
-        let byte_count = count.saturating_mul(layout.bytes());
+        let byte_count = count.saturating_mul(layout.size_bytes());
 
         let mut bytes = if let Some(view) = accessor.buffer_view {
             let offset_bytes = accessor.byte_offset.map_or(0, |offset| offset.0);
@@ -187,7 +191,8 @@ fn in_accessor(error: Error, index: usize) -> Error {
     error.within(format_args!("accessor {index}"))
 }
 
-/// A count or an offset that the file states. One too large for this machine fails whichever check it meets next.
+/// Converts a count or an offset that the file states. A value too large for `usize` becomes `usize::MAX`, which the
+/// later size checks refuse.
 fn saturating_usize(stated: u64) -> usize {
     usize::try_from(stated).unwrap_or(usize::MAX)
 }

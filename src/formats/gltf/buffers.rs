@@ -14,12 +14,13 @@ use crate::problem::GltfProblem;
 /// The data of a document's buffers.
 pub(super) struct Buffers {
     by_index: Vec<Bytes>,
-    /// Those of them that are in other files, in order.
+    /// The buffers that are in other files, in order.
     pub from_side_files: Vec<Arc<Vec<u8>>>,
 }
 
 impl Buffers {
-    /// Reads each buffer from its URI. The first that has none takes the GLB's binary chunk.
+    /// Reads each buffer from its URI. The first buffer with no URI takes the GLB's binary chunk, and fallback
+    /// buffers are left empty.
     pub fn load(
         root: &Root,
         mut binary_chunk: Option<Bytes>,
@@ -75,7 +76,7 @@ impl Buffers {
     }
 }
 
-/// A fallback buffer only stands in for compressed data, and need not exist.
+/// Whether this is a meshopt fallback buffer: uncompressed data for readers without meshopt, which need not exist.
 fn is_fallback(buffer: &Buffer) -> bool {
     buffer.extensions.values().any(|extension| extension["fallback"] == true)
 }

@@ -53,7 +53,7 @@ impl Builder {
     /// Adds an accessor with a view of its own.
     pub(super) fn add_elements(&mut self, elements: &Elements, usage: Usage) -> usize {
         let is_vertex_data = matches!(usage, Usage::Positions | Usage::Attribute);
-        let element_bytes = elements.layout.bytes();
+        let element_bytes = elements.layout.size_bytes();
         let stride = if is_vertex_data { element_bytes.next_multiple_of(ALIGNMENT_BYTES) } else { element_bytes };
 
         let mut bytes = vec![0; elements.count * stride];
@@ -237,7 +237,7 @@ fn float_elements(components: &[f32], width: usize) -> Elements {
     Elements::packed(Layout::plain(ComponentType::F32, shape), bytes)
 }
 
-/// An accessor's `min` or `max`: for each axis, the component that `pick` prefers, in the stored type.
+/// An accessor's `min` or `max`, as `pick` is `f32::min` or `f32::max`: the bound on each axis, in the stored type.
 fn bound_per_axis(components: &[f32], layout: Layout, pick: fn(f32, f32) -> f32) -> Value {
     let mut bounds = Vec::new();
     for axis in 0..layout.width() {
@@ -258,7 +258,8 @@ fn target_path(property: Property) -> &'static str {
     }
 }
 
-/// The key times, each nudged past the one before. glTF needs that, and two keys of a step can round to one time.
+/// The key times, each nudged if need be to be later than the one before. glTF requires that, and the two keys of a
+/// sudden jump can round to the same `f32`.
 fn strictly_rising(key_seconds: &[f32]) -> Vec<f32> {
     let mut rising = Vec::with_capacity(key_seconds.len());
     let mut latest = f32::NEG_INFINITY;

@@ -99,7 +99,7 @@ pub(super) fn join_glb(json: &[u8], binary: &[u8]) -> Result<Vec<u8>> {
     Ok(glb)
 }
 
-/// The bytes that [`append_chunk`] writes for this data.
+/// How many bytes [`append_chunk`] writes for this data.
 fn chunk_length(data: &[u8]) -> usize {
     if data.is_empty() { 0 } else { CHUNK_HEADER_BYTES + data.len().next_multiple_of(CHUNK_ALIGNMENT_BYTES) }
 }

@@ -49,6 +49,8 @@ impl Document {
         let root = parse_root(text)?;
         check_extensions(&root, reading)?;
 
+        // The chunk is shared, not copied, if decoding and trimming changed nothing. Equal lengths prove that only
+        // for ASCII.
         let text_is_whole_chunk = text.len() == chunks.json.len() && text.is_ascii();
         let json = if text_is_whole_chunk { chunks.json.clone() } else { text.as_bytes().to_vec().into() };
 

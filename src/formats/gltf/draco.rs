@@ -72,7 +72,8 @@ fn read_indices(mesh: &DracoMesh, byte_budget: &Budget) -> Result<Elements> {
     Ok(Elements::packed(Layout::plain(ComponentType::U32, Type::Scalar), bytes))
 }
 
-/// An attribute with one element for each vertex, where Draco lets vertices share a value.
+/// An attribute with one element for each vertex. Draco lets vertices share a value, so shared values are repeated.
+/// Fails unless Draco's type agrees with `layout`.
 fn read_attribute(
     mesh: &DracoMesh,
     name: &str,
@@ -83,7 +84,7 @@ fn read_attribute(
     let Some(attribute) = mesh.attribute_by_unique_id(draco_id) else {
         return Err(GltfProblem::DracoAttributeMissing { attribute: name.to_owned() }.into());
     };
-    let element_bytes = layout.bytes();
+    let element_bytes = layout.size_bytes();
     let holds_floats = attribute.data_type() == DataType::Float32;
     let needs_floats = layout.component == ComponentType::F32;
     if attribute.byte_stride() != element_bytes as i64 || holds_floats != needs_floats {

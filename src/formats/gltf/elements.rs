@@ -38,7 +38,7 @@ impl Layout {
     }
 
     /// The size of an element.
-    pub fn bytes(self) -> usize {
+    pub fn size_bytes(self) -> usize {
         self.width() * self.component.size()
     }
 
@@ -68,7 +68,8 @@ pub(super) struct Elements {
 }
 
 impl Elements {
-    /// The elements in a buffer view, which fails if it cannot hold them. With no stride, or zero, they lie end to end.
+    /// The `count` elements at `offset_bytes` in a buffer view. Fails if the view is too short or the stride too
+    /// small. With no stride, or zero, the elements lie end to end.
     pub fn in_view(
         layout: Layout,
         count: usize,
@@ -76,7 +77,7 @@ impl Elements {
         offset_bytes: usize,
         stride_bytes: Option<usize>,
     ) -> Result<Self> {
-        let element_bytes = layout.bytes();
+        let element_bytes = layout.size_bytes();
         let stride_bytes = match stride_bytes {
             None | Some(0) => element_bytes,
             Some(stated) => stated,
@@ -97,16 +98,16 @@ impl Elements {
         Ok(Self { layout, count, stride_bytes, bytes })
     }
 
-    /// Whole elements, end to end.
+    /// The elements that lie end to end in `bytes`, which must hold a whole number of them.
     pub fn packed(layout: Layout, bytes: Vec<u8>) -> Self {
-        let element_bytes = layout.bytes();
+        let element_bytes = layout.size_bytes();
         debug_assert!(bytes.len().is_multiple_of(element_bytes));
         Self { layout, count: bytes.len() / element_bytes, stride_bytes: element_bytes, bytes: bytes.into() }
     }
 
     /// The bytes of each element.
     pub fn iter(&self) -> impl Iterator<Item = &[u8]> {
-        let element_bytes = self.layout.bytes();
+        let element_bytes = self.layout.size_bytes();
         self.bytes.chunks(self.stride_bytes).map(move |stride| &stride[..element_bytes])
     }
 
@@ -119,7 +120,7 @@ impl Elements {
     pub fn select(&self, indices: &[u32]) -> Self {
         debug_assert!(indices.iter().all(|&index| (index as usize) < self.count));
         let all_bytes: &[u8] = &self.bytes;
-        let element_bytes = self.layout.bytes();
+        let element_bytes = self.layout.size_bytes();
 
         let mut selected = Vec::with_capacity(indices.len() * element_bytes);
         for &index in indices {
@@ -141,7 +142,7 @@ impl Elements {
         }
     }
 
-    /// The value that each component stands for. Fails if one is not finite.
+    /// Every component as a float, with normalised integers scaled to fractions. Fails if any is not finite.
     pub fn floats(&self) -> Result<Vec<f32>> {
         let mut values = self.stored_floats();
         if let Some(full_scale) = self.layout.full_scale() {
@@ -158,7 +159,8 @@ impl Elements {
         Ok(values)
     }
 
-    /// Every component as an index. Some exporters store joints as floats; whole ones are accepted.
+    /// Every component as an index. Some exporters store joints as floats, so floats and signed integers are accepted
+    /// if they are whole and not negative.
     pub fn integers(&self) -> Result<Vec<u32>> {
         match self.layout.component {
             ComponentType::U8 => Ok(self.components(|[byte]| u32::from(byte))),
@@ -175,7 +177,7 @@ impl Elements {
         debug_assert_eq!(SIZE, self.layout.component.size());
 
         // Most data has no gaps, and converts faster in one run.
-        if self.stride_bytes == self.layout.bytes() {
+        if self.stride_bytes == self.layout.size_bytes() {
             let (components, _) = self.bytes.as_chunks::<SIZE>();
             return components.iter().map(|&component| convert(component)).collect();
         }

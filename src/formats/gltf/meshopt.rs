@@ -27,7 +27,7 @@ pub(super) fn decode_meshopt(view: &Meshopt, compressed: &[u8], byte_budget: &Bu
     let byte_count = view.count.saturating_mul(view.byte_stride);
     byte_budget.spend(byte_count)?;
 
-    // Words rather than bytes, for their alignment.
+    // The buffer is of `u32`, since the decoders and filters need it aligned to four bytes.
     let mut words = vec![0_u32; byte_count.div_ceil(size_of::<u32>())];
     let output = words.as_mut_ptr().cast();
 
@@ -46,7 +46,7 @@ pub(super) fn decode_meshopt(view: &Meshopt, compressed: &[u8], byte_budget: &Bu
     Ok(bytes[..byte_count].to_vec().into())
 }
 
-/// The decoder of the view's mode. Fails on a stride or a count that would make it abort.
+/// The decoder of the view's mode. Fails on an unknown mode, or a stride or count that would abort the decoder.
 fn decoder_for(view: &Meshopt) -> Result<Decoder> {
     let stride = view.byte_stride;
     let is_vertex_stride = stride.is_multiple_of(4) && (4..=MOST_VERTEX_BYTES).contains(&stride);
@@ -59,7 +59,7 @@ fn decoder_for(view: &Meshopt) -> Result<Decoder> {
     }
 }
 
-/// The view's filter, if it has one. Fails on a stride that would make it abort.
+/// The view's filter, if it has one. Fails on an unknown filter, or a stride that would abort the filter.
 fn filter_for(view: &Meshopt) -> Result<Option<Filter>> {
     let stride = view.byte_stride;
     match view.filter.as_deref().unwrap_or("NONE") {

@@ -14,6 +14,7 @@ struct Header {
     asset: Value,
 }
 
+/// Parses the JSON. The error tells apart a file that is cut short, another version of glTF, and an invalid item.
 pub(super) fn parse_root(text: &str) -> Result<Root> {
     let failure = match serde_json::from_str::<Root>(text) {
         Ok(root) => {
@@ -26,7 +27,7 @@ pub(super) fn parse_root(text: &str) -> Result<Root> {
         return Err(GltfProblem::JsonCutShort.into());
     }
 
-    // Other versions have other forms, and the version is then the more useful complaint.
+    // Another version of glTF fails to parse too, and then the error should name the version.
     if let Ok(header) = serde_json::from_str::<Header>(text) {
         check_version(&header.asset)?;
     }
@@ -49,7 +50,8 @@ fn check_version(asset: &Value) -> Result<()> {
     }
 }
 
-/// The item that cannot be parsed, if there is one. Tracking the path is slow, so the first parse does not.
+/// The JSON path of the item that cannot be parsed, if there is one. It parses the text again, since tracking the
+/// path would slow the first parse.
 fn path_to_fault(text: &str) -> Option<String> {
     let mut deserializer = serde_json::Deserializer::from_str(text);
     let failure = serde_path_to_error::deserialize::<_, Root>(&mut deserializer).err()?;

@@ -13,7 +13,8 @@ use crate::problem::GltfProblem;
 /// Each pair of `JOINTS_n` and `WEIGHTS_n` attributes holds this many influences of a vertex.
 pub(super) const INFLUENCES_PER_SET: usize = 4;
 
-/// The top of the JSON. Materials, textures and extensions stay untyped, so that a fault in one refuses no file.
+/// The top of the JSON. Materials, textures and extensions stay untyped, so that a fault in them does not stop the
+/// file from opening.
 #[derive(Default, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 pub(super) struct Root {

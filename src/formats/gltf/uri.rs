@@ -38,7 +38,8 @@ fn decode_data_uri(after_scheme: &str) -> Result<Vec<u8>> {
     }
 }
 
-/// Reads a file that is named with percent-encoding, or failing that without. An error is about the first try.
+/// Reads the file that a URI names: with its percent-encoding decoded or, if that fails, as it is written. If both
+/// fail, the first error is returned.
 fn read_side_file(uri: &str, reading: &mut Reading) -> Result<Vec<u8>> {
     let decoded_name = percent_decode_str(uri).decode_utf8_lossy();
     match reading.side_file(&decoded_name) {

@@ -43,7 +43,7 @@ impl ObjMesh {
         let mut mesh = Self::default();
         let mut statement = String::new();
 
-        // The added empty line ends a statement that the last line says is continued.
+        // The added empty line ends the last statement if the file ends in a backslash.
         for (index, line) in text.lines().chain([""]).enumerate() {
             let line_number = index + 1;
             if let Some(start) = continued_part(line) {
@@ -63,6 +63,7 @@ impl ObjMesh {
         Ok(mesh)
     }
 
+    /// Adds a position, normal, UV or face, and ignores other statements. Fails if the mesh is then over the limit.
     fn add_statement(&mut self, statement: &str, line_number: usize) -> Result<()> {
         let before_comment = statement.split('#').next().unwrap_or_default();
         let mut words = before_comment.split_whitespace();
@@ -71,7 +72,8 @@ impl ObjMesh {
             Some("vn") => self.normals.push(parse_vector(words)?),
             Some("vt") => self.uvs.push(parse_uv(words)?),
             Some("f") => self.add_face(words, line_number)?,
-            // Passing over a misspelt vertex would renumber all those after it.
+            // Ignoring a misspelt vertex would renumber all later vertices, and ignoring an `F` would lose a face.
+            // `vp` is a real statement, for curves.
             Some(word) if word.starts_with(['v', 'V', 'F']) && word != "vp" => {
                 return Err(ObjProblem::UnknownStatement { word: word.to_owned() }.into());
             }
@@ -125,7 +127,7 @@ fn on_line(error: Error, line_number: usize) -> Error {
     error.within(format_args!("line {line_number}"))
 }
 
-/// The line without its backslash, if it ends in one that is not part of a comment.
+/// The line without its last backslash, if that continues it on the next line. A line with a comment never continues.
 fn continued_part(line: &str) -> Option<&str> {
     if line.contains('#') {
         return None;
@@ -133,8 +135,8 @@ fn continued_part(line: &str) -> Option<&str> {
     line.trim_end().strip_suffix('\\')
 }
 
-/// One part of the corner `word`, as an index from zero. The file counts from 1, or with a negative
-/// number back from the `count_so_far` items before it.
+/// Reads one part of the corner `word` as an index from zero; `None` if the part is empty or missing. OBJ counts from
+/// 1, and a negative number counts back from the end of the `count_so_far` items read until now.
 fn parse_index(part: Option<&str>, count_so_far: usize, word: &str) -> Result<Option<u32>> {
     let Some(part) = part.filter(|part| !part.is_empty()) else {
         return Ok(None);
@@ -157,7 +159,7 @@ fn parse_vector(mut words: SplitWhitespace) -> Result<Vec3> {
     Ok(vector)
 }
 
-/// OBJ's `v` may be left out, and runs up where glTF's runs down.
+/// Reads `u` and an optional `v`. It flips `v`, which runs up in OBJ and down in glTF.
 fn parse_uv(mut words: SplitWhitespace) -> Result<Vec2> {
     let first_word = words.next().ok_or(ObjProblem::TooFewNumbers { found: 0, needed: 1 })?;
     let u = parse_number(first_word)?;

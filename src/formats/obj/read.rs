@@ -31,6 +31,7 @@ pub(in crate::formats) fn to_glb(bytes: &[u8], name: &str, reading: &mut Reading
         "NORMAL": builder.add_vectors(normals.iter().map(Vec3::to_array), Usage::Attribute),
     });
 
+    // UVs belong to corners and vertices are never split, so the UVs only serve to compute tangents.
     if mesh.corners.iter().all(|corner| corner.uv.is_some()) {
         let uv_at =
             |triangle: usize, corner: usize| mesh.uvs[triangle_corners[triangle][corner].uv.unwrap_or(0) as usize];
@@ -61,7 +62,7 @@ fn triangulate_faces(mesh: &ObjMesh) -> Vec<[Corner; 3]> {
     triangles
 }
 
-/// One unit normal for each position: the mean of its corners' authored ones, or else area-weighted.
+/// One unit normal for each position: the mean of its corners' authored normals, or else an area-weighted normal.
 fn vertex_normals(mesh: &ObjMesh, triangles: &[[u32; 3]]) -> Vec<Vec3> {
     let mut authored_sums = vec![Vec3::ZERO; mesh.positions.len()];
     for corner in &mesh.corners {

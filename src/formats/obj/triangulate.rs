@@ -1,11 +1,14 @@
 //! Cuts a polygon into triangles by clipping ears, so that a concave one keeps its outline.
+//!
+//! An ear is a triangle of three neighbouring corners that can be cut off the polygon. Its tip is the middle corner.
 
 use glam::Vec3;
 
 /// Ear clipping is cubic at worst; larger polygons are fanned.
 const MOST_CLIPPED_CORNERS: usize = 64;
 
-/// Triangles that index `outline`. A convex polygon becomes a fan from its first corner.
+/// Triangles that index `outline`. A convex polygon becomes a fan from its first corner, and so does whatever is left
+/// when no ear can be found.
 pub(super) fn triangulate(outline: &[Vec3]) -> Vec<[usize; 3]> {
     let mut polygon = Polygon::new(outline);
     let mut triangles = Vec::new();
@@ -27,7 +30,7 @@ pub(super) fn triangulate(outline: &[Vec3]) -> Vec<[usize; 3]> {
 
 struct Polygon<'a> {
     outline: &'a [Vec3],
-    /// Of any length.
+    /// The side from which the outline runs anticlockwise. It is not of unit length.
     normal: Vec3,
     /// The corners that are not clipped yet, as indices into `outline`.
     ring: Vec<usize>,
@@ -42,19 +45,20 @@ impl<'a> Polygon<'a> {
         Self { outline, normal, ring: (0..outline.len()).collect() }
     }
 
-    /// The place in the ring of an ear's tip. The first corner is tried last, which makes it a fan's hub.
+    /// The index in `ring` of an ear's tip. The first corner is tried last, so a convex polygon becomes a fan from
+    /// it.
     fn find_ear(&self) -> Option<usize> {
-        let mut places = (1..self.ring.len()).chain([0]);
-        places.find(|&place| self.is_ear(self.triangle_at(place)))
+        let mut ring_indices = (1..self.ring.len()).chain([0]);
+        ring_indices.find(|&ring_index| self.is_ear(self.triangle_at(ring_index)))
     }
 
-    /// The corner at this place in the ring, between its two neighbours.
-    fn triangle_at(&self, place: usize) -> [usize; 3] {
+    /// The corner at this index in `ring`, between its two neighbours.
+    fn triangle_at(&self, ring_index: usize) -> [usize; 3] {
         let count = self.ring.len();
-        [self.ring[(place + count - 1) % count], self.ring[place], self.ring[(place + 1) % count]]
+        [self.ring[(ring_index + count - 1) % count], self.ring[ring_index], self.ring[(ring_index + 1) % count]]
     }
 
-    /// An ear is convex, and has no other corner inside it or on the edge that would cut it off.
+    /// Whether the tip is convex, and no other corner is inside the triangle or on the edge that would cut it off.
     fn is_ear(&self, [previous, tip, next]: [usize; 3]) -> bool {
         let is_inside = |corner: usize| {
             self.turns_left(previous, tip, corner)

@@ -43,7 +43,8 @@ impl ObjWriter {
     }
 }
 
-/// Every drawn triangle in world space, in metres, facing outward under a mirror too.
+/// An OBJ file of the rig in a pose, in world space and in metres. A mirrored mesh has its winding reversed, so that
+/// it still faces outward.
 pub(crate) fn posed_obj(rig: &Rig, pose: &Pose) -> Result<Vec<u8>> {
     let mut writer = ObjWriter::default();
     for mesh in &rig.meshes {
@@ -57,7 +58,7 @@ pub(crate) fn posed_obj(rig: &Rig, pose: &Pose) -> Result<Vec<u8>> {
             return Err(ObjProblem::PoseNotFinite { mesh: mesh.label.clone() }.into());
         }
 
-        // The first vertex speaks for the whole mesh.
+        // Whether the mesh is mirrored is judged by its first vertex alone.
         let world_from_mesh = mesh.influences.blend(0, &mesh.skin.palette(pose));
         let is_mirrored = world_from_mesh.determinant() < 0.0;
         if is_mirrored {

@@ -46,7 +46,7 @@ pub(super) fn read_clips(accessors: &Accessors, reading: &mut Reading) -> Result
     Ok(clips)
 }
 
-/// Those of the animation's channels that move something.
+/// The animation's channels, less those that [`read_channel`] ignores.
 fn read_channels(
     accessors: &Accessors,
     animation: &Animation,
@@ -64,7 +64,7 @@ fn read_channels(
     Ok(channels)
 }
 
-/// `None` for a channel that has no keys, or moves nothing that a rig has.
+/// Reads and checks one channel. `None` if it has no keys, or [`read_target`] ignores its target.
 fn read_channel(
     accessors: &Accessors,
     animation: &Animation,
@@ -96,7 +96,8 @@ fn read_channel(
     Ok(Some(Channel { node: target.node, property: target.property, interpolation, seconds, values }))
 }
 
-/// `None` for a target that a rig does not have.
+/// What a channel moves. `None` if it names no node, an unknown property, or the morph weights of a node that has no
+/// morph targets.
 fn read_target(root: &Root, source: &schema::Target) -> Result<Option<Target>> {
     let Some(node) = source.node else { return Ok(None) };
     let source_node = item(&root.nodes, node, "node")?;

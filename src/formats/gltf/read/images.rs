@@ -46,6 +46,7 @@ fn image_name(index: usize, source: &json::Image) -> String {
     }
 }
 
+/// The image's bytes, from its buffer view or its URI.
 fn read_encoded(
     document: &Document,
     source: &json::Image,

@@ -9,7 +9,8 @@ use crate::rig::Material;
 /// glTF's alpha cutoff for a masked material that states none.
 const DEFAULT_MASK_CUTOFF: f64 = 0.5;
 
-/// Blended materials are cut out too, since an inspector sorts no triangles. Only their nearly clear parts go.
+/// The alpha cutoff for blended materials. Triangles are not sorted for blending, so these are drawn as masked, with
+/// only their nearly clear texels left out.
 const BLEND_CUTOFF: f32 = 0.1;
 
 /// The parts of a material's JSON that give its colour.

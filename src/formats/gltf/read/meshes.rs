@@ -1,4 +1,4 @@
-//! Lists and names a rig's meshes: one for each primitive that each drawn node draws.
+//! Lists and names a rig's meshes: one for each primitive of each node in the scene.
 
 use rustc_hash::FxHashSet;
 
@@ -76,7 +76,8 @@ fn named_empty_mesh(instance: &Instance, primitive: usize, instance_names: &FxHa
     let name = instance.name.clone();
     let label = if instance.source.primitives.len() == 1 { name.clone() } else { format!("{name}/{primitive}") };
 
-    // A mesh's name must not also select the primitives of another node that has that name.
+    // The mesh's name is not used if a node has the same name, so that a pattern with that name selects only that
+    // node's primitives.
     let asset_name = match &instance.source.name {
         Some(mesh_name) if !instance_names.contains(mesh_name.as_str()) => mesh_name.clone(),
         _ => name.clone(),

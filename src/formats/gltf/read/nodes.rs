@@ -66,7 +66,8 @@ fn link_parents(root: &Root, nodes: &mut [Node]) -> Result<()> {
     Ok(())
 }
 
-/// The bones are the joints of the skins. In a file with no skins, they are the nodes that do more than hold a mesh.
+/// Marks the joints of the skins as bones. In a file with no skins, every node is a bone except cameras and childless
+/// nodes that hold a mesh.
 fn mark_bones(root: &Root, nodes: &mut [Node]) -> Result<()> {
     if root.skins.is_empty() {
         for (node, source) in nodes.iter_mut().zip(&root.nodes) {
@@ -115,12 +116,12 @@ pub(super) fn humanoid_bone(root: &Root, role: &str) -> Option<usize> {
     (node < root.nodes.len()).then_some(node)
 }
 
-/// VRM 1.0 keeps its bones in a map by role.
+/// The role's node in VRM 1.0, which keeps its bones in a map by role.
 fn vrm_1_bone(root: &Root, role: &str) -> Option<u64> {
     root.extensions["VRMC_vrm"]["humanoid"]["humanBones"][role]["node"].as_u64()
 }
 
-/// VRM 0.x keeps its bones in a list.
+/// The role's node in VRM 0.x, which keeps its bones in a list.
 fn vrm_0_bone(root: &Root, role: &str) -> Option<u64> {
     let bones = root.extensions["VRM"]["humanoid"]["humanBones"].as_array()?;
     let bone = bones.iter().find(|bone| bone["bone"] == role)?;

@@ -80,7 +80,8 @@ impl<'a> PrimitiveReader<'a> {
         Ok(())
     }
 
-    /// Gives the mesh its skin and its influences. Without either in the file, it follows its own node.
+    /// Gives the mesh its skin and its influences. If its node has no skin, or the primitive no joints, the mesh
+    /// follows its own node.
     fn read_skinning(&mut self, mesh: &mut Mesh, primitive: &Primitive, reading: &mut Reading) -> Result<()> {
         let Some(skin) = self.accessors.document.root.nodes[mesh.node].skin else {
             return self.weight_to_own_node(mesh);

@@ -9,7 +9,7 @@ use crate::formats::reading::Reading;
 use crate::rig::Mesh;
 use crate::warning::GltfWarning;
 
-/// Reads those of the attributes that the primitive has. Its material's index must be in range.
+/// Reads the primitive's normals, tangents, UVs and colours into `mesh`. Its material index must be in range.
 pub(super) fn read_shading(accessors: &Accessors, mesh: &mut Mesh, primitive: &Primitive, reading: &mut Reading) {
     let uv_attribute = format!("TEXCOORD_{}", base_colour_uv_set(&accessors.document.root, primitive));
 
@@ -28,7 +28,7 @@ struct OptionalAttributes<'a, 'folder> {
 }
 
 impl OptionalAttributes<'_, '_> {
-    /// `None` if the attribute is missing or damaged.
+    /// Reads the named attribute. `None` if it is missing or, with a warning, if it is damaged.
     fn read<T>(&mut self, name: &str, read_accessor: impl FnOnce(usize) -> Result<T>) -> Option<T> {
         let &accessor = self.primitive.attributes.get(name)?;
         match read_accessor(accessor) {
@@ -42,7 +42,8 @@ impl OptionalAttributes<'_, '_> {
     }
 }
 
-/// The `n` of the `TEXCOORD_n` that the base colour's texture uses.
+/// The `n` of the `TEXCOORD_n` that the metallic-roughness base colour texture uses, or else 0. A set that an
+/// extension names is ignored.
 fn base_colour_uv_set(root: &Root, primitive: &Primitive) -> u64 {
     let Some(material) = primitive.material else { return 0 };
     let texture_info = &root.materials[material]["pbrMetallicRoughness"]["baseColorTexture"];

@@ -1,4 +1,7 @@
 //! A skinned primitive's joints and weights.
+//!
+//! A set is one pair of `JOINTS_n` and `WEIGHTS_n` attributes. It has four slots for each vertex, each for one
+//! influence.
 
 use crate::Result;
 use crate::formats::gltf::accessor::Accessors;
@@ -95,7 +98,8 @@ fn push_vertex(mesh: &mut Mesh, vertex: usize, stored: &[Influence]) -> Result<f
     Ok(weight_sum)
 }
 
-/// `weight_sum` leaves out negative weights, so one of those is a fault even where the rest sum to 1.
+/// What was wrong with a vertex's stored weights, if anything. `weight_sum` is of the positive weights alone, so
+/// negative weights are looked for separately.
 fn weight_fault(stored: &[Influence], weight_sum: f32) -> Option<WeightFault> {
     let has_negative_weight = stored.iter().any(|influence| influence.weight < -WEIGHT_SUM_NOISE);
     if weight_sum == 0.0 {

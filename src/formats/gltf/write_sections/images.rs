@@ -14,7 +14,8 @@ struct Embeddable {
     media_type: &'static str,
 }
 
-/// Moves each image into the export's buffer. One that cannot be read is referred to by name, with a warning.
+/// Moves each image into the export's buffer. An image that cannot be read keeps its URI, or gets its name as one,
+/// with a warning.
 pub(super) fn embed_images(writer: &mut Writer, root: &mut Value) {
     for (entry, image) in list_mut(root, "/images").iter_mut().zip(&writer.rig.images) {
         remove_member(entry, "bufferView");
@@ -32,7 +33,7 @@ pub(super) fn embed_images(writer: &mut Writer, root: &mut Value) {
     }
 }
 
-/// The image as it is if glTF allows its format, or else as PNG.
+/// The image as it is if glTF allows its format, or else as PNG. `None` if it cannot be converted.
 fn to_embeddable(encoded: &[u8]) -> Option<Embeddable> {
     if let Some(media_type) = image::gltf_media_type(encoded) {
         return Some(Embeddable { bytes: encoded.to_vec(), media_type });

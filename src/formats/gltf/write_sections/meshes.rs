@@ -1,7 +1,7 @@
 //! Writes the export's nodes and meshes.
 //!
-//! A glTF skin belongs to a node, so a mesh's first section stays on its node and each of the
-//! others gets a new child of it.
+//! A draw is one primitive with its skin, and a sectioned node is one whose mesh was split into sections. A glTF skin
+//! belongs to a node, so a sectioned node keeps its first draw, and gets a new child node for each other draw.
 
 use std::collections::BTreeMap;
 
@@ -28,7 +28,8 @@ struct SectionedNode<'a> {
 /// The sectioned nodes, by node index.
 type SectionedNodes<'a> = BTreeMap<usize, SectionedNode<'a>>;
 
-/// The export's meshes, by index. An empty slot is that of a source mesh that only sectioned nodes draw.
+/// The export's meshes, by index. A source mesh that only sectioned nodes draw is not copied: its slot stays empty
+/// until a section takes it.
 type MeshSlots = Vec<Option<Value>>;
 
 /// Replaces the nodes and meshes of `root`, whose animations are written already.
@@ -78,7 +79,7 @@ fn group_by_node<'a>(rig: &'a Rig, skin: &'a SectionedSkin) -> SectionedNodes<'a
     nodes
 }
 
-/// Points a node that is not sectioned at copies of its skin and of its instances' accessors.
+/// Points a node that is not sectioned at copies of its skin, with a warning, and of its GPU instancing accessors.
 fn copy_node_data(writer: &mut Writer, index: usize, node: &mut Value) -> Result<()> {
     if let Some(source_skin) = as_index(&node["skin"]) {
         node["skin"] = writer.copy_skin(source_skin)?.into();
@@ -90,7 +91,7 @@ fn copy_node_data(writer: &mut Writer, index: usize, node: &mut Value) -> Result
     Ok(())
 }
 
-/// A slot for each of the source's meshes, which holds a copy of it unless only sectioned nodes draw it.
+/// A slot for each of the source's meshes. It holds a copy of the mesh, or is empty if only sectioned nodes draw it.
 fn copy_whole_meshes(writer: &mut Writer, sectioned_nodes: &SectionedNodes) -> Result<MeshSlots> {
     let mut drawn_in_sections = FxHashSet::default();
     let mut drawn_whole = FxHashSet::default();

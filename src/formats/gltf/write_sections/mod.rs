@@ -27,7 +27,8 @@ use crate::{Result, Warning};
 const EXTENSIONS_WITH_DATA: [&str; 4] =
     ["EXT_structural_metadata", "CESIUM_primitive_outline", "EXT_mesh_manifold", "KHR_audio_emitter"];
 
-/// The GLB, and warnings about what it could not carry over. `rig` is of `document`, and `skin` of `rig`.
+/// The GLB, and warnings about what it could not carry over. `rig` must have been read from `document`,
+/// and `skin` made from `rig`.
 pub(in crate::formats) fn write_sectioned(
     document: &Document,
     rig: &Rig,
@@ -52,12 +53,12 @@ pub(in crate::formats) fn write_sectioned(
     Ok((glb, writer.warnings))
 }
 
-/// Whether every item that the export edits is a JSON object. The reader also takes a list of a struct's fields in
-/// place of one, and setting a member of a list would panic.
+/// Whether every item that the export edits is a JSON object. The reader, through serde, also accepts a struct that
+/// is written as a list of its fields, and setting a named member of a list would panic.
 fn edited_items_are_objects(source: &Value) -> bool {
     let all_objects = |items: &Value| list(items).iter().all(Value::is_object);
-    let is_sound_mesh = |mesh: &Value| mesh.is_object() && all_objects(&mesh["primitives"]);
-    let is_sound_animation = |animation: &Value| {
+    let is_editable_mesh = |mesh: &Value| mesh.is_object() && all_objects(&mesh["primitives"]);
+    let is_editable_animation = |animation: &Value| {
         animation.is_object() && all_objects(&animation["channels"]) && all_objects(&animation["samplers"])
     };
 
@@ -65,8 +66,8 @@ fn edited_items_are_objects(source: &Value) -> bool {
         && all_objects(&source["nodes"])
         && all_objects(&source["skins"])
         && all_objects(&source["images"])
-        && list(&source["meshes"]).iter().all(is_sound_mesh)
-        && list(&source["animations"]).iter().all(is_sound_animation)
+        && list(&source["meshes"]).iter().all(is_editable_mesh)
+        && list(&source["animations"]).iter().all(is_editable_animation)
 }
 
 /// Copies the source's animations, and adds the clips that came from other files.

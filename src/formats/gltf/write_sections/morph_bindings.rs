@@ -1,10 +1,13 @@
 //! Makes the clips and VRM settings that name a node or a mesh apply to its sections too.
+//!
+//! A binding is an entry in a VRM list that names a node or a mesh.
 
 use serde_json::Value;
 
 use super::json::{as_index, list_mut, members_mut};
 
-/// A node or a mesh of the source, and one that draws a part of it in the export. They may be the same.
+/// The index of a node or mesh in the source, and the index of a copy that draws one of its sections in the export.
+/// They are equal where the section took over the source's index.
 #[derive(Clone, Copy)]
 pub(super) struct IndexCopy {
     pub source: usize,
@@ -30,7 +33,8 @@ pub(super) fn share_morph_bindings(root: &mut Value, node: IndexCopy, mesh: Inde
     repeat_bindings(root.pointer_mut("/extensions/VRMC_vrm/firstPerson/meshAnnotations"), "node", node);
 }
 
-/// Only morph weights need a channel of their own: a child follows its parent's transform anyway.
+/// Repeats each of the source node's morph weight channels for its copy. Other channels need no repeat, since the
+/// copy is a child of the source node and follows its transform.
 fn share_morph_channels(root: &mut Value, node: IndexCopy) {
     if node.copy == node.source {
         return;

@@ -76,7 +76,8 @@ fn start_primitive(builder: &mut Builder, mesh: &SectionedMesh, section: &Sectio
     primitive
 }
 
-/// Gives each section's primitive its own vertices of the attributes in `map`, in their stored types.
+/// Copies the attributes in `map` to each section's primitive, for that section's vertices only and in their stored
+/// types. `primitives` has one item for each section.
 fn split_attributes(
     writer: &mut Writer,
     mesh: &SectionedMesh,
@@ -94,7 +95,7 @@ fn split_attributes(
             continue;
         }
 
-        // Each attribute is dropped before the next is read, so each gets a fresh budget.
+        // Each attribute's data is freed before the next is read, so a new reader gives it a fresh memory budget.
         let accessors = Accessors::new(writer.document);
         let source_elements = accessors.elements(as_index(source_accessor).unwrap_or_default())?;
         let usage = Usage::of_attribute(name);

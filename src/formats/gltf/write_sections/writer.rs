@@ -26,7 +26,7 @@ pub(super) struct Writer<'a> {
 
     /// The new index of each accessor that was copied, so that what was shared stays shared.
     copied_accessors: FxHashMap<AccessorUse, usize>,
-    /// The same for skins, by their index in the source.
+    /// The new index of each skin that was copied, by its index in the source.
     copied_skins: FxHashMap<usize, usize>,
 }
 
