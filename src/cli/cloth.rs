@@ -69,6 +69,8 @@ fn check_outputs(arguments: &ClothArguments, inputs: &[PathBuf]) -> Result<()> {
     Ok(())
 }
 
+/// Writes the files that were asked for: the map, as binary for a `.bin` path and otherwise JSON, and the simulated
+/// mesh.
 fn write_outputs(arguments: &ClothArguments, study: &ClothStudy) -> Result<()> {
     if let Some(path) = &arguments.output {
         let bytes = if files::has_extension(path, "bin") { map_binary(study) } else { map_json(study) };

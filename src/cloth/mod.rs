@@ -28,5 +28,5 @@ pub use bake::render_mesh::RenderMesh;
 pub use runtime::{ClothMap, MapEntry, Rebuilt, RestError};
 pub use settings::ClothSettings;
 pub(crate) use settings::SimSettings;
-pub use study::track::ClipError;
+pub use study::clip_measures::ClipError;
 pub use study::{ClothStudy, SkinnedErrors};

@@ -1,4 +1,8 @@
 //! What a game links: the cloth map, and the formula that rebuilds a render mesh from it.
+//!
+//! A **triple** `(u, v, h)` names a point by two barycentric coordinates on a simulated triangle, and a **height**
+//! along the normal that is blended there. A render vertex stores three: its position, and two **helper points** a
+//! short way along its normal and its tangent.
 
 use glam::{Vec3, Vec3A};
 use rayon::prelude::*;
@@ -54,7 +58,7 @@ impl MapEntry {
         [self.vertex_index0, self.vertex_index1, self.vertex_index2]
     }
 
-    /// How far the vertex lies outside its triangle, in the triangle's own widths.
+    /// How far the vertex lies outside its triangle, in triangle widths. Zero over the triangle.
     pub(crate) fn extrapolation(&self) -> f32 {
         extrapolation(self.position_bary)
     }
@@ -67,7 +71,7 @@ pub(crate) fn extrapolation(triple: Vec3) -> f32 {
     (-u).max(-v).max(u + v - 1.0).max(0.0)
 }
 
-/// A value given at a triangle's corners, kept so that blending it needs no `w`.
+/// A value that is interpolated across a triangle. It is stored relative to the third corner, so `w` is not needed.
 #[derive(Clone, Copy)]
 struct CornerBlend {
     /// The first corner's value, less the third's.
@@ -83,13 +87,14 @@ impl CornerBlend {
         Self { per_u: first - third, per_v: second - third, at_third_corner: third }
     }
 
+    /// The value at `(u, v)`, less the value at the third corner.
     #[inline]
     fn change_from_third_corner(&self, u: f32, v: f32) -> Vec3A {
         self.per_u * u + self.per_v * v
     }
 }
 
-/// A simulated triangle swept along its vertex normals: the space in which a triple names a place.
+/// A simulated triangle swept along its vertex normals: the space in which a triple names a point.
 #[derive(Clone, Copy)]
 pub(crate) struct Prism {
     position: CornerBlend,
@@ -108,13 +113,14 @@ impl Prism {
         Self { position: CornerBlend::new(corners, sim_positions), normal: CornerBlend::new(corners, sim_normals) }
     }
 
-    /// The place that a triple stands for.
+    /// The point that a triple stands for.
     #[inline]
     pub fn point(&self, triple: Vec3, actor_scale: f32) -> Vec3 {
         (self.position.at_third_corner + self.offset(triple, actor_scale)).into()
     }
 
-    /// A triple's place, from the third corner. Differences of these keep their precision far from the origin.
+    /// The vector from the third corner to a triple's point. Subtracting two such vectors keeps its precision far
+    /// from the origin, where subtracting two points would not.
     #[inline]
     fn offset(&self, triple: Vec3, actor_scale: f32) -> Vec3A {
         let Vec3 { x: u, y: v, z: height } = triple;
@@ -129,7 +135,8 @@ impl Prism {
         let along_normal = self.offset(entry.normal_bary, actor_scale) - to_position;
         let along_tangent = self.offset(entry.tangent_bary, actor_scale) - to_position;
 
-        // One SIMD square root serves both; the floor keeps a collapsed triangle from giving a NaN.
+        // One SIMD square root serves both lengths, and the third lane is padding. The floor keeps a collapsed
+        // triangle from giving a NaN.
         let lengths_squared = Vec3A::new(along_normal.length_squared(), along_tangent.length_squared(), 1.0);
         let inverse_lengths = lengths_squared.max(Vec3A::splat(f32::MIN_POSITIVE)).sqrt().recip();
 
@@ -167,9 +174,9 @@ pub struct Rebuilt {
     pub tangents: Vec<Vec3>,
 }
 
-/// The places that one vertex is built from.
+/// The points that one render vertex is built from, for the window to draw.
 pub(crate) struct Construction {
-    /// Those of its simulated triangle.
+    /// The corners of the vertex's simulated triangle.
     pub corners: [Vec3; 3],
     /// Where the vertex would be with no height.
     pub on_triangle: Vec3,
@@ -186,22 +193,22 @@ pub struct ClothMap {
     pub(crate) entries: Vec<MapEntry>,
     /// Each entry's triangle; [`Self::NO_TRIANGLE`] for an unbound one.
     pub(crate) triangle_of_entry: Vec<u32>,
-    /// At rest.
+    /// The simulated mesh's vertices at rest.
     pub(crate) sim_positions: Vec<Vec3>,
     pub(crate) sim_triangles: Vec<[u32; 3]>,
     pub(crate) rest_error: RestError,
 }
 
 impl ClothMap {
-    /// Out of range for any mesh, so that one bounds check also passes over the unbound vertices.
+    /// The triangle of an unbound entry. It is out of range for any mesh, so looking up its prism gives `None`.
     pub(crate) const NO_TRIANGLE: u32 = u32::MAX;
 
-    /// One for each render vertex, in order.
+    /// The entries: one for each render vertex, in order.
     pub fn entries(&self) -> &[MapEntry] {
         &self.entries
     }
 
-    /// How well the map holds at rest.
+    /// The worst errors of the map in the rest pose.
     pub fn rest_error(&self) -> RestError {
         self.rest_error
     }
@@ -257,7 +264,7 @@ impl ClothMap {
     }
 }
 
-/// The run of render vertices that one thread rebuilds. The slices have one length.
+/// The run of render vertices that one thread rebuilds. The slices are all the same length.
 struct Chunk<'a> {
     entries: &'a [MapEntry],
     triangles: &'a [u32],
@@ -267,6 +274,7 @@ struct Chunk<'a> {
 }
 
 impl Chunk<'_> {
+    /// Overwrites the outputs of each bound vertex. `prisms` has one prism for each simulated triangle.
     #[inline]
     fn rebuild(self, prisms: &[Prism], actor_scale: f32) {
         let inputs = self.entries.iter().zip(self.triangles);

@@ -27,7 +27,7 @@ impl ClothSettings {
     /// The sizes that a proxy may be given.
     pub const PROXY_VERTICES: RangeInclusive<usize> = 3..=100_000;
 
-    /// This render mesh, on a proxy of the default size.
+    /// Settings for the render mesh of this name, on a proxy of the default size.
     pub fn new(render: impl Into<String>) -> Self {
         Self { render: render.into(), sim: None, proxy_vertices: None }
     }
@@ -47,7 +47,7 @@ impl ClothSettings {
 pub(crate) struct SimSettings {
     /// The share of the garment's height, from the top, that is pinned to the rig.
     pub pinned_band: f32,
-    /// Downward, in metres a second squared.
+    /// The downward acceleration, in metres a second squared.
     pub gravity: f32,
     /// Whether capsules fitted to the bones push the cloth.
     pub collides: bool,

@@ -1,4 +1,7 @@
 //! Cloth files: the map as JSON or as 48-byte entries, and the simulated mesh as OBJ.
+//!
+//! An **entry** binds one render vertex. It holds three `(u, v, h)` **triples** and three simulated vertices; see
+//! [`MapEntry`].
 
 use glam::Vec3;
 use serde::Serialize;
@@ -10,7 +13,7 @@ use crate::xyz;
 
 const FORMAT_NAME: &str = "rigscope.cloth";
 const FORMAT_VERSION: u32 = 1;
-const ENTRY_BYTES: usize = 48;
+const ENTRY_SIZE_IN_BYTES: usize = 48;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -19,7 +22,7 @@ struct ClothJson<'a> {
     version: u32,
     sim: SimMeshJson<'a>,
     map: &'a [MapEntry],
-    /// 1 or -1 for each entry, since a triple cannot hold it.
+    /// 1 or -1 for each entry. It is stored apart because the triples give only the tangent's direction.
     tangent_handedness: Vec<i8>,
     error: RestErrorJson,
 }
@@ -42,7 +45,7 @@ struct RestErrorJson {
     unbound: usize,
 }
 
-/// The map, the simulated mesh at rest, and the errors at rest.
+/// The JSON file: the map, the simulated mesh at rest, and the errors at rest.
 pub(crate) fn map_json(study: &ClothStudy) -> Vec<u8> {
     let sim = SimMeshJson {
         positions: study.sim_positions(),
@@ -72,11 +75,11 @@ pub(crate) fn map_json(study: &ClothStudy) -> Vec<u8> {
     serde_json::to_vec(&file).unwrap_or_default()
 }
 
-/// The entries alone, little-endian.
+/// The binary file: the entries alone, little-endian, with no header.
 pub(crate) fn map_binary(study: &ClothStudy) -> Vec<u8> {
     let entries = study.map().entries();
 
-    let mut bytes = Vec::with_capacity(ENTRY_BYTES * entries.len());
+    let mut bytes = Vec::with_capacity(ENTRY_SIZE_IN_BYTES * entries.len());
     for entry in entries {
         write_row(&mut bytes, entry.position_bary, entry.vertex_index0);
         write_row(&mut bytes, entry.normal_bary, entry.vertex_index1);
@@ -85,7 +88,7 @@ pub(crate) fn map_binary(study: &ClothStudy) -> Vec<u8> {
     bytes
 }
 
-/// A third of an entry: three `f32` and a `u32`.
+/// Appends a third of an entry: three `f32` and a `u32`.
 fn write_row(bytes: &mut Vec<u8>, triple: Vec3, sim_vertex: u32) {
     for number in triple.to_array() {
         bytes.extend(number.to_le_bytes());
@@ -93,7 +96,7 @@ fn write_row(bytes: &mut Vec<u8>, triple: Vec3, sim_vertex: u32) {
     bytes.extend(sim_vertex.to_le_bytes());
 }
 
-/// The simulated mesh at rest, in the order that the map indexes it.
+/// An OBJ file of the simulated mesh at rest, with its vertices in the order that the map indexes them.
 pub(crate) fn sim_obj(study: &ClothStudy) -> Vec<u8> {
     let name = format!("{} simulated", study.garment().render.label);
 

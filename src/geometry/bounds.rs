@@ -28,7 +28,7 @@ impl Bounds {
         Self { min: min.into(), max: max.into() }
     }
 
-    /// A box round the points of each label, which must be under `count`.
+    /// For each label under `count`, the box round the points that carry it. `labels` has a label for each point.
     pub fn by_label(count: usize, labels: &[u32], points: &[Vec3]) -> Vec<Self> {
         let mut boxes = vec![Self::default(); count];
         for (&label, &point) in labels.iter().zip(points) {
@@ -52,12 +52,12 @@ impl Bounds {
         self.min.x > self.max.x
     }
 
-    /// Zero when empty.
+    /// The extent along each axis. Zero for an empty box.
     pub fn size(self) -> Vec3 {
         (self.max - self.min).max(Vec3::ZERO)
     }
 
-    /// The origin when empty.
+    /// The middle of the box. The origin for an empty box.
     pub fn centre(self) -> Vec3 {
         if self.is_empty() { Vec3::ZERO } else { (self.min + self.max) / 2.0 }
     }

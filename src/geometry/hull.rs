@@ -6,6 +6,9 @@
 //! 3. Take a face's highest point as an apex. Remove the faces that the apex sees, close the hole with a
 //!    cone of new faces from the horizon to the apex, and give the removed faces' points to the new ones.
 //! 4. Repeat until no face has a point above it.
+//!
+//! A point is **above** a face, and **sees** it, when it lies on the face's outer side. The **horizon** is the loop
+//! of edges between the faces that the apex sees and those that it does not.
 
 use std::cmp::Ordering;
 
@@ -16,7 +19,7 @@ use rustc_hash::FxHashMap;
 /// A hull, as indices into the points that it was built from.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Hull {
-    /// Ascending.
+    /// The hull's corners, in ascending order.
     pub vertices: Vec<u32>,
     /// Outward for a solid hull, a fan for a flat one, and none for a segment or a point.
     pub triangles: Vec<[u32; 3]>,
@@ -30,6 +33,7 @@ impl Hull {
     }
 }
 
+/// The convex hull of any points, which may be flat, collinear, repeated or none.
 pub(crate) fn convex_hull(points: &[Vec3]) -> Hull {
     if points.is_empty() {
         return Hull::default();
@@ -37,7 +41,8 @@ pub(crate) fn convex_hull(points: &[Vec3]) -> Hull {
     let points: Vec<DVec3> = points.iter().map(|point| point.as_dvec3()).collect();
     let at = |index: u32| points[index as usize];
 
-    // The first tetrahedron is `a, b, c, d`: each corner is the farthest from the span of those before it.
+    // The first tetrahedron is `a, b, c, d`: each corner is the farthest from the point, line or plane of the
+    // corners before it.
     let a = farthest_by(&points, |index| at(index).distance_squared(points[0])).unwrap_or(0);
     let Some(b) = farthest_by(&points, |index| at(index).distance_squared(at(a))) else {
         return Hull::new(vec![a], Vec::new());
@@ -50,6 +55,8 @@ pub(crate) fn convex_hull(points: &[Vec3]) -> Hull {
     };
 
     let height_of = |index: u32| height_above(&points, [a, b, c], index);
+    // With no point off the plane, the hull is flat, and is seen along the axis nearest to the plane's normal.
+    // Otherwise the base is wound so that `d` lies below it.
     let triangles = match farthest_by(&points, |index| height_of(index).abs()) {
         None => flat_hull(&points, normal_with(c).abs().max_position()),
         Some(d) if height_of(d) > 0.0 => solid_hull(&points, [b, a, c, d]),
@@ -58,7 +65,7 @@ pub(crate) fn convex_hull(points: &[Vec3]) -> Hull {
     if triangles.is_empty() { segment() } else { Hull::new(triangles.concat(), triangles) }
 }
 
-/// The first of the points with the greatest `distance`. None if no distance is over zero.
+/// The index of the point with the greatest `distance`; the first, if several tie. None if no distance is over zero.
 fn farthest_by(points: &[DVec3], distance: impl Fn(u32) -> f64) -> Option<u32> {
     let mut farthest = None;
     let mut greatest = 0.0;
@@ -72,7 +79,8 @@ fn farthest_by(points: &[DVec3], distance: impl Fn(u32) -> f64) -> Option<u32> {
     farthest
 }
 
-/// Positive when `point` is on the side from which the corners run anticlockwise. The sign is exact.
+/// The height of `point` over a triangle's plane, times twice the triangle's area. It is positive on the side from
+/// which the corners run anticlockwise, and its sign is exact.
 fn height_above(points: &[DVec3], [a, b, c]: [u32; 3], point: u32) -> f64 {
     let coordinates = |index: u32| {
         let DVec3 { x, y, z } = points[index as usize];
@@ -102,8 +110,8 @@ fn left_to_right(a: Coord<f64>, b: Coord<f64>) -> Ordering {
     a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y))
 }
 
-/// One side of a flat hull: the points of `order` at which it turns left. It stops short of the last,
-/// where the other side starts.
+/// One side of a flat hull: the points of `order` at which the outline turns left. The last point is left out,
+/// because the other side starts with it.
 fn convex_chain(flat: &[Coord<f64>], order: &[u32]) -> Vec<u32> {
     let mut chain: Vec<u32> = Vec::new();
     for &next in order {
@@ -118,11 +126,12 @@ fn convex_chain(flat: &[Coord<f64>], order: &[u32]) -> Vec<u32> {
     chain
 }
 
-/// The hull's outward triangles. The tetrahedron's last corner must lie below the face of its first three.
+/// Grows a hull from a first tetrahedron, and returns its outward triangles. The tetrahedron's last corner must lie
+/// below the face of its first three.
 fn solid_hull(points: &[DVec3], tetrahedron: [u32; 4]) -> Vec<[u32; 3]> {
     let mut hull = Quickhull::new(points, tetrahedron);
 
-    // New faces join the end of the list, so one pass comes to them all.
+    // New faces join the end of the list, so one pass visits them all.
     let mut face = 0;
     while face < hull.faces.len() {
         if let Some(apex) = hull.highest_above(face) {
@@ -153,7 +162,7 @@ struct Quickhull<'a> {
     points: &'a [DVec3],
     faces: Vec<Face>,
 
-    // These are empty between apexes, and are kept for their allocations.
+    // The fields below are scratch space for one apex, reused to save allocations.
     /// Removed faces whose neighbours are still to be looked at.
     pending: Vec<usize>,
     /// The points of the removed faces.
@@ -163,7 +172,9 @@ struct Quickhull<'a> {
 }
 
 impl<'a> Quickhull<'a> {
+    /// Starts with the tetrahedron's four faces, and gives each point outside it to a face.
     fn new(points: &'a [DVec3], [a, b, c, d]: [u32; 4]) -> Self {
+        // Each face's corners, and then the indices in this list of the faces across its three edges.
         let mut faces = vec![
             Face::new([a, b, c], [1, 2, 3]),
             Face::new([b, a, d], [0, 3, 2]),
@@ -176,7 +187,7 @@ impl<'a> Quickhull<'a> {
         Self { points, faces, pending: Vec::new(), orphans: Vec::new(), cone_face_from: FxHashMap::default() }
     }
 
-    /// The highest of the points that a face was given; of equals, the last.
+    /// The highest of the points that a face was given; the last, if several tie. None if it has no points.
     fn highest_above(&self, face: usize) -> Option<u32> {
         let Face { corners, outside, .. } = &self.faces[face];
         let heights = outside.iter().map(|&point| (point, height_above(self.points, *corners, point)));
@@ -219,6 +230,7 @@ impl<'a> Quickhull<'a> {
         }
     }
 
+    /// Marks a face as removed, and queues it so that its neighbours are looked at.
     fn remove(&mut self, face: usize) {
         self.faces[face].is_removed = true;
         self.pending.push(face);
@@ -228,13 +240,13 @@ impl<'a> Quickhull<'a> {
     fn add_cone_face(&mut self, [from, to]: [u32; 2], apex: u32, kept_face: usize) {
         let cone_face = self.faces.len();
 
-        // The kept face runs along the shared edge the other way.
+        // The kept face runs along the shared edge the other way, so its edge starts at `to`.
         let kept = &mut self.faces[kept_face];
         if let Some(edge) = kept.corners.iter().position(|&corner| corner == to) {
             kept.neighbours[edge] = cone_face;
         }
 
-        // It stands in for its own other two neighbours until the cone is linked.
+        // The other two neighbours are not known yet. The face's own index stands in until `link_cone` sets them.
         self.faces.push(Face::new([from, to, apex], [kept_face, cone_face, cone_face]));
         self.cone_face_from.insert(from, cone_face);
     }
@@ -244,6 +256,7 @@ impl<'a> Quickhull<'a> {
         for face in first_cone_face..self.faces.len() {
             let [_, horizon_end, _] = self.faces[face].corners;
             let following = self.cone_face_from[&horizon_end];
+            // A cone face is `[from, to, apex]`: edge 1 runs up to the apex, and edge 2 comes down from it.
             self.faces[face].neighbours[1] = following;
             self.faces[following].neighbours[2] = face;
         }
@@ -251,7 +264,7 @@ impl<'a> Quickhull<'a> {
     }
 }
 
-/// Gives a point to the first of `faces` that it lies above. One that is above none is inside the hull.
+/// Gives a point to the first of `faces` that it lies above. A point above none is inside the hull.
 fn give_to_face_below(points: &[DVec3], faces: &mut [Face], point: u32) {
     if let Some(face) = faces.iter_mut().find(|face| height_above(points, face.corners, point) > 0.0) {
         face.outside.push(point);
@@ -275,6 +288,7 @@ mod tests {
         points
     }
 
+    /// The sum of the signed volumes of the tetrahedra between the origin and each triangle.
     fn enclosed_volume(points: &[Vec3], triangles: &[[u32; 3]]) -> f32 {
         let mut six_volumes = 0.0;
         for corners in triangles {
@@ -290,6 +304,7 @@ mod tests {
 
         let hull = convex_hull(&each_point_twice);
 
+        // A lattice of 4 by 5 by 6 points spans 3 by 4 by 5 units.
         assert_eq!(enclosed_volume(&each_point_twice, &hull.triangles), 3.0 * 4.0 * 5.0);
     }
 

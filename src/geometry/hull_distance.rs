@@ -1,8 +1,8 @@
-//! The distance from a point to the convex hull of others, by GJK (Gilbert, Johnson and Keerthi).
+//! The distance from a target to the convex hull of some points, by GJK (Gilbert, Johnson and Keerthi).
 //!
 //! The search keeps a simplex of at most four of the points, and repeats two steps:
 //!
-//! 1. Find the place in the simplex that is nearest to the target, and keep only the corners that hold it.
+//! 1. Find the **place**, the spot in the simplex nearest to the target. Keep only the corners that it is a blend of.
 //! 2. Add the point that lies farthest from there toward the target.
 //!
 //! It ends when no point lies any farther that way. No hull is built, so flat, collinear and repeated
@@ -15,7 +15,7 @@ use super::nearest::nearest_corner_weights;
 /// GJK on a polytope ends in a handful of steps; this only bounds the loop.
 const MOST_STEPS: usize = 200;
 
-/// A step that could gain less than this share of the distance would gain only rounding.
+/// The search ends when a step could shorten the distance by no more than this share of it, which is only rounding.
 const LEAST_GAIN: f64 = 1e-12;
 
 /// A blend of corners has landed on the target when it misses by under 1e-10 of a corner's distance.
@@ -76,9 +76,9 @@ struct NearestPlace {
 /// The distance from `target` to the hull of those `points` that `support` can return; `support`
 /// gives the index of the one farthest along a direction.
 ///
-/// The search starts from `simplex`, and leaves there the one that holds the nearest place found. The
-/// result is always the distance to a real place in the hull, so it never understates. It is exact to
-/// rounding when over `near_enough`; at or under that the search stops early.
+/// The search starts from `simplex`, which may be empty, and overwrites it with the simplex that holds the
+/// nearest place found. The result is the distance to a real place in the hull, so it never understates. It is
+/// exact to rounding when over `near_enough`; at or under `near_enough` the search stops early.
 pub(crate) fn distance_to_hull(
     target: DVec3,
     points: &[DVec3],
@@ -87,6 +87,7 @@ pub(crate) fn distance_to_hull(
     near_enough: f64,
 ) -> f64 {
     if simplex.len == 0 {
+        // Any point will do as a start, so the direction is arbitrary.
         *simplex = Simplex::single(support(DVec3::Y));
     }
     let mut nearest = nearest_in_simplex(target, points, *simplex);
@@ -166,6 +167,7 @@ fn encloses_origin([a, b, c, d]: [DVec3; 4]) -> bool {
     // Each corner's weight is the signed volume between the origin and the face opposite.
     let volumes = [b.dot(c.cross(d)), -a.dot(c.cross(d)), a.dot(b.cross(d)), -a.dot(b.cross(c))];
     let total: f64 = volumes.iter().sum();
+    // The origin is inside when all four weights have the sign of their total.
     let signs_agree = volumes.iter().all(|volume| volume * total > 0.0);
 
     // In a flat tetrahedron the signs are noise, so the blend must also land on the origin.
@@ -203,6 +205,7 @@ mod tests {
         let past_a_corner = DVec3::new(2.0, 3.0, 3.0);
         let inside = DVec3::new(0.3, 0.6, 0.2);
 
+        // The offsets from the cube are (0, 0, 2), (3, 4, 0) and (1, 2, 2), of lengths 2, 5 and 3.
         for (target, expected) in [(over_a_face, 2.0), (past_an_edge, 5.0), (past_a_corner, 3.0), (inside, 0.0)] {
             let distance = distance_to_hull(target, &cube, support, &mut Simplex::default(), 0.0);
             assert!((distance - expected).abs() < 1e-12, "{target:?}: {distance}");

@@ -11,7 +11,8 @@ pub(crate) struct Lists {
 impl Lists {
     /// Gathers `(list, item)` pairs into `count` lists, keeping their order.
     pub fn gather(count: usize, pairs: impl Iterator<Item = (u32, u32)> + Clone) -> Self {
-        // Callers pass nested iterators, which `for_each` runs as nested loops and `for` does not.
+        // Each list's length is counted in the slot after its own. `for_each` is used for speed: it runs the
+        // callers' nested iterators as plain nested loops, which `for` does not.
         let mut starts = vec![0_u32; count + 1];
         pairs.clone().for_each(|(list, _)| starts[list as usize + 1] += 1);
 
@@ -30,7 +31,7 @@ impl Lists {
         Self { starts, items }
     }
 
-    /// For each label under `count`, the positions in `labels` that carry it.
+    /// For each label under `count`, the indices in `labels` that hold that label.
     pub fn by_label(count: usize, labels: &[u32]) -> Self {
         Self::gather(count, labels.iter().copied().zip(0..))
     }

@@ -1,4 +1,7 @@
 //! Orders points along a Morton curve, so that neighbours in the list are near in space.
+//!
+//! The points' box is cut into a grid of 256 cells each way. A point's **key** interleaves the bits of its cell's
+//! three coordinates, and sorting by key gives the order.
 
 use glam::Vec3;
 use rayon::prelude::*;
@@ -8,16 +11,18 @@ use super::bounds::Bounds;
 /// Fewer points than this are not worth another thread.
 pub(super) const POINTS_PER_THREAD: usize = 8192;
 
-/// A key has 8 bits from each axis, and is sorted 12 bits at a time.
+/// A key has 8 bits from each axis.
 const KEY_BITS: u32 = 24;
+/// The radix sort takes this many bits of the key, one digit, in each pass.
 const DIGIT_BITS: u32 = 12;
 const DIGIT_VALUES: usize = 1 << DIGIT_BITS;
 
-/// Each byte with its bits three places apart, so that those of three axes interleave.
+/// For each byte, its bits with two zeros between each pair: bit `n` moves to bit `3n`, so `0b11` becomes `0b1001`.
 const SPREAD_BITS: [u32; 256] = {
     let mut table = [0; 256];
     let mut byte = 1;
     while byte < 256 {
+        // `byte / 2` is this byte without its lowest bit, and is in the table already.
         let higher_bits = table[byte / 2] << 3;
         let lowest_bit = byte as u32 & 1;
         table[byte] = higher_bits | lowest_bit;
@@ -32,7 +37,7 @@ struct KeyedPoint {
     index: u32,
 }
 
-/// The points' indices along the curve. Those in one cell of its grid keep their order.
+/// The points' indices along the curve. Points in one cell of the grid keep their order.
 pub(crate) fn morton_order(points: &[Vec3]) -> Vec<u32> {
     let bounds = Bounds::of(points.iter().copied());
     let cells_per_unit = f32::from(u8::MAX) / bounds.size().max_element().max(f32::MIN_POSITIVE);
@@ -46,7 +51,8 @@ pub(crate) fn morton_order(points: &[Vec3]) -> Vec<u32> {
     radix_sorted(keyed).into_iter().map(|point| point.index).collect()
 }
 
-/// Interleaves the bits of a place in the grid, whose coordinates run from 0 to 255.
+/// The key of a position in the grid, whose coordinates run from 0 to 255. From its lowest bit up, the key takes a
+/// bit of x, of y and of z in turn.
 #[inline]
 fn key_of(in_cells: Vec3) -> u32 {
     let spread = |coordinate: f32| SPREAD_BITS[usize::from(coordinate as u8)];

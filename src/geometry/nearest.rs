@@ -1,18 +1,18 @@
 //! The nearest triangle to a point, and the first along a ray.
 //!
-//! The tree and its searches are parry's. The tests on single triangles are not, and each says why.
+//! The tree and its searches are parry's. The tests on single triangles are written here, and each says why.
 
 use glam::{DVec3, Vec3};
 use parry3d::bounding_volume::Aabb;
 use parry3d::partitioning::{Bvh, BvhBuildStrategy, BvhNode};
 use parry3d::query::Ray;
 
-/// The place on a triangle that is nearest to a point.
+/// The spot on a triangle that is nearest to a point.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Projection {
-    /// Each corner's share of the place. They are never negative and sum to 1.
+    /// The spot's barycentric weights, one for each corner. They are never negative and sum to 1.
     pub weights: Vec3,
-    /// From the point to the place.
+    /// From the point to the spot.
     pub distance: f32,
 }
 
@@ -23,14 +23,14 @@ pub(crate) struct Projection {
 pub(crate) fn nearest_on_triangle(point: Vec3, corners: [Vec3; 3]) -> Projection {
     let precise_corners = corners.map(|corner| corner.as_dvec3());
     let weights = nearest_corner_weights(point.as_dvec3(), precise_corners).as_vec3();
-    let place = corners[0] * weights.x + corners[1] * weights.y + corners[2] * weights.z;
-    Projection { weights, distance: point.distance(place) }
+    let spot = corners[0] * weights.x + corners[1] * weights.y + corners[2] * weights.z;
+    Projection { weights, distance: point.distance(spot) }
 }
 
-/// The weights of the corners at the place on a triangle nearest to `point`. They are never
+/// The weights of the corners at the spot on a triangle nearest to `point`. They are never
 /// negative and sum to 1, for degenerate triangles too.
 pub(super) fn nearest_corner_weights(point: DVec3, [a, b, c]: [DVec3; 3]) -> DVec3 {
-    /// A triangle whose edges meet at a sine under 1e-10 has no plane to speak of.
+    /// A triangle whose edges meet at a sine under 1e-10 is treated as degenerate.
     const LEAST_SINE_SQUARED: f64 = 1e-20;
 
     let to_a = a - point;
@@ -45,7 +45,7 @@ pub(super) fn nearest_corner_weights(point: DVec3, [a, b, c]: [DVec3; 3]) -> DVe
         return areas / areas.element_sum();
     }
 
-    // Anywhere else, the nearest place is on an edge.
+    // Anywhere else, the nearest spot is on an edge.
     let on_ab = nearest_to_origin(to_a, to_b);
     let on_bc = nearest_to_origin(to_b, to_c);
     let on_ca = nearest_to_origin(to_c, to_a);
@@ -58,20 +58,21 @@ pub(super) fn nearest_corner_weights(point: DVec3, [a, b, c]: [DVec3; 3]) -> DVe
     }
 }
 
-/// The place on an edge that is nearest to the origin.
-struct PlaceOnEdge {
+/// The spot on an edge that is nearest to the origin.
+struct SpotOnEdge {
     /// From 0 at the edge's start to 1 at its end.
     along: f64,
     distance_squared: f64,
 }
 
-fn nearest_to_origin(start: DVec3, end: DVec3) -> PlaceOnEdge {
+fn nearest_to_origin(start: DVec3, end: DVec3) -> SpotOnEdge {
     let edge = end - start;
     let along = if edge == DVec3::ZERO { 0.0 } else { (-start.dot(edge) / edge.length_squared()).clamp(0.0, 1.0) };
-    PlaceOnEdge { along, distance_squared: (start + edge * along).length_squared() }
+    SpotOnEdge { along, distance_squared: (start + edge * along).length_squared() }
 }
 
-/// How far along `direction`, in its lengths, a ray meets a triangle from either side (Möller and Trumbore).
+/// The distance at which a ray meets a triangle from either side, in multiples of `direction`, by the method of
+/// Möller and Trumbore. None if it misses.
 ///
 /// parry's test has no slack, so a ray down a shared edge can pass between the two triangles.
 pub(crate) fn ray_meets_triangle(origin: Vec3, direction: Vec3, [a, b, c]: [Vec3; 3]) -> Option<f32> {
@@ -98,7 +99,7 @@ pub(crate) fn ray_meets_triangle(origin: Vec3, direction: Vec3, [a, b, c]: [Vec3
 pub(crate) struct TriangleHit {
     /// Its number in the mesh.
     pub triangle: usize,
-    /// From the point that was searched round, or from the ray's origin.
+    /// From the query point, or from the ray's origin.
     pub distance: f32,
 }
 
@@ -154,7 +155,8 @@ impl TriangleIndex {
         Some(TriangleHit { triangle: self.leaves[leaf as usize].triangle, distance: distance_squared.sqrt() })
     }
 
-    /// The first triangle along a unit ray whose number `accept` allows, if it is nearer than `within`.
+    /// The first triangle that a ray meets within a distance of `within`, among those whose numbers `accept` allows.
+    /// `direction` is a unit vector.
     pub fn first_hit(
         &self,
         origin: Vec3,

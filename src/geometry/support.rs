@@ -7,7 +7,7 @@
 //! four abreast, so that one SIMD operation serves four.
 //!
 //! A box's reach is summed in the same order as a point's, and rounding is monotonic, so the answer is
-//! exactly that of a plain scan that keeps the first of equals.
+//! exactly that of a plain scan that keeps the first point where several tie.
 
 use glam::{Vec3, Vec4};
 use rayon::prelude::*;
@@ -15,10 +15,13 @@ use rayon::prelude::*;
 use super::bounds::Bounds;
 use super::morton::POINTS_PER_THREAD;
 
-/// The width of a SIMD vector, and so the number of a node's children.
+/// The width of a SIMD vector.
 const LANES: usize = 4;
+/// One child to a lane, so that one SIMD operation finds the reach of all of a node's children.
+const CHILDREN_PER_NODE: usize = LANES;
 
-/// A scan is quicker than the branches that it saves. One `u64` has a bit for each point.
+/// Leaves are large, because scanning points is quicker than branching through more levels. This cannot exceed 64: a
+/// scan keeps one bit for each point in a `u64`.
 const POINTS_PER_LEAF: usize = 64;
 const QUADS_PER_LEAF: usize = POINTS_PER_LEAF / LANES;
 
@@ -36,6 +39,7 @@ impl Quad {
         Self { axes: [Vec4::new(a.x, b.x, c.x, d.x), Vec4::new(a.y, b.y, c.y, d.y), Vec4::new(a.z, b.z, c.z, d.z)] }
     }
 
+    /// The reach of each of the four points.
     #[inline]
     fn reaches(&self, direction: &Direction) -> Vec4 {
         let [x, y, z] = self.axes;
@@ -45,7 +49,8 @@ impl Quad {
 
 /// The boxes of a node's four children, one to a lane.
 struct Node {
-    /// Indexed by [`Self::LOW`] and [`Self::HIGH`], so that a search picks a side without a branch.
+    /// The boxes' lowest and highest corners, indexed by [`Self::LOW`] and [`Self::HIGH`] so that a search picks a
+    /// side without a branch.
     sides: [Quad; 2],
 }
 
@@ -53,13 +58,14 @@ impl Node {
     const LOW: usize = 0;
     const HIGH: usize = 1;
 
-    /// Spare lanes repeat the last child.
+    /// A node over one to four children. Spare lanes repeat the last child.
     fn over(children: &[Bounds]) -> Self {
-        debug_assert!((1..=LANES).contains(&children.len()));
+        debug_assert!((1..=CHILDREN_PER_NODE).contains(&children.len()));
         let child = |lane: usize| children[lane.min(children.len() - 1)];
         Self { sides: [Quad::from_fn(|lane| child(lane).min), Quad::from_fn(|lane| child(lane).max)] }
     }
 
+    /// The reach of each child's box.
     #[inline]
     fn reaches(&self, direction: &Direction) -> Vec4 {
         let along = |axis: usize| self.sides[direction.far_sides[axis]].axes[axis] * direction.axes[axis];
@@ -89,13 +95,13 @@ impl Direction {
 /// The best point so far.
 struct Best {
     reach: f32,
-    /// The caller's index.
+    /// Its index in the points that the tree was built from.
     index: u32,
 }
 
 /// Finds the extreme points of one set along many directions.
 pub(crate) struct SupportTree {
-    /// The caller's index of each point, padded to whole leaves with the last.
+    /// The points' original indices in Morton order. The last index is repeated to fill the last leaf.
     order: Vec<u32>,
     /// The points, in that order.
     quads: Vec<Quad>,
@@ -119,7 +125,7 @@ impl SupportTree {
         Self { order, quads, levels: levels_over(leaf_boxes) }
     }
 
-    /// The index of the point farthest along `direction`; of equals, the first. Zero for an empty set.
+    /// The index of the point farthest along `direction`: the lowest, if several tie. Zero for an empty set.
     pub fn extreme(&self, direction: Vec3) -> usize {
         let mut best = Best { reach: f32::NEG_INFINITY, index: 0 };
         if let Some(top_level) = self.levels.len().checked_sub(1) {
@@ -128,17 +134,20 @@ impl SupportTree {
         best.index as usize
     }
 
-    /// Searches those of a node's children whose boxes reach as far as `best`.
+    /// Updates `best` from the points under a node, skipping the children whose boxes fall short of it.
     fn descend(&self, level: usize, node: usize, direction: &Direction, best: &mut Best) {
         let reaches = self.levels[level][node].reaches(direction);
+        // The lowest set bit is the first lane with the greatest reach.
         let farthest_lane = lanes_equal_to(reaches, reaches.max_element()).trailing_zeros() as usize;
         let reaches = reaches.to_array();
         let count_below = if level == 0 { self.order.len() / POINTS_PER_LEAF } else { self.levels[level - 1].len() };
 
         for turn in 0..LANES {
-            // This visits each lane once, starting with the farthest.
+            // XOR with 0, 1, 2 and 3 gives each lane once, starting with the farthest. The remainder keeps the lane
+            // in range when a NaN reach leaves no bit set.
             let lane = (farthest_lane ^ turn) % LANES;
-            let child = node * LANES + lane;
+            let child = node * CHILDREN_PER_NODE + lane;
+            // A box that only ties may hold a point of a lower index. A spare lane has no child.
             if reaches[lane] >= best.reach && child < count_below {
                 if level == 0 {
                     self.scan_leaf(child, direction, best);
@@ -149,7 +158,8 @@ impl SupportTree {
         }
     }
 
-    /// Finds how far the leaf reaches, and only if that matches or beats `best`, which of its points do so.
+    /// Updates `best` from a leaf's points. The first pass finds only the leaf's greatest reach. If that ties with
+    /// `best` or beats it, a second pass finds the lowest index that has that reach.
     fn scan_leaf(&self, leaf: usize, direction: &Direction, best: &mut Best) {
         let first_quad = leaf * QUADS_PER_LEAF;
         let quads = &self.quads[first_quad..first_quad + QUADS_PER_LEAF];
@@ -163,10 +173,11 @@ impl SupportTree {
             return;
         }
         if farthest > best.reach {
+            // The index starts at its greatest, so that the `min` below replaces it.
             *best = Best { reach: farthest, index: u32::MAX };
         }
 
-        // A bit for each point that reaches that far.
+        // Bit `n` is set if the leaf's point `n` reaches that far. Each set bit is then visited, the lowest first.
         let mut tied = 0_u64;
         for (slot, quad) in quads.iter().enumerate() {
             let lanes = lanes_equal_to(quad.reaches(direction), farthest);
@@ -175,13 +186,13 @@ impl SupportTree {
         while tied != 0 {
             let point = leaf * POINTS_PER_LEAF + tied.trailing_zeros() as usize;
             best.index = best.index.min(self.order[point]);
-            // Clears the lowest bit.
+            // Clears the lowest set bit.
             tied &= tied - 1;
         }
     }
 }
 
-/// A bit for each lane that holds `value`.
+/// A mask in which bit `n` is set if lane `n` holds `value`.
 #[inline]
 fn lanes_equal_to(lanes: Vec4, value: f32) -> u32 {
     lanes.cmpeq(Vec4::splat(value)).bitmask()
@@ -208,11 +219,11 @@ fn levels_over(mut boxes: Vec<Bounds>) -> Vec<Vec<Node>> {
 
     let mut levels = Vec::new();
     while !boxes.is_empty() {
-        levels.push(boxes.chunks(LANES).map(Node::over).collect());
-        if boxes.len() <= LANES {
+        levels.push(boxes.chunks(CHILDREN_PER_NODE).map(Node::over).collect());
+        if boxes.len() <= CHILDREN_PER_NODE {
             break;
         }
-        boxes = boxes.chunks(LANES).map(union_of).collect();
+        boxes = boxes.chunks(CHILDREN_PER_NODE).map(union_of).collect();
     }
     levels
 }

@@ -3,7 +3,7 @@
 use bevy_mikktspace::TangentSpace;
 use glam::{Vec2, Vec3, Vec4};
 
-/// Twice the triangle's area, along its normal.
+/// A vector along the triangle's normal, whose length is twice the triangle's area.
 pub(crate) fn area_vector(positions: &[Vec3], triangle: [u32; 3]) -> Vec3 {
     let [a, b, c] = triangle.map(|vertex| positions[vertex as usize]);
     (b - a).cross(c - a)
@@ -35,9 +35,9 @@ pub(crate) fn degrees_between(a: Vec3, b: Vec3) -> f32 {
     radians_between(a, b).to_degrees()
 }
 
-/// A unit vector at right angles to the unit `normal`, level wherever it can be.
+/// A unit vector at right angles to the unit `normal`, horizontal unless the normal is nearly vertical.
 pub(crate) fn steady_tangent(normal: Vec3) -> Vec3 {
-    /// Within 8 degrees of the vertical, a level tangent would swing with the least change of the normal.
+    /// Within 8 degrees of the vertical, a horizontal tangent would swing with the least change of the normal.
     const NEARLY_VERTICAL_COSINE: f32 = 0.99;
 
     let reference = if normal.y.abs() < NEARLY_VERTICAL_COSINE { Vec3::Y } else { Vec3::NEG_Z };
@@ -47,7 +47,8 @@ pub(crate) fn steady_tangent(normal: Vec3) -> Vec3 {
 /// MikkTSpace tangents with their handedness in `w`, for UVs whose `v` runs down as in glTF.
 /// `corner_uv` takes a triangle's number, and then that of its corner.
 ///
-/// A vertex takes the tangent of its first corner; one with no usable UVs gets a steady tangent.
+/// A vertex takes the first unit tangent generated for any of its corners. A vertex with none gets
+/// [`steady_tangent`].
 pub(crate) fn uv_tangents(
     positions: &[Vec3],
     normals: &[Vec3],
@@ -100,7 +101,7 @@ impl bevy_mikktspace::Geometry for MikkTSpaceMesh<'_> {
         self.normals[self.vertex_at(face, corner)].into()
     }
 
-    /// MikkTSpace's `v` runs up.
+    /// A corner's UV, with `v` flipped because MikkTSpace's runs up.
     fn tex_coord(&self, face: usize, corner: usize) -> [f32; 2] {
         let uv = (self.corner_uv)(face, corner);
         [uv.x, 1.0 - uv.y]

@@ -32,7 +32,8 @@ pub(crate) fn unique_edges(triangles: &[[u32; 3]]) -> Vec<[u32; 2]> {
     edges
 }
 
-/// For each triangle, its neighbours across those of its edges that exactly two triangles share.
+/// For each triangle, the triangles across its edges. Only an edge that exactly two triangles share gives a
+/// neighbour.
 pub(crate) fn edge_neighbours(triangles: &[[u32; 3]]) -> Vec<Vec<usize>> {
     let mut triangles_at_edge = FxHashMap::<[u32; 2], Vec<usize>>::default();
     for (triangle, &corners) in triangles.iter().enumerate() {
@@ -53,8 +54,8 @@ pub(crate) fn edge_neighbours(triangles: &[[u32; 3]]) -> Vec<Vec<usize>> {
     neighbours
 }
 
-/// Renumbers the triangles over the vertices that they use, in order of first use, and returns
-/// the old number of each.
+/// Renumbers the triangles' vertices from zero, in order of first use, which leaves out unused vertices. Returns the
+/// old index of each new vertex.
 pub(crate) fn compact(triangles: &mut [[u32; 3]], vertex_count: usize) -> Vec<u32> {
     const NOT_SEEN: u32 = u32::MAX;
 

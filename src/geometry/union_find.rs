@@ -8,7 +8,7 @@ pub(crate) struct UnionFind {
     parents: Vec<u32>,
 }
 
-/// Which set each item is in. The sets are numbered in order of first appearance.
+/// Which set each item is in. A set's label is its number; the sets are numbered in order of first appearance.
 pub(crate) struct Labels {
     /// For each item, a label under `count`.
     pub label_of: Vec<u32>,
@@ -29,13 +29,14 @@ impl UnionFind {
         Self { parents: (0..count as u32).collect() }
     }
 
-    /// Makes one set of those that hold `a` and `b`.
+    /// Merges the set that holds `a` with the set that holds `b`.
     pub fn join(&mut self, a: u32, b: u32) {
         let root_a = self.root(a);
         let root_b = self.root(b);
         self.parents[root_a.max(root_b) as usize] = root_a.min(root_b);
     }
 
+    /// Numbers the sets, and labels each item with its set's number.
     pub fn into_labels(mut self) -> Labels {
         let mut label_of = Vec::with_capacity(self.parents.len());
         let mut count = 0;
@@ -52,7 +53,8 @@ impl UnionFind {
         Labels { label_of, count }
     }
 
-    /// Halves the path on the way up, so that later searches are short.
+    /// The root of the set that holds `item`. On the way up it points items at their grandparents, so that later
+    /// searches are short.
     fn root(&mut self, mut item: u32) -> u32 {
         while self.parents[item as usize] != item {
             let parent = self.parents[item as usize];

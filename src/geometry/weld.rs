@@ -5,21 +5,22 @@ use rustc_hash::FxHashMap;
 
 use super::bounds::Bounds;
 
-/// Vertices join within this share of the mesh's size, the rounding that seams pick up.
+/// The tolerance: vertices join when, on every axis, they are within this share of the mesh's longest side. That
+/// covers the rounding that seams pick up.
 const TOLERANCE_SHARE: f32 = 1e-6;
 
-/// Cells are this many tolerances wide, so few points have to look in a second one.
+/// Cells are this many tolerances wide, so few points have to look in a second cell.
 const CELL_TOLERANCES: f32 = 64.0;
 
-/// In cells. Over one keeps every cell's number positive, and the fraction keeps the mesh's lowest
-/// corner, and round distances from it, off the cells' walls.
+/// Added to every cell coordinate. The whole part keeps the coordinate positive just outside the mesh's box. The
+/// arbitrary fraction keeps the box's lowest corner, and round distances from it, away from the cells' boundaries.
 const GRID_SHIFT: f32 = 1.37;
 
 /// Coincident vertices joined, in order of first appearance.
 pub(crate) struct Weld {
-    /// The welded vertex of each original one.
+    /// For each original vertex, the welded vertex that it became.
     pub welded_of: Vec<u32>,
-    /// The first original vertex of each welded one.
+    /// For each welded vertex, the first original vertex that became it.
     pub first_of: Vec<u32>,
 }
 
@@ -41,19 +42,20 @@ impl Weld {
         Self { welded_of, first_of }
     }
 
-    /// The value at each welded vertex, from one value for each original vertex.
+    /// Turns one value for each original vertex into one for each welded vertex, which takes its first original's
+    /// value.
     pub fn pick<T: Copy>(&self, values: &[T]) -> Vec<T> {
         self.first_of.iter().map(|&vertex| values[vertex as usize]).collect()
     }
 
-    /// The triangles over welded vertices, without those that collapsed.
+    /// The triangles over welded vertices, without any triangle that has two corners welded together.
     pub fn triangles(&self, triangles: &[[u32; 3]]) -> Vec<[u32; 3]> {
         let welded = triangles.iter().map(|corners| corners.map(|vertex| self.welded_of[vertex as usize]));
         welded.filter(|[a, b, c]| a != b && b != c && c != a).collect()
     }
 }
 
-/// The welded vertices so far, in a hash grid. Each cell chains its vertices, the latest first.
+/// The welded vertices so far, in a hash grid. Each cell's vertices are a linked list, the latest first.
 struct Grid {
     origin: Vec3,
     tolerance: f32,
@@ -100,6 +102,7 @@ impl Grid {
             return self.find_in_cell(low.to_array(), point);
         }
 
+        // The tolerance crosses a cell boundary, so look in each of the up to eight cells that it touches.
         for z in [low.z, high.z] {
             for y in [low.y, high.y] {
                 for x in [low.x, high.x] {
@@ -112,6 +115,7 @@ impl Grid {
         None
     }
 
+    /// The latest welded vertex of one cell that is within the tolerance of `point`.
     fn find_in_cell(&self, cell: [u32; 3], point: Vec3) -> Option<u32> {
         let mut next = self.latest_in_cell.get(&cell).copied();
         while let Some(welded) = next {

@@ -15,7 +15,7 @@ use crate::{Error, Progress, Result, Warning};
 pub enum MeshSource<'a> {
     /// Among this rig's meshes, and then as files, which are taken to be in the rig's units.
     RigOrFiles(&'a RigFile),
-    /// As files alone. The size is that of the render mesh's file.
+    /// As files alone. The `Size` says how large the render mesh's file is.
     Files(Size),
 }
 
@@ -24,11 +24,11 @@ pub enum MeshSource<'a> {
 pub struct ClothFromFiles {
     /// Its warnings include those from reading the meshes' files.
     pub study: ClothStudy,
-    /// Every file that was read for a mesh, which an export must not replace. The rig's own are not among them.
+    /// Every file that was read for a mesh, which an export must not replace. The rig's own files are left out.
     pub mesh_files: Vec<PathBuf>,
 }
 
-/// Binds a garment as `rigscope cloth` does. A mesh that is a file is everything that the file draws.
+/// Binds a garment as `rigscope cloth` does. Where a mesh is named by a path, all of that file's meshes are merged.
 ///
 /// ```no_run
 /// use rigscope::Progress;
@@ -63,7 +63,7 @@ pub fn study(source: MeshSource, settings: &ClothSettings, progress: &Progress) 
     Ok(ClothFromFiles { study, mesh_files: finder.mesh_files })
 }
 
-/// Finds meshes by name, and keeps what reading their files gave.
+/// Finds meshes by name, and collects the paths and the warnings of the files that it reads.
 struct MeshFinder<'a> {
     source: MeshSource<'a>,
     mesh_files: Vec<PathBuf>,
@@ -71,6 +71,8 @@ struct MeshFinder<'a> {
 }
 
 impl MeshFinder<'_> {
+    /// The rig's mesh of this name if there is one, or else the file at this path. If there is a rig and neither
+    /// exists, the error lists the rig's meshes.
     fn find(&mut self, name: &str) -> Result<RigMesh> {
         let MeshSource::RigOrFiles(rig_file) = self.source else {
             return self.read(name, Size::AsInFile);
@@ -83,7 +85,7 @@ impl MeshFinder<'_> {
         RigMesh::named(rig, name)
     }
 
-    /// Everything that a file draws, as one mesh.
+    /// Opens a file, and merges all of its meshes into one.
     fn read(&mut self, path: &str, size: Size) -> Result<RigMesh> {
         let file = RigFile::open(path, &LoadSettings { size, ..LoadSettings::default() })?;
 

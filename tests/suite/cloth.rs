@@ -1,4 +1,8 @@
 //! Cloth maps, proxies and their files.
+//!
+//! A **triple** `(u, v, h)` names a point by two barycentric coordinates on a simulated triangle, and a **height**
+//! along the normal that is blended there. A cloth file's **entry** holds three for a render vertex: its position,
+//! and two **helper** points along its normal and tangent.
 
 use std::fmt::Write;
 
@@ -50,7 +54,7 @@ impl Surface {
         Self::grid(side, |_, _| z)
     }
 
-    /// Both in one mesh, with no vertex shared.
+    /// This surface and `other` in one mesh, with no vertex shared.
     fn and(mut self, other: Self) -> Self {
         let first_added = self.positions.len() as u32;
         self.triangles.extend(other.triangles.iter().map(|corners| corners.map(|corner| corner + first_added)));
@@ -58,7 +62,7 @@ impl Surface {
         self
     }
 
-    /// Facing the other way.
+    /// This surface with its triangles facing the other way.
     fn reversed(mut self) -> Self {
         for corners in &mut self.triangles {
             corners.swap(1, 2);
@@ -66,7 +70,7 @@ impl Surface {
         self
     }
 
-    /// With a vertex for each corner of each triangle, in order, as if every edge were a seam.
+    /// This surface with a vertex for each corner of each triangle, in order, as if every edge were a seam.
     fn split_at_every_edge(&self) -> Self {
         let positions = self.triangles.as_flattened().iter().map(|&vertex| self.positions[vertex as usize]).collect();
         let triangles = (0..self.triangles.len() as u32).map(|face| [3 * face, 3 * face + 1, 3 * face + 2]).collect();
@@ -98,7 +102,7 @@ impl Surface {
         ClothMap::bind(&render, &sim.positions, &sim.triangles, &Progress::default()).unwrap()
     }
 
-    /// Area-weighted.
+    /// Area-weighted unit normals, computed apart from the library's.
     fn normals(&self) -> Vec<Vec3> {
         let mut sums = vec![Vec3::ZERO; self.positions.len()];
         for &corners in &self.triangles {
@@ -122,7 +126,7 @@ impl Surface {
     }
 }
 
-/// A depth that a coarse mesh can follow.
+/// A gently curved depth, which a coarse mesh can follow.
 fn bowl(x: f32, y: f32) -> f32 {
     0.4 * (x - 0.5).powi(2) + 0.2 * y * y
 }
@@ -170,7 +174,8 @@ fn sim_vertex_of(entry: &Value, corner: usize) -> u32 {
     entry[format!("vertexIndex{corner}")].as_u64().unwrap() as u32
 }
 
-/// The place that one triple of each entry stands for: the documented formula, from a cloth file alone.
+/// For each entry of a cloth file, the point that its `triple_field` stands for. It follows the documented formula,
+/// and uses nothing but the file.
 fn evaluate(file: &Value, triple_field: &str) -> Vec<Vec3> {
     let mut places = Vec::new();
     for entry in file["map"].as_array().unwrap() {
@@ -189,7 +194,7 @@ fn evaluate(file: &Value, triple_field: &str) -> Vec<Vec3> {
     places
 }
 
-/// A cloth file's entries in the documented binary layout: three times, a triple and a simulated vertex.
+/// A cloth file's entries in the documented binary layout: three rows each, of a triple and a simulated vertex.
 fn packed_entries(file: &Value) -> Vec<u8> {
     let mut bytes = Vec::new();
     for entry in file["map"].as_array().unwrap() {
@@ -220,6 +225,7 @@ fn a_rigid_motion_and_a_uniform_scale_carry_the_result() {
         let moved = rebuild(&map, &transformed(motion, &sim.positions), scale);
 
         assert_points(&moved.positions, &transformed(motion, &render.positions));
+        // A direction is the difference of two points about 0.03 apart, which magnifies their rounding.
         assert_each_within(2e-4, &moved.normals, &rotated(rotation, &render.normals()));
         assert_each_within(2e-4, &moved.tangents, &rotated(rotation, &rest.tangents));
     }
@@ -268,7 +274,7 @@ fn vertices_split_at_a_seam_stay_together() {
 fn close_layers_each_follow_their_own_even_where_the_other_is_nearer() {
     const CLOSE: f32 = 0.01;
     const PARTED: f32 = 1.0;
-    // The ripples reach over half way to the other layer.
+    // The ripples of 0.007 reach over half way across the gap of 0.01.
     let rippled = |z: f32| Surface::grid(30, |x, _| z + 0.007 * (25.0 * x).sin());
     let render_layers = |gap: f32| rippled(0.0).and(rippled(gap));
     let sim_layers = |gap: f32| Surface::flat_grid(5, 0.0).and(Surface::flat_grid(5, gap));
@@ -306,6 +312,7 @@ fn degenerate_triangles_are_passed_over_and_a_collapsed_mesh_gives_no_nan() {
 fn vertices_that_cannot_be_bound_are_counted_and_left_where_they_were() {
     const FAR_VERTICES: usize = 4;
     let near = Surface::grid(4, bowl);
+    // Far higher than the simulated mesh's diagonal, which is the most that a vertex may stand off its triangle.
     let far = Surface::flat_grid(2, 500.0);
     let render = near.clone().and(far);
     let sim = Surface::grid(5, bowl);
@@ -390,8 +397,10 @@ fn thick_and_double_sided_garments_give_a_proxy_of_one_wall() {
         folder.run("cloth --render cape.obj --proxy-vertices 50 -o map.json --proxy-out proxy.obj", 0);
 
         assert_points(&evaluate(&folder.json("map.json"), "positionBary"), &garment.positions);
+        // The simplifier may stop under the size that is asked for, but not over it.
         let proxy_vertex_count = obj_vertices(&folder.text("proxy.obj")).len();
         assert!((25..=50).contains(&proxy_vertex_count));
+        // Two walls would have twice the front's area. The 10% allows for what simplifying changes.
         let wall_count = area_of_obj(folder.read("proxy.obj")) / area_of_obj(front.to_obj());
         assert!((0.9..1.1).contains(&wall_count), "{wall_count}");
     }
@@ -421,7 +430,8 @@ fn a_proxy_follows_the_garments_morph_targets() {
     for sim_flags in ["--proxy-vertices 6", "--sim mesh"] {
         let printed = folder.run(&format!("cloth flag.glb --render mesh {sim_flags} --clip Billow"), 0).out;
 
-        // The target only moves the cloth, so nothing is lost; a proxy that stayed would be 374 mm off.
+        // The target only translates the cloth, so nothing is lost. A proxy that did not follow it would be off by
+        // the length of (0.1, 0.2, 0.3) m, which is 374 mm.
         let figures = printed.lines().find_map(|line| line.strip_prefix("position (mm)")).unwrap();
         let worst_error_mm: f32 = figures.split_whitespace().next().unwrap().parse().unwrap();
         assert!(worst_error_mm < 0.01, "{printed}");

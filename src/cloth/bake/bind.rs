@@ -1,9 +1,13 @@
-//! Binds a render mesh: for each vertex, the triangle near its home that needs least extrapolation.
+//! Binds a render mesh: chooses a simulated triangle for each vertex, and solves the vertex on it.
 //!
 //! 1. Weld the render mesh. Vertices at one position are bound to one triangle, so that a seam never opens.
-//! 2. Find each position's **home**: the nearest triangle of its own layer.
+//! 2. Find each position's **home**: the nearest triangle on its own layer of the cloth (see `layers`).
 //! 3. Solve the position on the home and on the triangles round it, and give each such candidate a cost.
 //! 4. Take the cheapest candidate whose entries, once rounded to `f32`, still rebuild the vertices.
+//!
+//! A **triple** `(u, v, h)` names a point by two barycentric coordinates on a simulated triangle, and a **height**
+//! along the normal that is blended there. A triangle's **ring** is the triangles that share a vertex with it. A
+//! **helper point** lies a short way along a vertex's normal or tangent, and stores that direction.
 
 use glam::{DVec3, Vec3};
 use rayon::prelude::*;
@@ -19,19 +23,20 @@ use crate::geometry::{Bounds, Lists, Weld};
 use crate::problem::{ClothProblem, MeshRole};
 use crate::{Progress, Result};
 
-/// How many positions a thread binds between looks at whether the work is cancelled.
+/// How many positions a thread binds between checks of whether the work is cancelled.
 const POSITIONS_PER_CHUNK: usize = 1024;
 
-/// Binding is done at the meshes' own size.
+/// The actor scale while binding: the meshes' own size.
 const REST_SCALE: f32 = 1.0;
 
 /// The helper points lie this share of the mean simulated edge from the vertex.
 const HELPER_STEP: f32 = 0.1;
-/// Past this many triangle widths, a small movement of the triangle would throw the vertex as a spike.
+/// How far outside its triangle a vertex may lie, in triangle widths. Farther out, a small movement of the triangle
+/// would throw the vertex out as a spike.
 const MOST_EXTRAPOLATION: f32 = 12.0;
 /// After rounding to `f32`, a position must be within this share of the largest coordinate.
 const POSITION_TOLERANCE: f32 = 2e-6;
-/// After rounding, the sine of a normal's or tangent's error must be under this: half a degree.
+/// After rounding, a unit normal or tangent must be within this distance of the true one: about half a degree.
 const DIRECTION_TOLERANCE: f32 = 0.009;
 
 /// A candidate whose cost is under this ends the search.
@@ -57,6 +62,7 @@ impl ClothMap {
 
         let weld = Weld::new(&render.positions);
         let homes = home_triangles(&sim, &weld.pick(&render.positions), &weld.triangles(&render.triangles));
+        // Finding the homes counts as half of the work.
         progress.report(1, 2)?;
 
         let binder = Binder::new(render, sim);
@@ -102,6 +108,7 @@ struct CoincidentVertices<'a> {
     home: TriangleHit,
 }
 
+/// The two meshes, with what is prepared once for binding all the vertices.
 struct Binder<'a> {
     render: &'a RenderMesh,
     sim: SimMesh<'a>,
@@ -132,8 +139,8 @@ impl<'a> Binder<'a> {
         }
     }
 
-    /// The vertices that could be bound, a list from each thread's chunk. `homes` has a triangle for
-    /// each welded vertex.
+    /// Binds the vertices in parallel, and returns one list of bound vertices for each chunk. A vertex that cannot be
+    /// bound is in no list. `homes` has a triangle for each welded vertex.
     fn bind_all(&self, weld: &Weld, homes: &[usize], progress: &Progress) -> Result<Vec<Vec<BoundVertex>>> {
         debug_assert_eq!(homes.len(), weld.first_of.len());
         let vertices_of_welded = Lists::by_label(homes.len(), &weld.welded_of);
@@ -144,7 +151,7 @@ impl<'a> Binder<'a> {
             for (offset, &home) in chunk_homes.iter().enumerate() {
                 let vertices = vertices_of_welded.get(chunk * POSITIONS_PER_CHUNK + offset);
                 let position = self.render.positions[vertices[0] as usize];
-                let group = CoincidentVertices { vertices, position, home: self.sim.measure(position, home) };
+                let group = CoincidentVertices { vertices, position, home: self.sim.project_on(position, home) };
                 self.bind_together(&group, &mut candidates, &mut bound);
             }
             progress.check()?;
@@ -153,14 +160,14 @@ impl<'a> Binder<'a> {
         homes.par_chunks(POSITIONS_PER_CHUNK).enumerate().map(bind_chunk).collect()
     }
 
-    /// Adds the group's vertices to `bound`, on the cheapest triangle that holds them all, if one does.
-    /// `candidates` is only lent for its allocation.
+    /// Finds one triangle that can rebuild all of the group's vertices, and adds the vertices to `bound`. Adds
+    /// nothing if there is no such triangle. `candidates` is scratch space, reused to save allocations.
     fn bind_together(&self, group: &CoincidentVertices, candidates: &mut Vec<Candidate>, bound: &mut Vec<BoundVertex>) {
         let home = group.home.triangle;
         let cheapest_first = |a: &Candidate, b: &Candidate| a.cost.total_cmp(&b.cost);
         candidates.clear();
 
-        // Most positions lie over their home or a neighbour of it, and need no comparing.
+        // Most positions lie over their home or its ring. The first ideal candidate is taken at once.
         let home_and_ring = std::iter::once(home).chain(self.sim.ring(home));
         for triangle in home_and_ring {
             let Some(candidate) = self.candidate(group, triangle) else { continue };
@@ -170,7 +177,7 @@ impl<'a> Binder<'a> {
             candidates.push(candidate);
         }
 
-        // Otherwise the cheapest of those will do, if it is good.
+        // Otherwise try the good candidates, the cheapest first.
         candidates.sort_by(cheapest_first);
         for &candidate in candidates.iter().take_while(|candidate| candidate.cost < GOOD_COST) {
             if self.try_bind(group, candidate, bound) {
@@ -213,7 +220,8 @@ impl<'a> Binder<'a> {
         Some(Candidate { triangle, triple: solution.triple, cost })
     }
 
-    /// Adds all of the group's vertices to `bound` on the candidate's triangle, or none of them, and says which.
+    /// Adds all of the group's vertices to `bound` on the candidate's triangle, and returns true. If any vertex fails
+    /// to rebuild there, adds none and returns false.
     fn try_bind(&self, group: &CoincidentVertices, candidate: Candidate, bound: &mut Vec<BoundVertex>) -> bool {
         let count_before = bound.len();
         for &vertex in group.vertices {
@@ -226,7 +234,8 @@ impl<'a> Binder<'a> {
         true
     }
 
-    /// The vertex's entry, if it rebuilds the vertex after rounding.
+    /// The vertex's entry on the candidate's triangle. `None` if a helper point cannot be solved, or if the entry,
+    /// rounded to `f32`, does not rebuild the vertex within the tolerances.
     fn verified_entry(&self, vertex: usize, position: Vec3, candidate: Candidate) -> Option<MapEntry> {
         let normal = self.render.normals[vertex];
         let tangent = self.render.tangents[vertex].truncate();
@@ -247,11 +256,12 @@ impl<'a> Binder<'a> {
         holds.then_some(entry)
     }
 
-    /// The triple of a point a short way from `position` along a unit `direction`.
+    /// The triple of the helper point a short way from `position` along a unit `direction`. If the usual step cannot
+    /// be solved, or lands too far sideways, a shorter step is tried.
     fn helper_triple(&self, position: Vec3, candidate: Candidate, direction: Vec3) -> Option<Vec3> {
         /// A step that moves `(u, v)` by this many triangle widths has reached where the normals cross.
         const MOST_SIDEWAYS: f32 = 2.0;
-        /// The step is then cut to this share.
+        /// The shorter step, as a share of the usual one.
         const SHORT_STEP: f32 = 0.1;
 
         let solver = &self.solvers[candidate.triangle];
@@ -266,6 +276,7 @@ impl<'a> Binder<'a> {
         solve_at(SHORT_STEP * HELPER_STEP * self.sim.mean_edge)
     }
 
+    /// The worst errors of rebuilding every entry at rest, and the count of unbound entries.
     fn rest_error(&self, entries: &[MapEntry], triangle_of_entry: &[u32]) -> RestError {
         (0..entries.len())
             .into_par_iter()
@@ -273,6 +284,7 @@ impl<'a> Binder<'a> {
             .reduce(RestError::default, combined)
     }
 
+    /// The rest error of one vertex. An unbound vertex has no error, and counts as one unbound.
     fn rest_error_of(&self, vertex: usize, entry: &MapEntry, triangle: u32) -> RestError {
         if triangle == ClothMap::NO_TRIANGLE {
             return RestError { unbound: 1, ..RestError::default() };
@@ -298,8 +310,9 @@ fn combined(a: RestError, b: RestError) -> RestError {
     }
 }
 
-/// The cost of lying outside the triangle. A corner with a negative weight magnifies the cloth's
-/// bending by the square of its distance, which is taken in mean edges.
+/// The cost of lying outside the triangle; zero over it. A corner with a negative barycentric weight magnifies the
+/// cloth's bending, so each such corner costs the size of its weight times the square of its distance from the point,
+/// in mean edges.
 fn extrapolation_cost(corners: [Vec3; 3], triple: Vec3, mean_edge: f32) -> f32 {
     let Vec3 { x: u, y: v, .. } = triple;
     let weights = [u, v, 1.0 - u - v];
@@ -310,18 +323,21 @@ fn extrapolation_cost(corners: [Vec3; 3], triple: Vec3, mean_edge: f32) -> f32 {
     leverage / mean_edge.powi(2)
 }
 
-/// The cost of reaching the vertex by a far longer way than the one from its home.
+/// The cost of a `height` that is much greater than the distance to the home triangle, which means that the vertex is
+/// reached along a slanting normal or from a farther surface.
 fn detour_cost(height: f32, home_distance: f32, mean_edge: f32) -> f32 {
-    /// A height costs nothing up to this many times the home's distance, and this share of an edge more.
+    /// A height costs nothing up to this many times the home's distance, plus `FREE_EDGES` mean edges.
     const FREE_RATIO: f32 = 1.5;
     const FREE_EDGES: f32 = 0.02;
+    /// The cost of each mean edge of height beyond the free height.
     const COST_PER_EDGE: f32 = 2.0;
 
     let excess_in_edges = (height - FREE_RATIO * home_distance) / mean_edge - FREE_EDGES;
     COST_PER_EDGE * excess_in_edges.max(0.0)
 }
 
-/// The cost of lying near where the triangle's normals cross, or past it: from 0 to 1.
+/// The cost, from 0 to 1, of lying near or past the height where the triangle's normals cross. `volume_ratio` is
+/// about 1 on the triangle, 0 at the crossing, and negative past it.
 fn crossing_cost(volume_ratio: f32) -> f32 {
     /// The cost starts to rise at this ratio, and is full at its negative.
     const SAFE_RATIO: f32 = 0.25;

@@ -28,7 +28,8 @@ const GARMENT_WORDS: [&str; 19] = [
     "裙",
 ];
 
-/// A rank if the mesh's name or material says that it is loose clothing. Lower is likelier.
+/// The index in [`GARMENT_WORDS`] of the first word that the mesh's names or its material's name hold, so lower is
+/// likelier. `None` if they hold none.
 pub(crate) fn garment_rank(rig: &Rig, mesh: &Mesh) -> Option<usize> {
     let material = rig.material_name(mesh);
     let mesh_words = words(&format!("{} {} {material}", mesh.name, mesh.asset_name));
@@ -36,7 +37,7 @@ pub(crate) fn garment_rank(rig: &Rig, mesh: &Mesh) -> Option<usize> {
 }
 
 /// Whether `word` ends in the garment's word, singular or plural, as "raincoats" does. Japanese and
-/// Chinese put no spaces between words, so theirs may stand anywhere in it.
+/// Chinese put no spaces between words, so a garment word in those may stand anywhere in `word`.
 fn names_garment(word: &str, garment: &str) -> bool {
     let ends_in_garment = word.trim_end_matches('s').ends_with(garment.trim_end_matches('s'));
     ends_in_garment || (!garment.is_ascii() && word.contains(garment))

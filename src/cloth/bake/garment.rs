@@ -25,15 +25,16 @@ pub(crate) enum SimSource {
     Unskinned { positions: Vec<Vec3>, triangles: Vec<[u32; 3]> },
 }
 
-/// A render mesh bound to a simulated mesh, with a skin on each so that the rig can pose both.
+/// A render mesh bound to a simulated mesh, with a skin on each mesh so that the rig can pose both.
 pub(crate) struct Garment {
     pub rig: Arc<Rig>,
-    /// With its normals and tangents filled in.
+    /// The render mesh in its own space, with its normals and tangents filled in.
     pub render: Mesh,
     /// The render mesh in the rest pose, in world space.
     pub at_rest: RenderMesh,
-    /// The render vertices that are both drawn and bound: those that errors are measured on.
+    /// The render vertices that are both drawn and bound. Errors are measured on these alone.
     pub measured_vertices: Vec<u32>,
+    /// The simulated mesh, in its own space.
     pub sim: Mesh,
     pub map: ClothMap,
     pub warnings: Vec<Warning>,
@@ -74,7 +75,7 @@ impl Garment {
     }
 }
 
-/// Computes those that the file does not give, once, so that posing need not.
+/// Computes the normals and tangents that the file does not give, so that they need not be computed for every pose.
 fn with_normals_and_tangents(mesh: Mesh) -> Mesh {
     let normals = mesh.normals_or_computed().into_owned();
     let tangents = mesh.tangents_or_computed(&normals).into_owned();
@@ -90,7 +91,7 @@ fn in_world_space(render: &Mesh, pose: &Pose) -> Result<RenderMesh> {
 
     let mut tangents = Vec::with_capacity(directions.tangents.len());
     for (vertex, (direction, stored)) in directions.tangents.iter().zip(stored_tangents).enumerate() {
-        // A mirror turns the handedness over.
+        // A mirroring transform flips the handedness.
         let world_from_mesh = render.influences.blend(vertex, &palette);
         let handedness = stored.w * world_from_mesh.determinant().signum();
         tangents.push(direction.extend(handedness));
@@ -99,7 +100,8 @@ fn in_world_space(render: &Mesh, pose: &Pose) -> Result<RenderMesh> {
     RenderMesh::new(render.posed_positions(pose), render.triangles.clone())?.with_frames(&directions.normals, &tangents)
 }
 
-/// Warns if the proxy cannot be made as small as was asked.
+/// Makes a proxy of the render mesh, with `vertex_count` vertices or the default. Warns if it cannot be made that
+/// small.
 fn make_proxy(
     at_rest: &RenderMesh,
     vertex_count: Option<usize>,
@@ -147,11 +149,12 @@ fn repair(positions: &[Vec3], triangles: &[[u32; 3]], warnings: &mut Vec<Warning
 /// A simulated mesh that the rig can pose.
 struct SkinnedSim {
     mesh: Mesh,
-    /// In world space. The map is bound to these: posing `mesh` would round them.
+    /// In world space. The map is bound to these exact positions, which posing `mesh` gives only to rounding.
     rest_positions: Vec<Vec3>,
 }
 
-/// One of the rig's meshes, repaired. A welded vertex is skinned and morphed as the first of its copies.
+/// Makes a simulated mesh by repairing one of the rig's meshes, which keeps its skin and morphs. A welded vertex
+/// takes those of the first vertex that was welded into it.
 fn with_own_skin(source: &Mesh, rest: &Pose, warnings: &mut Vec<Warning>) -> SkinnedSim {
     let world_positions = source.posed_positions(rest);
     let Repaired { weld, triangles } = repair(&world_positions, &source.triangles, warnings);
@@ -175,7 +178,8 @@ fn with_own_skin(source: &Mesh, rest: &Pose, warnings: &mut Vec<Warning>) -> Ski
     SkinnedSim { mesh, rest_positions: weld.pick(&world_positions) }
 }
 
-/// A mesh whose rest pose is `rest_positions`, skinned and morphed as the nearest place on the render mesh is.
+/// Makes a simulated mesh whose rest pose is `rest_positions`, in world space. Each vertex takes the influences and
+/// the morph offsets of the nearest point on the render mesh.
 fn with_render_skin(
     rest_positions: Vec<Vec3>,
     triangles: Vec<[u32; 3]>,
@@ -188,10 +192,11 @@ fn with_render_skin(
 
     let mut mesh = Mesh { node: render.node, triangles, skin: Arc::clone(&render.skin), ..Mesh::default() };
     for (vertex, anchor) in anchors.iter().enumerate() {
-        let fallback_joint = 0;
+        let fallback_joint = 0; // For a vertex whose influences have no weight.
         mesh.influences.push(anchor.influences(render), fallback_joint);
 
-        // Skinning cannot be undone where the bones flatten the mesh, so a nearby render vertex stands in.
+        // Undo the skinning to get a position in mesh space. Where the matrix has no inverse, a nearby render vertex
+        // stands in.
         let world_from_mesh = mesh.influences.blend(vertex, &palette);
         let unskinned = world_from_mesh.inverse().transform_point3(rest_positions[vertex]);
         let nearby = render.positions[anchor.corners[0] as usize];
@@ -202,33 +207,33 @@ fn with_render_skin(
     SkinnedSim { mesh, rest_positions }
 }
 
-/// A place on a mesh: three of its vertices, and the share of each.
+/// A point on a mesh's surface: three of its vertices, and a barycentric weight for each.
 struct Anchor {
     corners: [u32; 3],
-    shares: Vec3,
+    barycentric: Vec3,
 }
 
 impl Anchor {
     fn at_vertex(vertex: u32) -> Self {
-        Self { corners: [vertex; 3], shares: Vec3::new(1.0, 0.0, 0.0) }
+        Self { corners: [vertex; 3], barycentric: Vec3::new(1.0, 0.0, 0.0) }
     }
 
-    /// The corners' influences, each weighted by its corner's share. A joint may come more than once.
+    /// The corners' influences, each scaled by its corner's weight. A joint may come more than once.
     fn influences(&self, mesh: &Mesh) -> Vec<Influence> {
         let mut blended = Vec::new();
-        for (vertex, share) in self.corners.into_iter().zip(self.shares.to_array()) {
+        for (vertex, corner_weight) in self.corners.into_iter().zip(self.barycentric.to_array()) {
             for influence in mesh.influences.of(vertex as usize) {
-                blended.push(Influence { joint: influence.joint, weight: influence.weight * share });
+                blended.push(Influence { joint: influence.joint, weight: influence.weight * corner_weight });
             }
         }
         blended
     }
 
-    /// How far a morph target moves this place.
+    /// How far a morph target moves this point.
     fn offset(&self, morph: &Morph) -> Vec3 {
         let mut offset = Vec3::ZERO;
-        for (vertex, share) in self.corners.into_iter().zip(self.shares.to_array()) {
-            offset += vertex_offset(morph, vertex) * share;
+        for (vertex, corner_weight) in self.corners.into_iter().zip(self.barycentric.to_array()) {
+            offset += vertex_offset(morph, vertex) * corner_weight;
         }
         offset
     }
@@ -242,7 +247,7 @@ fn vertex_offset(morph: &Morph, vertex: u32) -> Vec3 {
     }
 }
 
-/// The place on `surface` that is nearest to each point.
+/// For each of `points`, the nearest point on `surface`.
 fn nearest_anchors(points: &[Vec3], surface: &RenderMesh) -> Vec<Anchor> {
     let index = TriangleIndex::new(&surface.positions, &surface.triangles, 0..surface.triangles.len());
 
@@ -251,13 +256,14 @@ fn nearest_anchors(points: &[Vec3], surface: &RenderMesh) -> Vec<Anchor> {
         let triangle = index.nearest_triangle(point).map_or(0, |hit| hit.triangle);
         let corners = surface.triangles[triangle];
         let corner_positions = corners.map(|corner| surface.positions[corner as usize]);
-        let shares = nearest_on_triangle(point, corner_positions).weights;
-        anchors.push(Anchor { corners, shares });
+        let barycentric = nearest_on_triangle(point, corner_positions).weights;
+        anchors.push(Anchor { corners, barycentric });
     }
     anchors
 }
 
-/// The source's morph targets, for a mesh with one vertex at each anchor.
+/// Samples the morph targets of `source`, for a mesh with one vertex at each anchor. Only their position offsets and
+/// default weights are kept.
 fn morphs_at(anchors: &[Anchor], source: &Mesh) -> Vec<Morph> {
     let mut morphs = Vec::with_capacity(source.morphs.len());
     for morph in &source.morphs {

@@ -1,11 +1,13 @@
 //! Finds each render vertex's own layer of the simulated mesh, by connectivity as well as distance.
 //!
-//! A vertex's **home** is the triangle that binding starts from. It is found in three steps:
+//! A **layer** is one of several surfaces that lie close together, such as a coat over a skirt. A **piece** is a
+//! connected part of a mesh. A vertex's **home** is the simulated triangle that binding starts from.
+//! It is found in three steps:
 //!
-//! 1. **Nearest.** Each vertex takes the nearest triangle. Where layers lie close, that is often on the wrong one.
-//! 2. **Vote.** Each connected piece of the render mesh votes for a simulated piece, and its vertices move there.
+//! 1. **Nearest.** Each vertex takes the nearest triangle. Where layers lie close, it is often on the wrong layer.
+//! 2. **Vote.** Each connected piece of the render mesh votes for a simulated piece, and its homes move there.
 //! 3. **Spread.** A piece may wrap over itself. Neighbouring vertices **agree** when their homes touch, and
-//!    the choice spreads from the largest patch that agrees with itself.
+//!    a **patch** is a connected set of vertices that agree. The largest patch's layer spreads over its piece.
 
 use std::cmp::Reverse;
 use std::collections::VecDeque;
@@ -18,7 +20,7 @@ use crate::geometry::nearest::{TriangleHit, TriangleIndex};
 use crate::geometry::topology::{connected_pieces, edges_of};
 use crate::geometry::{Labels, Lists, UnionFind};
 
-/// How many vertices a thread searches for in a row.
+/// How many consecutive vertices one thread finds the nearest triangles of.
 const VERTICES_PER_CHUNK: usize = 2048;
 
 /// How many of a render piece's vertices vote.
@@ -37,17 +39,19 @@ pub(super) fn home_triangles(sim: &SimMesh, positions: &[Vec3], triangles: &[[u3
     homes.into_iter().map(|home| home.triangle).collect()
 }
 
+/// The nearest usable simulated triangle to each position.
 fn nearest_triangles(sim: &SimMesh, positions: &[Vec3]) -> Vec<TriangleHit> {
     let index = TriangleIndex::new(sim.positions, sim.triangles, sim.usable_triangles.iter().copied());
     positions.par_chunks(VERTICES_PER_CHUNK).flat_map_iter(|chunk| nearest_in_chunk(sim, &index, chunk)).collect()
 }
 
-/// Neighbours in the list are usually neighbours in space, so each answer narrows the next search.
+/// The nearest triangle to each point. Consecutive points are usually close in space, so each point's triangle limits
+/// the search for the next.
 fn nearest_in_chunk(sim: &SimMesh, index: &TriangleIndex, points: &[Vec3]) -> Vec<TriangleHit> {
     let mut hits = Vec::with_capacity(points.len());
     let mut last_triangle = sim.usable_triangles[0];
     for &point in points {
-        let to_beat = sim.measure(point, last_triangle);
+        let to_beat = sim.project_on(point, last_triangle);
         let nearest = index.nearest_triangle_within(point, to_beat.distance).unwrap_or(to_beat);
         last_triangle = nearest.triangle;
         hits.push(nearest);
@@ -57,13 +61,14 @@ fn nearest_in_chunk(sim: &SimMesh, index: &TriangleIndex, points: &[Vec3]) -> Ve
 
 /// Whether the point lies beside its nearest triangle, past the edge of the cloth, and not over it.
 fn is_beside(sim: &SimMesh, point: Vec3, nearest: TriangleHit) -> bool {
-    /// A point may overhang by this share of the mean edge, or by its height if that is more.
+    /// A point may overhang by this share of the mean edge, or by its height over the plane if that is more.
     const OVERHANG_IN_EDGES: f32 = 0.25;
 
     let [a, b, c] = sim.corners(nearest.triangle);
     let normal = (b - a).cross(c - a).normalize();
     let height = (point - a).dot(normal);
 
+    // By Pythagoras, the part of the distance that lies in the triangle's plane.
     let sideways_squared = nearest.distance * nearest.distance - height * height;
     let most_overhang = (OVERHANG_IN_EDGES * sim.mean_edge).max(height.abs());
     sideways_squared > most_overhang.powi(2)
@@ -89,16 +94,19 @@ impl SimPieces {
         Self { indices: triangles_of_piece.iter().map(index_over).collect(), piece_of_triangle }
     }
 
+    /// The piece that a home triangle is in.
     fn piece_of(&self, home: TriangleHit) -> usize {
         self.piece_of_triangle[home.triangle] as usize
     }
 
+    /// The triangle of `piece` that is nearest to `point`. `None` if the piece has no usable triangle.
     fn nearest_in(&self, piece: usize, point: Vec3) -> Option<TriangleHit> {
         self.indices[piece].nearest_triangle(point)
     }
 
-    /// The simulated piece that a render piece's `vertices` choose. Of the pieces where a random sample
-    /// of them have their homes, it is the nearest to that whole sample, by least squares.
+    /// Chooses the simulated piece for a render piece's `vertices`. A random sample of the vertices are the voters,
+    /// and the pieces that hold their homes are the nominees. The nominee with the least sum of squared distances to
+    /// the voters wins.
     fn elect(&self, vertices: &[u32], positions: &[Vec3], homes: &[TriangleHit]) -> usize {
         let mut random = fastrand::Rng::with_seed(1);
         let voter_count = MOST_VOTERS.min(vertices.len());
@@ -117,7 +125,8 @@ impl SimPieces {
     }
 }
 
-/// Moves each vertex's home to the simulated piece that its render piece elects.
+/// Moves each vertex's home to the simulated piece that its render piece elects, unless the vertex lies past that
+/// piece's edge.
 fn vote_for_pieces(sim: &SimMesh, positions: &[Vec3], triangles: &[[u32; 3]], homes: &mut [TriangleHit]) {
     let sim_vertex_pieces = connected_pieces(sim.positions.len(), sim.triangles);
     if sim_vertex_pieces.count == 1 {
@@ -137,8 +146,8 @@ fn vote_for_pieces(sim: &SimMesh, positions: &[Vec3], triangles: &[[u32; 3]], ho
         let point = positions[vertex];
         let Some(on_winner) = sim_pieces.nearest_in(winner, point) else { return };
 
-        // One render piece may cover several simulated panels, so past its winner's edge a vertex keeps the
-        // nearest. But it leaves a piece that another render piece has won, if its own is almost as near.
+        // One render piece may cover several simulated pieces, so a vertex past the winner's edge keeps its home. The
+        // exception is a home on another render piece's winner, when this vertex's winner is almost as near.
         let is_over_winner = !is_beside(sim, point, on_winner);
         let is_almost_as_near = on_winner.distance < home.distance + sim.mean_edge;
         if is_over_winner || (is_almost_as_near && winners.contains(&sim_pieces.piece_of(*home))) {
@@ -147,8 +156,8 @@ fn vote_for_pieces(sim: &SimMesh, positions: &[Vec3], triangles: &[[u32; 3]], ho
     });
 }
 
-/// Visits the vertices breadth first, from the largest patch of each piece, and brings each to the
-/// layer of the neighbour that it was reached from.
+/// Visits the vertices breadth first, from the largest patch of each render piece, and tries to move each vertex's
+/// home to the layer of the neighbour that the vertex was reached from.
 fn spread_from_largest_patches(sim: &SimMesh, positions: &[Vec3], triangles: &[[u32; 3]], homes: &mut [TriangleHit]) {
     let edges = triangles.iter().copied().flat_map(edges_of);
     if edges.clone().all(|edge| homes_agree(sim, homes, edge)) {
@@ -190,7 +199,7 @@ fn homes_agree(sim: &SimMesh, homes: &[TriangleHit], [a, b]: [u32; 2]) -> bool {
     sim.are_touching(homes[a as usize].triangle, homes[b as usize].triangle)
 }
 
-/// The vertices of each patch that is joined by edges whose ends agree.
+/// The vertices of each patch: those joined by render edges whose two ends agree.
 fn agreeing_patches(sim: &SimMesh, triangles: &[[u32; 3]], homes: &[TriangleHit]) -> Lists {
     let mut patches = UnionFind::new(homes.len());
     for &corners in triangles {
@@ -203,7 +212,8 @@ fn agreeing_patches(sim: &SimMesh, triangles: &[[u32; 3]], homes: &[TriangleHit]
     patches.into_labels().members()
 }
 
-/// Moves a point's home to the layer of its neighbour's, unless that layer is much farther or ends short of it.
+/// Moves a point's `home` to the layer that `neighbours_home` is on, unless that layer is much farther away or the
+/// point lies past its edge.
 fn follow_neighbour(sim: &SimMesh, point: Vec3, neighbours_home: usize, home: &mut TriangleHit) {
     let on_layer = sim.walk_toward(point, neighbours_home);
     let is_near_enough = on_layer.distance < home.distance + MOST_DETOUR_IN_EDGES * sim.mean_edge;

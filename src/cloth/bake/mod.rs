@@ -1,8 +1,8 @@
 //! Makes a proxy, and binds a render mesh to a simulated one.
 //!
-//! - A proxy: `sheet` and `walls` reduce a garment to one surface, and `proxy` gives that its size.
+//! - A proxy: `sheet` and `walls` reduce a garment to one surface, and `proxy` resizes that surface.
 //! - A cloth map: `layers` finds where on the `sim_mesh` each vertex belongs, and `bind` chooses a triangle
-//!   near there, on which `solve` finds the vertex's triples.
+//!   near there, on which `solve` finds the vertex's `(u, v, h)` coordinates.
 //! - `garment` does both for a mesh of a rig, and `candidates` guesses which mesh that should be.
 
 mod bind;

@@ -1,7 +1,7 @@
 //! Makes a proxy: a simulated mesh of a given size, from a render mesh.
 //!
-//! 1. Reduce the garment to a [`Sheet`]: welded, single-sided and one wall thick.
-//! 2. If that has too many vertices, **smooth** away the folds that the proxy could not follow, and
+//! 1. Reduce the garment to a [`Sheet`]: welded, single-sided, and with one wall of any part that has thickness.
+//! 2. If the sheet has too many vertices, **smooth** away the folds that the proxy could not follow, and
 //!    **collapse** edges with meshoptimizer's simplifier.
 //! 3. If it has too few, **subdivide** its longest edges.
 
@@ -22,7 +22,7 @@ use crate::problem::ClothProblem;
 /// The size of a proxy when none is asked for. A garment with fewer vertices is used as it is.
 pub(crate) const DEFAULT_PROXY_VERTICES: usize = 300;
 
-/// Positions and triangles alone. Every vertex is used.
+/// A mesh of positions and triangles alone, in which every vertex is used.
 #[derive(Clone)]
 pub(crate) struct Sheet {
     pub positions: Vec<Vec3>,
@@ -30,7 +30,7 @@ pub(crate) struct Sheet {
 }
 
 impl Sheet {
-    /// Welded, single-sided and one wall thick.
+    /// Welds a garment's mesh, makes it single-sided, and keeps one wall of any part that has thickness.
     pub fn of_garment(positions: &[Vec3], triangles: &[[u32; 3]]) -> Self {
         let weld = Weld::new(positions);
         let positions = weld.pick(positions);
@@ -42,13 +42,15 @@ impl Sheet {
         Self::of_used_vertices(&positions, triangles)
     }
 
+    /// A sheet of these triangles, renumbered to leave out the vertices that they do not use.
     fn of_used_vertices(positions: &[Vec3], mut triangles: Vec<[u32; 3]>) -> Self {
         let used = compact(&mut triangles, positions.len());
         let positions = used.iter().map(|&vertex| positions[vertex as usize]).collect();
         Self { positions, triangles }
     }
 
-    /// Simplified to at most `vertex_count` where the topology allows, or subdivided up to it.
+    /// This sheet simplified to at most `vertex_count` vertices, as far as its topology allows, or subdivided up to
+    /// that count. Fails if it has no triangles.
     pub fn resized(&self, vertex_count: usize) -> Result<Self> {
         if self.triangles.is_empty() {
             return Err(ClothProblem::RenderMeshHasNoArea.into());
@@ -61,8 +63,10 @@ impl Sheet {
         }
     }
 
+    /// Smooths the sheet, and then collapses it to `vertex_count` vertices.
     fn simplified(&self, vertex_count: usize) -> Result<Self> {
-        /// Smoothing takes a pass for each multiple of the wanted size, so a denser mesh is thinned first.
+        /// Smoothing takes one pass for each multiple of the wanted size. A sheet of more than this multiple is first
+        /// collapsed to it.
         const MOST_SMOOTHED_MULTIPLE: usize = 24;
 
         let most_smoothed = MOST_SMOOTHED_MULTIPLE * vertex_count;
@@ -76,7 +80,7 @@ impl Sheet {
     /// Flattens folds that are finer than a mesh of `vertex_count` can follow, so that the proxy runs
     /// through the middle of pleats and does not zigzag across them.
     fn smoothed_positions(&self, vertex_count: usize) -> Vec<Vec3> {
-        /// Bounds the work on a mesh that its borders and pieces kept from being thinned.
+        /// Limits the passes on a mesh whose borders and separate parts kept it from being collapsed first.
         const MOST_MULTIPLE: usize = 50;
 
         let multiple = (self.positions.len() / vertex_count).clamp(1, MOST_MULTIPLE);
@@ -90,11 +94,12 @@ impl Sheet {
         positions
     }
 
-    /// This sheet's triangles over `positions`, with edges collapsed until `vertex_count` vertices are left,
-    /// or as near to that as the simplifier comes. If it leaves nothing at all, this sheet as it is.
+    /// This sheet's triangles over `positions`, with edges collapsed until at most `vertex_count` vertices are left,
+    /// or as near to that as the simplifier comes. If its first attempt leaves no triangles, this sheet is returned.
     fn collapsed(&self, positions: &[Vec3], vertex_count: usize) -> Result<Self> {
         const MOST_ATTEMPTS: usize = 8;
-        /// As a share of the mesh's size. It is loose, so that the count is what stops the simplifier.
+        /// The simplifier's error limit, as a share of the mesh's size. It is loose, so that the count is what stops
+        /// it.
         const MOST_ERROR: f32 = 0.5;
         debug_assert_eq!(positions.len(), self.positions.len());
 
@@ -103,8 +108,8 @@ impl Sheet {
             .map_err(|error| ClothProblem::CannotSimplify { reason: error.to_string() })?;
         let indices = self.triangles.as_flattened();
 
-        // The simplifier counts triangles, so the count is corrected until the vertices fit. A closed
-        // mesh has two triangles to a vertex, and an open one fewer.
+        // The simplifier's target is in triangles, so the target is lowered until the vertices fit. It starts at two
+        // triangles to a vertex, which a closed mesh has; an open mesh has fewer.
         let mut triangle_count = 2 * vertex_count;
         let mut best = self.clone();
         for _ in 0..MOST_ATTEMPTS {
@@ -126,6 +131,7 @@ impl Sheet {
                 break;
             }
 
+            // Lower the target in proportion to the excess, and by at least one triangle, but never to zero.
             let in_proportion = triangle_count * vertex_count / best.positions.len();
             let one_fewer = triangle_count.max(2) - 1;
             triangle_count = in_proportion.clamp(1, one_fewer);
@@ -144,10 +150,10 @@ impl Sheet {
     }
 }
 
-/// Moves each vertex toward the mean of its neighbours, in which the nearer weigh more. It moves along
-/// its normal only.
+/// One pass of smoothing: moves each vertex along its normal toward the mean of its neighbours, each weighted by the
+/// inverse of its distance.
 fn smooth_along_normals(positions: &mut [Vec3], triangles: &[[u32; 3]], edges: &[[u32; 2]]) {
-    /// The share of the way that a vertex goes in one pass. All the way, a zigzag would only turn over.
+    /// The share of the way that a vertex goes in one pass. A full step would invert a zigzag and not flatten it.
     const STEP_SHARE: f32 = 0.6;
 
     let mut pulls = vec![Vec3::ZERO; positions.len()];
@@ -168,17 +174,18 @@ fn smooth_along_normals(positions: &mut [Vec3], triangles: &[[u32; 3]], edges: &
     }
 }
 
-/// Edges order by their length, and then by their ends.
+/// An edge that waits to be split. Edges are ordered by their length, and then by their ends.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct QueuedEdge {
-    /// The bits of a float that is not negative order as the float does.
+    /// The length as `f32::to_bits`, because a float is not `Ord`. Lengths are not negative, so their bits sort
+    /// alike.
     length_bits: u32,
-    /// The lower first.
+    /// Its vertices, the lower index first.
     ends: [u32; 2],
 }
 
 /// A sheet whose edges are being split. Nothing is taken out of the queue or the lists when a triangle
-/// changes: what is out of date is passed over when it is met.
+/// changes: [`Self::split`] skips the entries that are out of date.
 struct Subdivision {
     sheet: Sheet,
     /// The longest first. An edge may be in it more than once.
@@ -196,6 +203,7 @@ impl Subdivision {
         subdivision
     }
 
+    /// Queues a triangle's three edges, and records that the triangle uses them.
     fn queue_edges_of(&mut self, triangle: usize) {
         for ends in edges_of(self.sheet.triangles[triangle]).map(undirected) {
             let [start, end] = ends.map(|vertex| self.sheet.positions[vertex as usize]);

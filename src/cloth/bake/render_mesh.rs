@@ -18,7 +18,8 @@ pub struct RenderMesh {
 }
 
 impl RenderMesh {
-    /// With area-weighted normals, and any steady tangents at right angles to them.
+    /// Makes a mesh with area-weighted normals, and tangents at right angles to the normals that are horizontal
+    /// wherever they can be. Fails on a position that is not finite, or an index that is out of range.
     pub fn new(positions: Vec<Vec3>, triangles: Vec<[u32; 3]>) -> Result<Self> {
         check_mesh(MeshRole::Render, &positions, &triangles)?;
 
@@ -28,8 +29,8 @@ impl RenderMesh {
         Ok(Self { positions, normals, tangents, triangles })
     }
 
-    /// Uses authored normals, and tangents with their handedness in `w`, one of each for every
-    /// vertex. One with no length is replaced.
+    /// Replaces the normals and tangents with authored ones, one of each for every vertex. A tangent has its
+    /// handedness in `w`. A normal or tangent of zero length gives way to a computed one.
     pub fn with_frames(mut self, normals: &[Vec3], tangents: &[Vec4]) -> Result<Self> {
         let vertex_count = self.positions.len();
         if normals.len() != vertex_count || tangents.len() != vertex_count {

@@ -1,11 +1,13 @@
 //! Reduces a garment's welded triangles to a sheet that faces one way.
 //!
 //! Artists often model both sides of cloth. Once it is welded the two sides' normals cancel, and the
-//! map's formula has nothing to measure heights along. Two passes mend that:
+//! cloth map has no direction to measure heights along. Two passes mend that:
 //!
 //! 1. [`without_back_faces`] finds the vertices where the normals cancel, and among them keeps only the
 //!    faces that point as the faces kept before them do.
 //! 2. [`single_sided`] drops repeated triangles, and turns the rest to wind as their neighbours do.
+//!
+//! A **piece** is a connected part of the mesh.
 
 use std::collections::VecDeque;
 
@@ -16,8 +18,8 @@ use crate::geometry::Lists;
 use crate::geometry::surface::{area_vector, radians_between};
 use crate::geometry::topology::{edge_neighbours, edges_of};
 
-/// Drops the second copy of each double-sided triangle, and winds each piece as its first triangle
-/// is wound. Otherwise the vertex normals would cancel.
+/// Drops the second copy of each double-sided triangle, and winds neighbouring triangles the same way. The repeats
+/// must go first: they put four triangles on an edge, and [`wind_consistently`] does not cross such an edge.
 pub(super) fn single_sided(triangles: Vec<[u32; 3]>) -> Vec<[u32; 3]> {
     let mut triangles = without_repeats(triangles);
     wind_consistently(&mut triangles);
@@ -38,7 +40,8 @@ fn without_repeats(triangles: Vec<[u32; 3]>) -> Vec<[u32; 3]> {
     kept
 }
 
-/// Spreads over each piece from its first triangle, and turns over those that are wound the other way.
+/// Flips triangles so that each patch is wound as its first triangle is. A patch grows only across edges that exactly
+/// two triangles share, so the two sides of a non-manifold edge may still be wound differently.
 fn wind_consistently(triangles: &mut [[u32; 3]]) {
     let neighbours = edge_neighbours(triangles);
     let mut is_reached = vec![false; triangles.len()];
@@ -65,11 +68,13 @@ fn wind_consistently(triangles: &mut [[u32; 3]]) {
     }
 }
 
-/// Neighbours that face the same way run along their shared edge in opposite directions.
+/// Whether two neighbours face opposite ways. Neighbours that face the same way run along their shared edge in
+/// opposite directions, so a directed edge that both have is a clash.
 fn windings_clash(a: [u32; 3], b: [u32; 3]) -> bool {
     edges_of(b).iter().any(|edge| edges_of(a).contains(edge))
 }
 
+/// What [`without_back_faces`] has decided about a triangle.
 #[derive(Clone, Copy, PartialEq)]
 enum Verdict {
     Undecided,
@@ -79,6 +84,9 @@ enum Verdict {
 
 /// Drops back faces that lie on the front ones, even when they are cut into triangles another way,
 /// as the two sides of a quad often are.
+///
+/// Each piece's first triangle decides which side is the front: it is always kept, and the rest are judged
+/// outward from it. Only a face whose corners are all two-sided can be dropped.
 pub(super) fn without_back_faces(positions: &[Vec3], triangles: Vec<[u32; 3]>) -> Vec<[u32; 3]> {
     let is_two_sided = two_sided_vertices(positions, &triangles);
     let triangles_at = Lists::triangles_at_vertices(positions.len(), &triangles);
@@ -104,6 +112,8 @@ pub(super) fn without_back_faces(positions: &[Vec3], triangles: Vec<[u32; 3]>) -
 
             verdicts[triangle] = Verdict::Kept;
             for vertex in corners {
+                // A vertex queues its faces once, when its first face is kept. Until then its list of normals is
+                // empty, so that list is also the visited flag.
                 let is_newly_reached = kept_normals_at[vertex].is_empty();
                 if is_newly_reached {
                     pending.extend(triangles_at.get(vertex).iter().map(|&next| next as usize));
@@ -117,14 +127,15 @@ pub(super) fn without_back_faces(positions: &[Vec3], triangles: Vec<[u32; 3]>) -
     judged.filter(|&(_, verdict)| verdict == Verdict::Kept).map(|(corners, _)| corners).collect()
 }
 
-/// Whether a face points, on the whole, as the kept faces at its corners do. With none there, it does.
+/// Whether a face's `normal` points, on the whole, the same way as the kept faces at its corners. True if no face
+/// there is kept yet.
 fn agrees_with_kept_faces(normal: Vec3, corners: [usize; 3], kept_normals_at: &[Vec<Vec3>]) -> bool {
     let kept_normals = corners.iter().flat_map(|&vertex| &kept_normals_at[vertex]);
     let agreement: f32 = kept_normals.map(|kept| kept.dot(normal)).sum();
     agreement >= 0.0
 }
 
-/// For each vertex, whether the normals of its faces cancel. Each is weighted by its face's angle
+/// For each vertex, whether the normals of its faces cancel. Each normal is weighted by its face's angle
 /// there, so that the two sides cancel however they are cut.
 fn two_sided_vertices(positions: &[Vec3], triangles: &[[u32; 3]]) -> Vec<bool> {
     /// The normals cancel when their mean is shorter than this. On one flat side its length is 1.

@@ -1,4 +1,7 @@
-//! The simulated mesh at rest, with what binding asks of it.
+//! The simulated mesh at rest, with the adjacency and the distance queries that binding needs.
+//!
+//! A triangle is **usable** if a vertex can be bound to it: it has an area, and a normal at each corner. A triangle's
+//! **ring** is the usable triangles that share a vertex with it.
 
 use glam::Vec3;
 
@@ -10,13 +13,13 @@ use crate::geometry::topology::edges_of;
 pub(super) struct SimMesh<'a> {
     pub positions: &'a [Vec3],
     pub triangles: &'a [[u32; 3]],
-    /// Area-weighted, as the map's formula has them.
+    /// Area-weighted unit normals, as the cloth map is rebuilt with.
     pub normals: Vec<Vec3>,
     /// The triangles that a vertex can be bound to, in ascending order.
     pub usable_triangles: Vec<usize>,
     /// The mean length of the usable triangles' edges: the scale that binding measures by.
     pub mean_edge: f32,
-    /// What [`Self::ring`] gives, for each triangle.
+    /// Each triangle's ring.
     rings: Lists,
 }
 
@@ -38,26 +41,27 @@ impl<'a> SimMesh<'a> {
         self.triangles[triangle].map(|vertex| self.positions[vertex as usize])
     }
 
-    /// The usable triangles that share a vertex with this one; those that share an edge first.
+    /// The ring of `triangle`, with the triangles that share an edge with it first.
     pub fn ring(&self, triangle: usize) -> impl Iterator<Item = usize> {
         self.rings.get(triangle).iter().map(|&other| other as usize)
     }
 
-    /// A triangle, with its distance from `point`.
-    pub fn measure(&self, point: Vec3, triangle: usize) -> TriangleHit {
+    /// Pairs `triangle` with the distance from `point` to the nearest point on it.
+    pub fn project_on(&self, point: Vec3, triangle: usize) -> TriangleHit {
         TriangleHit { triangle, distance: nearest_on_triangle(point, self.corners(triangle)).distance }
     }
 
-    /// Whether two triangles are one, or share a vertex.
+    /// Whether two triangles are the same, or share a vertex.
     pub fn are_touching(&self, a: usize, b: usize) -> bool {
         a == b || self.triangles[a].iter().any(|vertex| self.triangles[b].contains(vertex))
     }
 
-    /// Walks over the surface from `start` to the triangle nearest `point`, so it never changes layer.
+    /// Steps from `start` to ever nearer neighbours, and returns the triangle that has no neighbour nearer to
+    /// `point`. That may not be the nearest of the whole mesh, since the walk cannot jump to another layer of cloth.
     pub fn walk_toward(&self, point: Vec3, start: usize) -> TriangleHit {
-        let mut current = self.measure(point, start);
+        let mut current = self.project_on(point, start);
         loop {
-            let around = self.ring(current.triangle).map(|other| self.measure(point, other));
+            let around = self.ring(current.triangle).map(|other| self.project_on(point, other));
             match around.min_by(|a, b| a.distance.total_cmp(&b.distance)) {
                 Some(nearest) if nearest.distance < current.distance => current = nearest,
                 _ => return current,

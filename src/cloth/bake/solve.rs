@@ -1,12 +1,13 @@
-//! Inverts the map's formula on one triangle, by Newton's method in `f64`.
+//! Finds the triple `(u, v, h)` that stands for a given point on one simulated triangle, by Newton's method in `f64`.
 //!
-//! Measured from the third corner, a triple `(u, v, h)` stands for
+//! `u` and `v` are barycentric coordinates, and `h` is a height along the blended normal. With the third corner's
+//! position as `origin` and its normal as `normal`, a triple stands for
 //!
 //! ```text
 //! origin + u*edge_u + v*edge_v + h*(normal + u*turn_u + v*turn_v)
 //! ```
 //!
-//! The normal turns across the triangle, so that is not linear. Each step takes the formula as linear
+//! The normal turns across the triangle, so this is not linear. Each step takes the formula as linear
 //! round the present triple, and solves by Cramer's rule for the change that would reach the target.
 
 use glam::{DVec3, Vec3};
@@ -29,7 +30,9 @@ pub(super) struct Solver {
     edge_u: DVec3,
     edge_v: DVec3,
     normal: DVec3,
+    /// How the normal changes with `u`.
     turn_u: DVec3,
+    /// How the normal changes with `v`.
     turn_v: DVec3,
     tolerance_squared: f64,
 }
@@ -37,8 +40,8 @@ pub(super) struct Solver {
 #[derive(Clone, Copy)]
 pub(super) struct Solution {
     pub triple: DVec3,
-    /// The volume that a small step in `(u, v, h)` sweeps here, as a share of that on the triangle
-    /// itself. It reaches zero where the normals cross, and there directions are unstable.
+    /// The volume that a small step in `(u, v, h)` sweeps here, divided by twice the triangle's area, so about 1
+    /// on the triangle. It reaches zero where the normals cross, and there directions are unstable.
     pub volume_ratio: f64,
 }
 
@@ -63,19 +66,21 @@ impl Solver {
         self.solve(position.as_dvec3(), MIDDLE)
     }
 
-    /// The triple of the helper point that lies `step` along a unit `direction` from a solved position.
+    /// The triple of the point that lies `step` along a unit `direction` from `position`. The search starts from the
+    /// position's own triple. None if it does not converge.
     pub fn solve_helper(&self, position: Vec3, position_triple: DVec3, direction: Vec3, step: f32) -> Option<Vec3> {
         let helper = position.as_dvec3() + direction.as_dvec3() * f64::from(step);
         let solution = self.solve(helper, position_triple)?;
         Some(solution.triple.as_vec3())
     }
 
+    /// Newton's method, from the triple `start` to the triple of `target`. None if it does not converge.
     fn solve(&self, target: DVec3, start: DVec3) -> Option<Solution> {
         let mut triple = start;
         for _ in 0..MOST_STEPS {
             let DVec3 { x: u, y: v, z: h } = triple;
 
-            // How the place moves with each of `u`, `v` and `h`: the columns of the Jacobian.
+            // How the point moves with each of `u`, `v` and `h`: the columns of the Jacobian.
             let per_u = self.edge_u + self.turn_u * h;
             let per_v = self.edge_v + self.turn_v * h;
             let per_h = self.normal + self.turn_u * u + self.turn_v * v;
@@ -88,6 +93,7 @@ impl Solver {
                 return Some(Solution { triple, volume_ratio: determinant / twice_area });
             }
 
+            // Cramer's rule: each numerator is the determinant with one column replaced by `miss`.
             let h_cross_miss = per_h.cross(miss);
             let numerators = DVec3::new(per_v.dot(h_cross_miss), -per_u.dot(h_cross_miss), u_cross_v.dot(miss));
             triple += numerators / determinant;

@@ -1,10 +1,11 @@
 //! Keeps one wall of a garment that is modelled with thickness.
 //!
-//! 1. A triangle's **opposite** is the one that a short ray inward meets, if that faces the other way.
+//! 1. A triangle's **opposite** is the one that a short ray inward meets, if the two face opposite ways.
 //! 2. A connected piece is **thick** when most of its area has opposites. Other pieces are kept whole.
-//! 3. A **wall** is a smooth patch of triangles that have opposites. Of two that face each other, the
-//!    larger is kept.
-//! 4. A ray can miss at a fold or near the rim; those triangles rejoin the wall that they continue.
+//! 3. A **wall** is a smooth patch of triangles that have opposites. Of two walls that are opposite each other,
+//!    the larger is kept.
+//! 4. A ray can miss at a fold or near the **rim**, the strip that joins two walls. A triangle whose ray missed
+//!    rejoins the kept wall that it continues.
 
 use std::collections::VecDeque;
 
@@ -27,7 +28,7 @@ const CREASE_COSINE: f32 = 0.3;
 
 /// A wall is dropped once this share of its area has opposites that are kept.
 const COVERED_SHARE: f32 = 0.5;
-/// A wall with no more than this share of the area of its piece's largest is a scrap, and is dropped.
+/// A wall whose area is at most this share of the largest wall in its piece is a scrap, and is dropped.
 const SCRAP_SHARE: f32 = 0.05;
 
 /// The triangles that remain when each thick piece is reduced to one wall.
@@ -41,9 +42,9 @@ pub(super) fn one_wall(positions: &[Vec3], triangles: &[[u32; 3]]) -> Vec<[u32; 
     (0..triangles.len()).filter(|&triangle| is_kept[triangle]).map(|triangle| triangles[triangle]).collect()
 }
 
-/// What the steps ask of one triangle.
+/// What is known of one triangle.
 struct Face {
-    /// Twice the true area, which serves because areas are only compared.
+    /// Twice the true area. Areas are only compared with each other, so the factor does not matter.
     area: f32,
     normal: Vec3,
     piece: usize,
@@ -65,7 +66,7 @@ struct Wall {
 /// The garment's triangles, each with its opposite.
 struct Shell {
     faces: Vec<Face>,
-    /// For each triangle, those across its edges.
+    /// For each triangle, the triangles across its edges, where an edge has exactly two.
     neighbours: Vec<Vec<usize>>,
     piece_count: usize,
 }
@@ -94,7 +95,8 @@ impl Shell {
 
     /// For each triangle, whether its piece is not thick.
     fn triangles_of_thin_pieces(&self) -> Vec<bool> {
-        // For each piece, its area with opposites, less the share of its whole area that would make it thick.
+        // For each piece, the area that has opposites minus `THICK_SHARE` of its whole area. A thick piece's is
+        // positive.
         let mut surplus = vec![0.0_f32; self.piece_count];
         for face in &self.faces {
             let share_with_opposite = if face.opposite.is_some() { 1.0 } else { 0.0 };
@@ -103,7 +105,8 @@ impl Shell {
         self.faces.iter().map(|face| surplus[face.piece] <= 0.0).collect()
     }
 
-    /// Takes the walls largest first, but for scraps and those that mostly face what is taken already.
+    /// Marks the triangles of walls as kept, the largest wall first. Skips a scrap, and a wall that lies mostly
+    /// opposite triangles that are kept already.
     fn keep_larger_walls(&self, is_kept: &mut [bool]) {
         let mut walls = self.walls();
         walls.sort_by(|a, b| b.area.total_cmp(&a.area));
@@ -124,10 +127,12 @@ impl Shell {
         }
     }
 
+    /// The smooth patches whose triangles have opposites.
     fn walls(&self) -> Vec<Wall> {
         let mut walls = Vec::new();
         for patch in self.smooth_patches().iter() {
             let first_face = &self.faces[patch[0] as usize];
+            // All of a patch's triangles have opposites, or it is a single triangle with none.
             if first_face.opposite.is_none() {
                 continue;
             }
@@ -138,8 +143,8 @@ impl Shell {
         walls
     }
 
-    /// Joins neighbours that both have opposites and meet at no sharp crease. A triangle with no
-    /// opposite is a patch of its own.
+    /// The triangles of each smooth patch. Neighbours are in one patch if both have opposites and they meet at no
+    /// sharp crease. A triangle with no opposite is a patch of its own.
     fn smooth_patches(&self) -> Lists {
         let mut patches = UnionFind::new(self.faces.len());
         for (triangle, face) in self.faces.iter().enumerate() {
@@ -154,9 +159,10 @@ impl Shell {
         patches.into_labels().members()
     }
 
-    /// Grows outward from the kept triangles, over those that face the same way and have no kept opposite.
+    /// Also keeps the triangles that continue a kept wall: it grows outward over neighbours that face the same way
+    /// and have no kept opposite.
     fn extend_kept_walls(&self, is_kept: &mut [bool]) {
-        struct Front {
+        struct Growth {
             triangle: usize,
             /// The normal where this growth began. Holding to it keeps the growth from creeping round a smooth rim.
             start_normal: Vec3,
@@ -165,25 +171,25 @@ impl Shell {
         let mut pending = VecDeque::new();
         for (triangle, face) in self.faces.iter().enumerate() {
             if is_kept[triangle] {
-                pending.push_back(Front { triangle, start_normal: face.normal });
+                pending.push_back(Growth { triangle, start_normal: face.normal });
             }
         }
 
-        while let Some(Front { triangle, start_normal }) = pending.pop_front() {
+        while let Some(Growth { triangle, start_normal }) = pending.pop_front() {
             for &next in &self.neighbours[triangle] {
                 let face = &self.faces[next];
                 let faces_same_way = face.normal.dot(start_normal) > SAME_WAY_COSINE;
                 if !is_kept[next] && faces_same_way && !face.has_kept_opposite(is_kept) {
                     is_kept[next] = true;
-                    pending.push_back(Front { triangle: next, start_normal });
+                    pending.push_back(Growth { triangle: next, start_normal });
                 }
             }
         }
     }
 }
 
-/// The first other triangle of its piece that lies within `reach` behind a triangle's `middle`, if that
-/// faces the other way.
+/// A triangle's opposite: the first other triangle of its piece that a ray from its `middle`, against its normal,
+/// meets within `reach`. `None` if the ray meets none, or the two triangles do not face opposite ways.
 fn find_opposite(index: &TriangleIndex, faces: &[Face], triangle: usize, middle: Vec3, reach: f32) -> Option<usize> {
     let face = &faces[triangle];
     let is_other_of_same_piece = |other: usize| other != triangle && faces[other].piece == face.piece;

@@ -1,4 +1,6 @@
 //! Capsules fitted to the flesh of each bone, for cloth to collide with.
+//!
+//! A bone's **flesh** is the drawn vertices of the body whose dominant bone it is.
 
 use std::collections::BTreeMap;
 
@@ -10,7 +12,7 @@ use crate::rig::{Mesh, Pose, Rig};
 
 /// A bone with fewer vertices than this has too little shape to fit.
 const FEWEST_VERTICES: usize = 12;
-/// The share of a bone's vertices that lie within the radius of its axis. The rest are bumps.
+/// The radius is chosen so that this share of a bone's vertices lie within it of the axis. The rest are bumps.
 const SHARE_WITHIN_RADIUS: f32 = 0.7;
 /// The axis stops this many radii short of each end of the flesh, which the round ends cover.
 const END_INSET_RADII: f32 = 0.6;
@@ -23,7 +25,7 @@ const REACH_SHARE_OF_GARMENT: f32 = 0.6;
 #[derive(Clone, Copy)]
 pub(crate) struct Capsule {
     node: usize,
-    /// In the node's own space.
+    /// The ends of its axis, in the node's own space.
     ends: [Vec3; 2],
     /// In world units.
     pub radius: f32,
@@ -39,8 +41,9 @@ impl Capsule {
 
 /// One capsule for each bone that carries flesh within the garment's reach.
 ///
-/// Each is thinned until the cloth, `clearance` thick, is outside it at rest; otherwise the first step would throw
-/// the cloth out. `garment_meshes` are the rig's meshes that are the cloth itself, and so not flesh.
+/// Each radius is cut until every simulated vertex at rest is `clearance` outside the capsule; otherwise the first
+/// step would throw the cloth out. A bone with too few vertices, or whose capsule is too thin, gets none.
+/// `garment_meshes` are the rig's meshes that are the cloth itself, and so not flesh.
 pub(super) fn fit_capsules(garment: &Garment, garment_meshes: &[usize], clearance: f32) -> Vec<Capsule> {
     let rig = &garment.rig;
     let rest = rig.rest_pose();
@@ -85,6 +88,7 @@ fn body_meshes<'a>(rig: &'a Rig, garment_meshes: &[usize]) -> Vec<&'a Mesh> {
         }
     }
 
+    // The body counts as skinned if over a third of its triangles are.
     let is_body_skinned = 2 * skinned_triangles > rigid_triangles;
     if is_body_skinned {
         meshes.retain(|mesh| mesh.skinned);
@@ -104,24 +108,26 @@ fn flesh_by_bone(meshes: &[&Mesh], pose: &Pose) -> BTreeMap<usize, Vec<Vec3>> {
     flesh
 }
 
-/// A capsule round some points, in their own space.
+/// A capsule that is fitted to some points, in the same space as the points.
 struct Fit {
     ends: [Vec3; 2],
     radius: f32,
 }
 
 impl Fit {
+    /// Lays the axis through the middle of the points' box, along the direction in which they spread most.
     fn to_points(points: &[Vec3]) -> Self {
         let centre = Bounds::of(points.iter().copied()).centre();
         let offsets: Vec<Vec3> = points.iter().map(|&point| point - centre).collect();
         let axis = longest_axis(&offsets);
 
-        let mut across: Vec<f32> = offsets.iter().map(|offset| offset.reject_from_normalized(axis).length()).collect();
-        let radius = quantile(&mut across, SHARE_WITHIN_RADIUS);
+        let mut distances_from_axis: Vec<f32> =
+            offsets.iter().map(|offset| offset.reject_from_normalized(axis).length()).collect();
+        let radius = quantile(&mut distances_from_axis, SHARE_WITHIN_RADIUS);
 
-        let mut along: Vec<f32> = offsets.iter().map(|offset| offset.dot(axis)).collect();
-        let low = quantile(&mut along, 0.0);
-        let high = quantile(&mut along, 1.0);
+        let mut distances_along_axis: Vec<f32> = offsets.iter().map(|offset| offset.dot(axis)).collect();
+        let low = quantile(&mut distances_along_axis, 0.0);
+        let high = quantile(&mut distances_along_axis, 1.0);
         let middle = low.midpoint(high);
         let half_length = ((high - low) / 2.0 - END_INSET_RADII * radius).max(0.0);
 
@@ -148,7 +154,8 @@ fn longest_axis(offsets: &[Vec3]) -> Vec3 {
     axis
 }
 
-/// The value that lies `share` of the way through the sorted values. It reorders them.
+/// The value that lies `share` of the way through `values` when sorted: 0 gives the least, and 1 the greatest.
+/// Reorders `values`.
 fn quantile(values: &mut [f32], share: f32) -> f32 {
     debug_assert!(!values.is_empty());
     let rank = ((values.len() - 1) as f32 * share) as usize;

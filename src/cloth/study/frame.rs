@@ -1,4 +1,6 @@
 //! A garment in one pose: the rebuilt mesh, and how wrong it is.
+//!
+//! The **actor** is the character as a game places it, which may be scaled as a whole.
 
 use glam::{Mat4, Vec3};
 
@@ -28,38 +30,49 @@ impl Driver<'_> {
     }
 }
 
-/// The actor's size, and the scale that the formula is given for its heights. They should agree.
+/// The actor's uniform scale, as it is applied in two places. The two are equal in a correct engine; the window lets
+/// them differ, to show the error of leaving the scale out of the cloth map.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Scales {
-    pub actor: f32,
-    pub heights: f32,
+pub(crate) struct ActorScaling {
+    /// Scales the pose, and with it both meshes.
+    pub of_pose: f32,
+    /// Given to the cloth map, where it multiplies each vertex's height over its triangle.
+    pub of_heights: f32,
 }
 
-impl Scales {
-    pub const ONE: Self = Self { actor: 1.0, heights: 1.0 };
+impl ActorScaling {
+    pub const UNSCALED: Self = Self { of_pose: 1.0, of_heights: 1.0 };
 }
 
 /// A garment rebuilt and measured at one time in a clip. The pose and the positions are at the actor's scale.
 pub(crate) struct ClothFrame {
-    pub scales: Scales,
+    pub actor_scaling: ActorScaling,
     pub pose: Pose,
     pub sim_positions: Vec<Vec3>,
     pub rebuilt: Rebuilt,
-    /// The directly skinned mesh. In a simulated frame its normals are the rebuilt surface's own.
+    /// The directly skinned render mesh, to compare with. In a simulated frame its normals are replaced with the
+    /// area-weighted normals of the rebuilt positions.
     pub truth: Rebuilt,
     pub measures: Measures<VertexValues>,
-    /// The render triangles that face against their normals, and did not at rest. Empty in a skinned frame.
+    /// The render triangles that have turned over against their normals since rest. Empty in a skinned frame.
     pub flipped_triangles: Vec<u32>,
 }
 
 impl ClothFrame {
-    /// `pose` is the rig at `seconds`, at its own scale.
-    pub fn new(garment: &Garment, mut pose: Pose, seconds: f32, driver: Driver, scales: Scales) -> Result<Self> {
-        pose.transform(Mat4::from_scale(Vec3::splat(scales.actor)));
+    /// Moves the simulated mesh with `driver`, rebuilds the render mesh from it, and measures the result. `pose` is
+    /// the rig at `seconds`, before the actor's scale is applied.
+    pub fn new(
+        garment: &Garment,
+        mut pose: Pose,
+        seconds: f32,
+        driver: Driver,
+        actor_scaling: ActorScaling,
+    ) -> Result<Self> {
+        pose.transform(Mat4::from_scale(Vec3::splat(actor_scaling.of_pose)));
         let sim_positions = match driver {
             Driver::Skeleton => garment.sim.posed_positions(&pose),
             Driver::Simulation(recording) => {
-                recording.particles_at(seconds).into_iter().map(|particle| particle * scales.actor).collect()
+                recording.particles_at(seconds).into_iter().map(|particle| particle * actor_scaling.of_pose).collect()
             }
         };
 
@@ -67,9 +80,9 @@ impl ClothFrame {
         let directions = garment.render.skinned_directions(&pose);
         let mut truth = Rebuilt { positions, normals: directions.normals, tangents: directions.tangents };
 
-        // Unbound vertices keep their skinned places.
+        // Unbound vertices keep their skinned values.
         let mut rebuilt = truth.clone();
-        garment.map.rebuild(&sim_positions, scales.heights, &mut rebuilt)?;
+        garment.map.rebuild(&sim_positions, actor_scaling.of_heights, &mut rebuilt)?;
 
         let mut flipped_triangles = Vec::new();
         let measures = match driver.mode() {
@@ -82,13 +95,13 @@ impl ClothFrame {
                 truth.normals = area_normals(&rebuilt.positions, &garment.render.triangles);
                 flipped_triangles = find_flipped_triangles(garment, &rebuilt);
                 Measures::Simulated {
-                    stretch: stretch_per_cent(garment, &rebuilt.positions, scales.actor),
+                    stretch: stretch_per_cent(garment, &rebuilt.positions, actor_scaling.of_pose),
                     normal_to_surface: angles_degrees(garment, &rebuilt.normals, &truth.normals),
                 }
             }
         };
 
-        Ok(Self { scales, pose, sim_positions, rebuilt, truth, measures, flipped_triangles })
+        Ok(Self { actor_scaling, pose, sim_positions, rebuilt, truth, measures, flipped_triangles })
     }
 
     pub fn mode(&self) -> Mode {
@@ -96,11 +109,13 @@ impl ClothFrame {
     }
 }
 
+/// The distance between the rebuilt and the true position, at each render vertex.
 fn distances_mm(garment: &Garment, rebuilt: &[Vec3], truth: &[Vec3]) -> VertexValues {
     let mm_per_unit = garment.rig.mm_per_unit();
     VertexValues::new(garment, |vertex| rebuilt[vertex].distance(truth[vertex]) * mm_per_unit)
 }
 
+/// The angle between the rebuilt and the true direction, at each render vertex.
 fn angles_degrees(garment: &Garment, rebuilt: &[Vec3], truth: &[Vec3]) -> VertexValues {
     VertexValues::new(garment, |vertex| degrees_between(rebuilt[vertex], truth[vertex]))
 }
@@ -126,6 +141,7 @@ fn stretch_per_cent(garment: &Garment, positions: &[Vec3], actor_scale: f32) -> 
     VertexValues::new(garment, |vertex| most_stretch[vertex])
 }
 
+/// The render triangles that faced with their corners' normals at rest and now face against them, or the reverse.
 fn find_flipped_triangles(garment: &Garment, rebuilt: &Rebuilt) -> Vec<u32> {
     let at_rest = &garment.at_rest;
 

@@ -1,4 +1,4 @@
-//! The values of a heat map on the render mesh.
+//! The values of a heat map on the render mesh. Its **ramp** of colours runs from zero to the worst value.
 
 use super::frame::ClothFrame;
 use super::measure::{Measure, Mode, VertexValues};
@@ -19,7 +19,7 @@ pub(crate) enum HeatMap {
 }
 
 impl HeatMap {
-    /// The heat map that takes this one's place in `mode`.
+    /// The counterpart of this heat map in `mode`. Only a measure changes; see [`Measure::in_mode`].
     pub fn in_mode(self, mode: Mode) -> Self {
         match self {
             Self::Measure(measure) => Self::Measure(measure.in_mode(mode)),
@@ -37,13 +37,13 @@ pub(crate) struct Heat {
 }
 
 impl Heat {
-    /// `None` for a measure that the frame's mode does not have.
+    /// Computes `heat_map` for a frame. `None` for a measure that the frame's mode does not have.
     pub fn new(garment: &Garment, frame: &ClothFrame, heat_map: HeatMap) -> Option<Self> {
         let entries = garment.map.entries();
         let VertexValues { values, summary } = match heat_map {
             HeatMap::Measure(measure) => frame.measures.get(measure)?.clone(),
             HeatMap::Height => VertexValues::new(garment, |vertex| {
-                let height = entries[vertex].position_bary.z.abs() * frame.scales.heights;
+                let height = entries[vertex].position_bary.z.abs() * frame.actor_scaling.of_heights;
                 height * garment.rig.mm_per_unit()
             }),
             HeatMap::Extrapolation => VertexValues::new(garment, |vertex| entries[vertex].extrapolation()),

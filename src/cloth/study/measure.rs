@@ -1,18 +1,20 @@
 //! What is measured of a rebuilt garment, in each of its two modes.
+//!
+//! A garment's **measured vertices** are the render vertices that are both drawn and bound.
 
 use crate::cloth::bake::garment::Garment;
 
 /// What moves the simulated mesh. It decides what can be measured.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Mode {
-    /// The skeleton, so the directly skinned render mesh is a truth to compare with.
+    /// The skeleton moves it, so the directly skinned render mesh is a truth to compare with.
     Skinned,
-    /// Physics, so there is no true position.
+    /// Physics moves it, so there is no true position.
     Simulated,
 }
 
 impl Mode {
-    /// The main one comes first.
+    /// The measures that this mode has, with the main measure first.
     pub fn measures(self) -> &'static [Measure] {
         match self {
             Self::Skinned => &[Measure::Position, Measure::Normal, Measure::Tangent],
@@ -37,7 +39,7 @@ pub(crate) enum Measure {
 }
 
 impl Measure {
-    /// The measure that takes this one's place in `mode`. Nothing takes the tangent's, so it stays.
+    /// The counterpart of this measure in `mode`. `Tangent` has none in the simulated mode, and is returned as it is.
     pub fn in_mode(self, mode: Mode) -> Self {
         match (mode, self) {
             (Mode::Skinned, Self::Stretch) => Self::Position,
@@ -63,7 +65,7 @@ impl<T> Measures<T> {
         }
     }
 
-    /// `None` for a measure of the other mode.
+    /// The value for `measure`, or `None` for a measure of the other mode.
     pub fn get(&self, measure: Measure) -> Option<&T> {
         match (measure, self) {
             (Measure::Position, Self::Skinned { position, .. }) => Some(position),
@@ -94,7 +96,7 @@ impl Measures<VertexValues> {
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Summary {
     pub worst: f32,
-    /// The first of them, where several are as bad.
+    /// The vertex with the worst value: the first, if several tie, and 0 if no value is over zero.
     pub worst_vertex: usize,
     pub mean: f32,
 }
@@ -108,7 +110,7 @@ pub(crate) struct VertexValues {
 }
 
 impl VertexValues {
-    /// Asks `value_at` for each of the garment's measured vertices.
+    /// Evaluates `value_at` at each of the garment's measured vertices, and summarises the values.
     pub fn new(garment: &Garment, value_at: impl Fn(usize) -> f32) -> Self {
         let mut values = vec![0.0; garment.render.positions.len()];
         let mut summary = Summary::default();

@@ -1,6 +1,7 @@
 //! The study of a garment: its map, and how wrong the map is at rest and in motion.
 
 pub(crate) mod capsules;
+pub(crate) mod clip_measures;
 pub(crate) mod frame;
 pub(crate) mod heat;
 pub(crate) mod measure;
@@ -14,17 +15,16 @@ pub(crate) mod sizes;
 mod test_rigs;
 #[cfg(test)]
 mod tests;
-pub(crate) mod track;
 
 use std::sync::Arc;
 
 use glam::Vec3;
 
-use self::frame::{Driver, Scales};
+use self::clip_measures::{ClipError, ClipMeasures};
+use self::frame::{ActorScaling, Driver};
 use self::measure::Measure;
 use self::meshes::RigMesh;
 use self::simulate::Recording;
-use self::track::{ClipError, Track};
 use crate::cloth::bake::garment::{Garment, SimSource};
 use crate::cloth::runtime::ClothMap;
 use crate::cloth::settings::{ClothSettings, SimSettings};
@@ -53,7 +53,7 @@ use crate::{Progress, Result, Warning};
 pub struct ClothStudy {
     garment: Garment,
     settings: ClothSettings,
-    /// The rig's meshes that are the render mesh, and then those that are the simulated mesh.
+    /// Indices into the rig's meshes: the parts of the render mesh, and then any parts of the simulated mesh.
     garment_meshes: Vec<usize>,
 }
 
@@ -70,7 +70,8 @@ pub struct SkinnedErrors<T> {
 }
 
 impl ClothStudy {
-    /// Binds meshes of the rig. For meshes in files, use [`project::cloth::study`](crate::project::cloth::study).
+    /// Binds the meshes of the rig that `settings` names. For meshes in files, use
+    /// [`project::cloth::study`](crate::project::cloth::study).
     pub fn run(rig: &Arc<Rig>, settings: &ClothSettings, progress: &Progress) -> Result<Self> {
         settings.check()?;
         let render = RigMesh::named(rig, &settings.render)?;
@@ -81,7 +82,8 @@ impl ClothStudy {
         Self::of_meshes(render, sim, settings, progress)
     }
 
-    /// Binds the meshes that `settings` names, once they are found. They need not be of the same rig.
+    /// Binds `render` to `sim`, or to a proxy if `sim` is `None`. A simulated mesh of another rig is taken in that
+    /// rig's rest pose, and is given the render mesh's skin.
     pub(crate) fn of_meshes(
         render: RigMesh,
         sim: Option<RigMesh>,
@@ -105,7 +107,7 @@ impl ClothStudy {
         Ok(Self { garment, settings: settings.clone(), garment_meshes })
     }
 
-    /// The rig that the render mesh is of. Its clips are those that [`Self::clip_errors`] takes.
+    /// The rig that the render mesh belongs to. [`Self::clip_errors`] takes this rig's clips.
     pub fn rig(&self) -> &Arc<Rig> {
         &self.garment.rig
     }
@@ -142,11 +144,12 @@ impl ClothStudy {
 
     /// The errors at each 1/30 s of one of the [rig](Self::rig)'s clips, as the skeleton moves the simulated mesh.
     pub fn clip_errors(&self, clip: &Clip, progress: &Progress) -> Result<SkinnedErrors<ClipError>> {
-        let track = Track::new(&self.garment, Some(clip), Driver::Skeleton, Scales::ONE, progress)?;
+        let clip_measures =
+            ClipMeasures::new(&self.garment, Some(clip), Driver::Skeleton, ActorScaling::UNSCALED, progress)?;
         Ok(SkinnedErrors {
-            position_mm: track.error(Measure::Position).unwrap_or_default(),
-            normal_degrees: track.error(Measure::Normal).unwrap_or_default(),
-            tangent_degrees: track.error(Measure::Tangent).unwrap_or_default(),
+            position_mm: clip_measures.error(Measure::Position).unwrap_or_default(),
+            normal_degrees: clip_measures.error(Measure::Normal).unwrap_or_default(),
+            tangent_degrees: clip_measures.error(Measure::Tangent).unwrap_or_default(),
         })
     }
 
@@ -159,7 +162,8 @@ impl ClothStudy {
         self.garment.warnings.extend(warnings);
     }
 
-    /// Changes the figures in millimetres. The map is in world units, and stays as it is.
+    /// Sets the size of the rig's world unit, which changes the errors in millimetres. The map is in world units, and
+    /// stays as it is.
     pub(crate) fn set_metres_per_unit(&mut self, metres_per_unit: f32) {
         Arc::make_mut(&mut self.garment.rig).metres_per_unit = metres_per_unit;
     }
@@ -172,7 +176,7 @@ impl ClothStudy {
         &self.settings
     }
 
-    /// The rig's meshes that are the render mesh, and then those that are the simulated mesh.
+    /// Indices into the rig's meshes: the parts of the render mesh, and then any parts of the simulated mesh.
     pub(crate) fn garment_meshes(&self) -> &[usize] {
         &self.garment_meshes
     }
@@ -183,14 +187,15 @@ impl ClothStudy {
         self.garment.render.drawn_vertices().filter(|&vertex| !entries[vertex].is_bound()).collect()
     }
 
-    /// The measured vertices in a fixed random order, so that any number from the start is an even sample.
+    /// The drawn and bound render vertices in a fixed random order, so that any prefix is an even sample.
     pub(crate) fn shuffled_vertices(&self) -> Vec<u32> {
         let mut vertices = self.garment.measured_vertices.clone();
         fastrand::Rng::with_seed(1).shuffle(&mut vertices);
         vertices
     }
 
-    /// Skinning shows no error on a garment that is rigid, or is as coarse as its simulated mesh.
+    /// Whether simulating shows more than skinning does. Skinning shows no error on a render mesh that is rigid, or
+    /// that has no more triangles than its simulated mesh.
     pub(crate) fn suits_simulation(&self) -> bool {
         let Garment { render, sim, .. } = &self.garment;
         !render.skinned || sim.triangles.len() >= render.triangles.len()

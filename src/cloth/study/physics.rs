@@ -1,6 +1,8 @@
 //! A garment in rapier: a soft body whose pins, and the capsules that it collides with, follow a pose.
 //!
 //! rapier works in metres. What goes in and comes out of here is in the rig's world units.
+//!
+//! Each vertex of the simulated mesh is a **particle**. A **pin** is a particle that is skinned, not simulated.
 
 use glam::{Quat, Vec3};
 use rapier3d::prelude as rapier;
@@ -15,17 +17,19 @@ use crate::rig::{Pose, Rig};
 pub(super) const STEPS_PER_SECOND: f32 = 60.0;
 /// How far the cloth keeps from a capsule.
 const PARTICLE_RADIUS_METRES: f32 = 0.012;
-/// Stiff edges and soft bends make cloth; rapier's default makes rubber.
+/// The natural frequencies of the springs along edges and across bends. Stiff edges and soft bends make cloth;
+/// rapier's default makes rubber.
 const EDGE_HERTZ: f32 = 600.0;
 const BEND_HERTZ: f32 = 3.0;
 /// Stands in for the drag of the air, so that a swing dies away.
 const DAMPING_PER_SECOND: f32 = 1.0;
-/// Beyond rapier's own, so that long chains of edges hold their length.
+/// Added to rapier's own iterations, so that long chains of edges hold their length.
 const EXTRA_SOLVER_ITERATIONS: usize = 4;
 /// The height at which a rig in the wrong units is simulated.
 const PERSON_HEIGHT_METRES: f32 = 1.8;
 
-/// The solver's settings suit a person, so a rig in the wrong units is simulated as one.
+/// The size of the rig's world unit in the simulation. The solver's settings suit a person, so a rig of an
+/// implausible height is simulated at a person's height.
 fn simulated_metres_per_unit(rig: &Rig) -> f32 {
     if units_warning(rig).is_some() { PERSON_HEIGHT_METRES / rig.height() } else { rig.metres_per_unit }
 }
@@ -35,7 +39,7 @@ pub(super) fn particle_radius(rig: &Rig) -> f32 {
     PARTICLE_RADIUS_METRES / simulated_metres_per_unit(rig)
 }
 
-/// The cloth in motion. Each vertex of the simulated mesh is a particle.
+/// The cloth in motion.
 pub(super) struct Simulation<'a> {
     garment: &'a Garment,
     pinned: &'a [u32],
@@ -54,7 +58,7 @@ struct CapsuleBody {
 }
 
 impl<'a> Simulation<'a> {
-    /// Starts still, in the rest pose. `gravity` is downward, in metres a second squared.
+    /// Sets up the cloth motionless, in the rest pose. `gravity` is downward, in metres a second squared.
     pub fn new(garment: &'a Garment, pinned: &'a [u32], capsules: &[Capsule], gravity: f32) -> Result<Self> {
         let metres_per_unit = simulated_metres_per_unit(&garment.rig);
 
@@ -71,6 +75,7 @@ impl<'a> Simulation<'a> {
         Ok(simulation)
     }
 
+    /// Adds a frictionless kinematic body for a capsule, where the rest pose puts it.
     fn add_capsule(&mut self, capsule: Capsule, rest: &Pose) {
         let [from, to] = capsule.ends_in(rest).map(|end| end * self.metres_per_unit);
         let radius = capsule.radius * self.metres_per_unit;
@@ -90,6 +95,7 @@ impl<'a> Simulation<'a> {
         self.world.step();
     }
 
+    /// Aims each pin at its skinned position in `pose`, to arrive at the end of the next step.
     fn move_pins(&mut self, pose: &Pose) {
         let skinned = self.garment.sim.posed_positions(pose);
         let cloth = &mut self.world.soft_bodies[self.cloth];
@@ -99,6 +105,7 @@ impl<'a> Simulation<'a> {
         }
     }
 
+    /// Aims each capsule at its position and direction in `pose`. Its length and radius stay as at rest.
     fn move_capsules(&mut self, pose: &Pose) {
         for body in &self.capsule_bodies {
             let [from, to] = body.capsule.ends_in(pose).map(|end| end * self.metres_per_unit);

@@ -1,4 +1,7 @@
 //! Simulates a garment through a clip. The whole clip is recorded, so scrubbing always shows the same cloth.
+//!
+//! A **particle** is a vertex of the simulated mesh, and a **step** is one tick of the physics. The **lead-in** eases
+//! the rig from its rest pose into the clip. A **cycle** is a clip that ends where it began.
 
 use glam::Vec3;
 
@@ -12,14 +15,14 @@ use crate::problem::ClothProblem;
 use crate::rig::{Channel, Clip, Property, Rig};
 use crate::{Progress, Result};
 
-/// The rig eases from rest into the clip's first frame for this long, and then holds it as long again.
+/// The rig eases from rest into the clip's first frame for this long, and then holds that frame for as long again.
 const LEAD_IN_SECONDS: f32 = 0.5;
 /// A cycle up to this long is run once unrecorded, so that the recording loops.
 const LONGEST_WARM_UP_SECONDS: f32 = 2.5;
 /// A clip is a cycle if the garment ends within this share of the rig's height from where it began.
 const CYCLE_GAP_SHARE_OF_HEIGHT: f32 = 0.02;
 
-/// The particles at every step of a clip, with what held them and what they collided with.
+/// The particles at every step of a clip, with the pins and the capsules that acted on them.
 pub(crate) struct Recording {
     /// The clip's time at the first step.
     start_seconds: f32,
@@ -31,8 +34,8 @@ pub(crate) struct Recording {
 }
 
 impl Recording {
-    /// With no clip, the cloth drapes on the rest pose. `garment_meshes` are the rig's meshes that are the cloth
-    /// itself, which it must not collide with.
+    /// Runs the physics through `clip`, and records it. With no clip, the cloth drapes on the rest pose.
+    /// `garment_meshes` are the rig's meshes that are the cloth itself, which it must not collide with.
     pub(super) fn simulate(
         garment: &Garment,
         garment_meshes: &[usize],
@@ -89,7 +92,8 @@ struct Frame<'a> {
 /// Where the rig is at each step: the lead-in, then a warm-up if the clip is a short cycle, then the clip.
 struct Schedule<'a> {
     frames: Vec<Frame<'a>>,
-    /// The step that ends where the clip's last run starts.
+    /// The index in `frames` of the first step to record. It is the step just before the clip's last run, which
+    /// leaves the cloth as it is at the clip's start.
     first_recorded: usize,
 }
 
@@ -108,13 +112,14 @@ impl<'a> Schedule<'a> {
     }
 }
 
-/// A frame for each step of easing through the lead-in, and of holding its end.
+/// One frame for each step of easing through the lead-in clip, and then as many that hold its end.
 fn lead_in_frames(lead_in: &Clip) -> Vec<Frame<'_>> {
     let easing_steps = (LEAD_IN_SECONDS * STEPS_PER_SECOND) as usize;
 
     let mut frames = Vec::new();
     for step in 1..=2 * easing_steps {
         let share = (step as f32 / easing_steps as f32).min(1.0);
+        // The lead-in clip is 1 s long, so the eased share is also a time in it.
         let smoothstep = share * share * (3.0 - 2.0 * share);
         frames.push(Frame { clip: lead_in, seconds: smoothstep });
     }
@@ -123,7 +128,7 @@ fn lead_in_frames(lead_in: &Clip) -> Vec<Frame<'_>> {
 
 /// A frame for each step after the clip's start, as far as its end.
 fn clip_frames(clip: &Clip) -> Vec<Frame<'_>> {
-    /// Keeps rounding from adding a step to a clip that is a whole number of them long.
+    /// Keeps rounding from adding a step to a clip whose length is a whole number of steps.
     const SLACK_STEPS: f32 = 1e-3;
 
     let start_seconds = clip.start_seconds();
@@ -143,7 +148,7 @@ fn is_short_cycle(garment: &Garment, clip: &Clip) -> bool {
     is_short && at_start.iter().zip(&at_end).all(|(start, &end)| start.distance(end) < widest_gap)
 }
 
-/// A clip that goes from the rest pose at 0 s to the first frame of `clip` at 1 s.
+/// A clip that goes from the rest pose at 0 s to the first frame of `clip` at 1 s. It leaves out morph weights.
 fn lead_in_clip(rig: &Rig, clip: &Clip) -> Clip {
     let mut channels = Vec::new();
     for channel in &clip.channels {
@@ -163,18 +168,19 @@ fn lead_in_clip(rig: &Rig, clip: &Clip) -> Clip {
     Clip::new(String::new(), channels)
 }
 
-/// The top `band` of the garment's height. A piece that hangs lower is pinned along its own top, or it would fall.
+/// The particles in the top `band` of the garment's height, where `band` runs from 0 to 1. Those in the top `band` of
+/// their own connected piece are pinned too, or a piece that hangs lower would fall.
 fn pinned_particles(garment: &Garment, band: f32) -> Vec<u32> {
     let positions = &garment.map.sim_positions;
     let pieces = connected_pieces(positions.len(), &garment.sim.triangles);
     let piece_bounds = Bounds::by_label(pieces.count, &pieces.label_of, positions);
-    let garment_edge = lower_edge_of_band(Bounds::of(positions.iter().copied()), band);
+    let garment_band_bottom = bottom_of_band(Bounds::of(positions.iter().copied()), band);
 
     let mut pinned = Vec::new();
     for (particle, position) in positions.iter().enumerate() {
         let piece = pieces.label_of[particle] as usize;
-        let piece_edge = lower_edge_of_band(piece_bounds[piece], band);
-        if position.y >= garment_edge.min(piece_edge) {
+        let piece_band_bottom = bottom_of_band(piece_bounds[piece], band);
+        if position.y >= garment_band_bottom.min(piece_band_bottom) {
             pinned.push(particle as u32);
         }
     }
@@ -182,8 +188,9 @@ fn pinned_particles(garment: &Garment, band: f32) -> Vec<u32> {
 }
 
 /// The height at which the top `band` of a box ends.
-fn lower_edge_of_band(bounds: Bounds, band: f32) -> f32 {
-    /// A share of the box's diagonal, so that a band of nothing still takes all of a nearly level top.
+fn bottom_of_band(bounds: Bounds, band: f32) -> f32 {
+    /// Lowers the bottom by this share of the box's diagonal, so that a `band` of zero still holds a nearly level top
+    /// row.
     const SLACK: f32 = 1e-3;
 
     let size = bounds.size();

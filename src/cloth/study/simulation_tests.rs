@@ -20,7 +20,7 @@ const BAR_NODE: usize = 1;
 const TOP: Vec3 = Vec3::new(0.0, 1.5, 0.0);
 /// The middle of the hem of a sheet, 1 m long, that hangs straight down.
 const HANGING_HEM: Vec3 = Vec3::new(0.0, 0.5, 0.0);
-/// The same when the sheet is held out to the front.
+/// The middle of the hem when the sheet is held out to the front: 0.6 m down and 0.8 m out, so still 1 m long.
 const RAISED_HEM: Vec3 = Vec3::new(0.0, 0.9, 0.8);
 
 const GRAVITY: f32 = 9.81;
@@ -28,6 +28,7 @@ const GRAVITY: f32 = 9.81;
 const DRAG_PER_SECOND: f32 = 1.0;
 /// The cloth has moved for this long when a recording starts.
 const LEAD_IN_SECONDS: f32 = 1.0;
+/// A band of zero pins only the particles at the very top.
 const TOP_ROW_PINNED: SimSettings = SimSettings { pinned_band: 0.0, gravity: GRAVITY, collides: true };
 
 /// A study of the first mesh as its own simulated mesh, so that its vertices are the particles.
@@ -55,10 +56,12 @@ fn cloth_with_no_pins_falls_as_far_as_gravity_and_drag_say() {
     let mut simulation = Simulation::new(study.garment(), &[], &[], GRAVITY).unwrap();
 
     let seconds = 0.5;
+    // There are 60 steps to a second.
     for _ in 0..30 {
         simulation.step(&rest);
     }
 
+    // Under a drag of k, speed is g/k * (1 - e^(-kt)), and the drop is its integral. The 2% allows for finite steps.
     let terminal_speed = GRAVITY / DRAG_PER_SECOND;
     let drop = terminal_speed * (seconds - (1.0 - (-DRAG_PER_SECOND * seconds).exp()) / DRAG_PER_SECOND);
     for (particle, &start) in simulation.particles().into_iter().zip(study.sim_positions()) {
@@ -100,6 +103,8 @@ fn assert_swings_as_a_pendulum(units_per_metre: f32) {
     // The clip is too long to be run twice as a cycle.
     let recording = record(&study, &standing_still(3.0), TOP_ROW_PINNED);
 
+    // A damped oscillator let go from rest: its swing decays at half the drag, and its angular frequency is the root
+    // of g/length - decay^2. The tolerance of 5 mm is 2.5% of the first swing.
     let decay = DRAG_PER_SECOND / 2.0;
     let radians_per_second = (GRAVITY / height.hypot(first_swing) - decay * decay).sqrt();
     for clip_seconds in [0.0, 0.4, 0.8, 1.2, 1.6, 2.0] {
@@ -133,7 +138,8 @@ fn the_pinned_band_is_a_share_of_the_height_from_the_top() {
     assert_eq!(recording.pinned, top_three_rows);
 }
 
-/// Checks that the pins are where the clip's one bone puts them, at times on the steps, between them and outside.
+/// Checks that at each of `times` the pins are where the clip's one bone puts them. Callers give times on the steps,
+/// between steps (0.508 s is 30.48 steps), and outside the clip.
 fn assert_pins_follow(clip: &Clip, times: &[f32]) {
     let study = cloth_study(vec![sheet(CLOTH, TOP, HANGING_HEM)]);
 
@@ -211,6 +217,7 @@ fn a_capsule_is_fitted_to_the_body_and_not_to_the_cloth() {
     let capsule = recording.capsules[0];
     assert!((capsule.radius - BAR_RADIUS).abs() < 1e-3, "{}", capsule.radius);
 
+    // The bar reaches 0.5 each way, and a capsule's axis stops 0.6 radii short of each end.
     let half_length = 0.5 - 0.6 * BAR_RADIUS;
     let [from, to] = capsule.ends_in(&study.rig().rest_pose());
     assert_near(from, BAR_CENTRE - half_length * Vec3::X, 1e-3);
@@ -233,7 +240,7 @@ fn distance_from_a_pushing_bar(settings: SimSettings) -> f32 {
 fn a_capsule_keeps_the_cloth_out() {
     let distance = distance_from_a_pushing_bar(TOP_ROW_PINNED);
 
-    // The cloth lies on the bar, and is 12 mm thick.
+    // The cloth lies on the bar: its particles keep 12 mm from the surface, and up to 30 mm counts as touching.
     assert!((BAR_RADIUS..BAR_RADIUS + 0.03).contains(&distance), "{distance}");
 }
 
@@ -257,7 +264,7 @@ fn a_simulated_skirt_repeats_and_stays_near_the_body() {
 
     assert_eq!(particles, repeated);
 
-    // It swings, and by less than its own length of 0.49 m.
+    // The skirt swings over 20 mm from its skinned position, but by less than its own length of 0.49 m.
     let skinned = study.garment().sim.posed_positions(&file.rig().pose(run, seconds));
     let distances = particles.iter().zip(skinned).map(|(particle, skinned)| particle.distance(skinned));
     let farthest = distances.fold(0.0, f32::max);

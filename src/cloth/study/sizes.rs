@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::frame::{Driver, Scales};
+use super::clip_measures::{ClipError, ClipMeasures};
+use super::frame::{ActorScaling, Driver};
 use super::measure::Measure;
 use super::meshes::RigMesh;
-use super::track::{ClipError, Track};
 use crate::cloth::bake::garment::{Garment, SimSource};
 use crate::rig::{Clip, Rig};
 use crate::{Progress, Result};
@@ -17,7 +17,7 @@ const DENSE_VERTEX_COUNT: usize = 40_000;
 
 /// A proxy's size, and its skinned error through a clip.
 pub(crate) struct SizePoint {
-    /// As made, which may not be as asked.
+    /// The proxy's actual size, which may differ from the size that was asked for.
     pub vertex_count: usize,
     pub position_mm: ClipError,
 }
@@ -27,7 +27,8 @@ pub(crate) fn size_curve_is_slow(garment: &Garment) -> bool {
     garment.map.entries().len() > DENSE_VERTEX_COUNT
 }
 
-/// Binds the rig's mesh of this name to proxies of several sizes. The smallest comes first.
+/// Binds the rig's mesh of this name to proxies of several sizes, and measures each proxy's position error through
+/// `clip`, or in the rest pose. The smallest proxy comes first.
 pub(crate) fn size_curve(
     rig: &Arc<Rig>,
     render_name: &str,
@@ -40,10 +41,10 @@ pub(crate) fn size_curve(
     for size in PROXY_SIZES {
         let proxy = SimSource::Proxy { vertex_count: Some(size) };
         let garment = Garment::new(rig, render.merged.clone(), proxy, progress)?;
-        let track = Track::new(&garment, clip, Driver::Skeleton, Scales::ONE, progress)?;
+        let clip_measures = ClipMeasures::new(&garment, clip, Driver::Skeleton, ActorScaling::UNSCALED, progress)?;
         curve.push(SizePoint {
             vertex_count: garment.sim.vertex_count(),
-            position_mm: track.error(Measure::Position).unwrap_or_default(),
+            position_mm: clip_measures.error(Measure::Position).unwrap_or_default(),
         });
     }
 

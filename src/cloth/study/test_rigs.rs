@@ -1,4 +1,4 @@
-//! Rigs that are small enough to check by hand. Each mesh is rigid on a node of its own, with the same index.
+//! Rigs that are small enough to check by hand. Mesh `n` is rigid on node `n`.
 
 use std::f32::consts::TAU;
 use std::sync::Arc;
@@ -21,7 +21,7 @@ pub(super) fn mesh(name: &str, positions: Vec<Vec3>, triangles: Vec<[u32; 3]>) -
     }
 }
 
-/// Quads between rows of `columns` vertices each.
+/// Two triangles for each cell of a grid of vertices that is stored row by row.
 fn grid_triangles(rows: u32, columns: u32) -> Vec<[u32; 3]> {
     let mut triangles = Vec::new();
     for row in 0..rows - 1 {
@@ -38,7 +38,7 @@ fn grid_triangles(rows: u32, columns: u32) -> Vec<[u32; 3]> {
 pub(super) const SHEET_COLUMNS: u32 = 4;
 const SHEET_ROWS: u32 = 9;
 
-/// A flat sheet, 0.3 wide along x, whose rows go from the one centred on `top` to the one centred on `hem`.
+/// A flat sheet, 0.3 wide along x. Its first row is centred on `top`, and its last on `hem`.
 pub(super) fn sheet(name: &str, top: Vec3, hem: Vec3) -> Mesh {
     let mut positions = Vec::new();
     for row in 0..SHEET_ROWS {
@@ -64,6 +64,7 @@ pub(super) fn bar(centre: Vec3, radius: f32) -> Mesh {
     mesh("Bar", positions, grid_triangles(SIDES + 1, 2))
 }
 
+/// A rig with no clips, in which each mesh is rigid on a root bone of its own, at the origin.
 pub(super) fn rig_of(mut meshes: Vec<Mesh>) -> Arc<Rig> {
     let rest = Transform { translation: Vec3::ZERO, rotation: Quat::IDENTITY, scale: Vec3::ONE };
 
@@ -76,14 +77,14 @@ pub(super) fn rig_of(mut meshes: Vec<Mesh>) -> Arc<Rig> {
     Arc::new(Rig::new(Skeleton::new(nodes).unwrap(), meshes, Vec::new()))
 }
 
-/// Moves one node in straight lines, through a translation at each time.
+/// A clip that moves one node in straight lines, through one translation at each of `seconds`.
 pub(super) fn moving(node: usize, seconds: &[f32], translations: &[Vec3]) -> Clip {
     let values = translations.iter().flat_map(Vec3::to_array).collect();
     let channel = Channel::linear(node, Property::Translation, seconds.to_vec(), values);
     Clip::new("Move".to_owned(), vec![channel])
 }
 
-/// A study of one of the rig's meshes on another, or on itself.
+/// A study of the mesh named `render`, bound to the mesh named `sim`. They may be the same mesh.
 pub(super) fn study_of(rig: &Arc<Rig>, render: &str, sim: &str) -> ClothStudy {
     let settings = ClothSettings { sim: Some(sim.to_owned()), ..ClothSettings::new(render) };
     ClothStudy::run(rig, &settings, &Progress::default()).unwrap()

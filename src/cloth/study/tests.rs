@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::ClothStudy;
-use super::frame::{ClothFrame, Driver, Scales};
+use super::frame::{ActorScaling, ClothFrame, Driver};
 use super::heat::{Heat, HeatMap};
 use super::measure::Measure;
 use super::test_rigs::{mesh, moving, rig_of, sheet, study_of};
@@ -34,7 +34,7 @@ fn a_simulated_mesh_that_strays_from_the_render_mesh_gives_that_error() {
     assert!(study.rest_errors().position_mm < 0.001);
     assert!((errors.position_mm.worst - 31.0).abs() < 0.01, "{errors:?}");
     assert_eq!(errors.position_mm.worst_seconds, 0.5);
-    // The errors of the 31 frames add up to 15 times the worst.
+    // The error rises evenly to 31 mm over 15 frames, and falls over 15. So the 31 frames add up to 15 * 31 mm.
     assert!((errors.position_mm.mean - 15.0).abs() < 0.01, "{errors:?}");
     assert!(errors.normal_degrees.worst < 0.05 && errors.tangent_degrees.worst < 0.05, "{errors:?}");
 }
@@ -43,12 +43,13 @@ fn a_simulated_mesh_that_strays_from_the_render_mesh_gives_that_error() {
 fn leaving_the_actor_scale_out_of_the_heights_costs_the_height_that_is_missing() {
     let study = study_of(&two_sheets(), "Render", "Sim");
     let garment = study.garment();
-    let scales = Scales { actor: 3.0, heights: 1.0 };
+    let actor_scaling = ActorScaling { of_pose: 3.0, of_heights: 1.0 };
 
-    let frame = ClothFrame::new(garment, study.rig().rest_pose(), 0.0, Driver::Skeleton, scales).unwrap();
+    let frame = ClothFrame::new(garment, study.rig().rest_pose(), 0.0, Driver::Skeleton, actor_scaling).unwrap();
 
     let error = Heat::new(garment, &frame, HeatMap::Measure(Measure::Position)).unwrap();
     let height = Heat::new(garment, &frame, HeatMap::Height).unwrap();
+    // At three times the size the sheets are 30 mm apart, but the height stays 10 mm, which is 20 mm short.
     assert!((error.top - 20.0).abs() < 0.01, "{} mm", error.top);
     assert!((height.top - 10.0).abs() < 0.01, "{} mm", height.top);
     assert!(Heat::new(garment, &frame, HeatMap::Measure(Measure::Stretch)).is_none());

@@ -1,11 +1,11 @@
 //! How the garment is drawn. Unlike the view's choices, this is not remembered.
 
-use crate::cloth::study::frame::Scales;
+use crate::cloth::study::frame::ActorScaling;
 use crate::cloth::study::heat::HeatMap;
 
 #[derive(Clone, Copy)]
 pub(super) struct Display {
-    /// With none, the render mesh has one colour.
+    /// What the render mesh is coloured by. `None` draws it in one colour.
     pub heat_map: Option<HeatMap>,
     pub shows_normals: bool,
     pub shows_tangents: bool,
@@ -13,10 +13,11 @@ pub(super) struct Display {
     pub shows_truth: bool,
     pub shows_capsules: bool,
     pub arrow_count: usize,
-    /// Of the garment's arrow scale.
+    /// The arrows' length, in per cent of the rig's height, or of twice the diagonal of a small garment.
     pub arrow_length_per_cent: f32,
+    /// The uniform scale of the whole character.
     pub actor_scale: f32,
-    /// Whether the formula is given the actor's scale, as it should be.
+    /// Whether the cloth map's heights are multiplied by `actor_scale`, as they should be.
     pub scales_heights: bool,
 }
 
@@ -37,8 +38,8 @@ impl Default for Display {
 }
 
 impl Display {
-    pub fn scales(&self) -> Scales {
-        let heights = if self.scales_heights { self.actor_scale } else { 1.0 };
-        Scales { actor: self.actor_scale, heights }
+    pub fn actor_scaling(&self) -> ActorScaling {
+        let of_heights = if self.scales_heights { self.actor_scale } else { 1.0 };
+        ActorScaling { of_pose: self.actor_scale, of_heights }
     }
 }

@@ -11,10 +11,10 @@ use crate::rig::drawn_bounds;
 
 /// How far round a picked vertex is framed, as a share of the garment's diagonal.
 const VERTEX_MARGIN: f32 = 0.06;
-/// A garment is behind the body when its centre is farther back than this share of its own depth.
+/// A garment is behind the body when its centre is behind the body's by over this share of the garment's depth.
 const BEHIND_SHARE_OF_DEPTH: f32 = 0.3;
 
-/// The picked vertex if there is one, or else the whole garment.
+/// Frames the picked vertex if there is one, or else the whole garment.
 pub(super) fn on_garment(cx: &Context, shown: &ShownFrame, picked_vertex: Option<usize>) -> Focus {
     let vertices = &shown.binding.study.garment().measured_vertices;
     let bounds = Bounds::of(vertices.iter().map(|&vertex| shown.positions[vertex as usize]));
@@ -35,12 +35,13 @@ pub(super) fn on_garment(cx: &Context, shown: &ShownFrame, picked_vertex: Option
     Focus { bounds, seen_from }
 }
 
-/// From outside and to one side, so that the offset along the normal can be seen.
+/// Frames a vertex from outside and to one side, so that its offset along the normal can be seen.
 fn on_vertex(position: Vec3, normal: Vec3, margin: f32) -> Focus {
     let bounds = Bounds { min: position - margin, max: position + margin };
     Focus { bounds, seen_from: normal + Vec3::Y.cross(normal) }
 }
 
+/// Whether the garment hangs behind the rig's skinned meshes, as a cape does.
 fn is_behind_the_body(cx: &Context, shown: &ShownFrame, garment: Bounds) -> bool {
     let skinned_meshes = cx.rig.meshes.iter().filter(|mesh| mesh.skinned);
     let body = drawn_bounds(skinned_meshes, &shown.pose);

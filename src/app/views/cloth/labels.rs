@@ -14,7 +14,7 @@ pub(super) fn measure_name(measure: Measure) -> &'static str {
     }
 }
 
-/// The unit, as a plot's axis is labelled.
+/// The measure's unit, as the label of a plot's axis.
 pub(super) fn axis_label(measure: Measure) -> &'static str {
     match measure {
         Measure::Position => "mm",
@@ -33,7 +33,7 @@ pub(super) fn measure_value(measure: Measure, value: f32) -> String {
     }
 }
 
-/// As the legend has it.
+/// The heat map's title in the legend.
 pub(super) fn heat_map_title(heat_map: HeatMap) -> &'static str {
     match heat_map {
         HeatMap::Measure(measure) => measure_name(measure),

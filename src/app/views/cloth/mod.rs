@@ -1,4 +1,6 @@
-//! The Cloth view.
+//! The Cloth view: binds a garment, and shows its errors as the skeleton or physics moves it.
+//!
+//! The **binding** is the garment with its cloth map. The **size plot** shows the error of proxies of several sizes.
 
 mod cards;
 mod display;
@@ -41,9 +43,9 @@ const OFFERED_PROXY_SIZES: RangeInclusive<usize> = 8..=2000;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 pub(in crate::app) struct ClothChoices {
-    /// With no render mesh named, the likeliest is used.
+    /// The garment's meshes. With no render mesh named, the mesh that is likeliest to be a garment is used.
     pub meshes: ClothSettings,
-    /// `None` picks the mode that shows something.
+    /// Whether physics moves the garment. `None` leaves the choice to [`ClothView::mode`].
     pub is_simulated: Option<bool>,
     pub simulation: SimSettings,
 }
@@ -65,7 +67,7 @@ impl ClothView {
     }
 
     /// The chosen meshes, or `None` for a rig with no mesh.
-    /// A remembered render mesh that the rig does not have gives way to the likeliest.
+    /// A remembered render mesh that the rig does not have is replaced with the likeliest garment.
     fn settings(&self, rig: &Rig) -> Option<ClothSettings> {
         let mut settings = self.choices.meshes.clone();
         if settings.render.is_empty() || !has_mesh_named(rig, &settings.render) {
@@ -74,12 +76,13 @@ impl ClothView {
         Some(settings)
     }
 
-    /// Whether the render mesh was taken for its size alone.
+    /// Whether the render mesh is only the rig's largest: no mesh is chosen, and none is named like a garment.
     fn is_render_mesh_a_guess(&self, rig: &Rig) -> bool {
         self.choices.meshes.render.is_empty() && !has_named_garment(rig)
     }
 
-    /// The chosen mode, or else the one that suits the garment. The results on show may still be of the other.
+    /// The chosen mode. If none is chosen, it is the simulated mode for a garment on which skinning shows no error,
+    /// unless the render mesh is a guess. The results on show may still be of the other mode.
     fn mode(&self) -> Mode {
         let is_simulated = match (self.choices.is_simulated, self.jobs.last_study()) {
             (Some(chosen), _) => chosen,
@@ -95,7 +98,8 @@ impl ClothView {
         is_slow && !self.is_size_plot_asked_for
     }
 
-    /// `None` while the binding is out of date.
+    /// An export that writes the file that `make_bytes` gives, and refuses to replace a file that a mesh was read
+    /// from. `None` while the binding is out of date.
     fn export_of(&self, title: &'static str, suffix: &str, make_bytes: fn(&ClothStudy) -> Vec<u8>) -> Option<Export> {
         let binding = Arc::clone(self.jobs.binding.current()?);
         Some(Export::new(title, suffix, move |file, path| {
@@ -117,7 +121,7 @@ impl View for ClothView {
             Mode::Skinned => None,
             Mode::Simulated => self.jobs.want_recording(cx, &binding, self.choices.simulation),
         };
-        self.jobs.want_frame_and_track(cx, &binding, recording, &self.display);
+        self.jobs.want_frame_and_clip_measures(cx, &binding, recording, &self.display);
 
         if mode == Mode::Skinned && !self.is_size_plot_held_back() {
             self.jobs.want_size_curve(cx, &binding);
@@ -154,6 +158,7 @@ impl View for ClothView {
         if let Some(shown) = self.jobs.last_frame() {
             return Some(focus::on_garment(cx, shown, self.picked_vertex));
         }
+        // While any job runs, wait for the garment rather than frame the whole rig.
         let may_yet_show_a_garment = !cx.workers.activities.is_empty();
         if may_yet_show_a_garment { None } else { Some(whole_rig(cx)) }
     }
@@ -169,21 +174,24 @@ impl View for ClothView {
         self.export_of("Export the cloth map", "cloth.json", map_json)
     }
 
+    /// Seeks to the worst frame by the heat map's measure, or else by the mode's main measure. Also picks the worst
+    /// vertex, and shows that measure's heat map.
     fn go_to_worst_frame(&mut self, cx: &mut Context) {
-        let Some(track) = self.jobs.last_track() else { return };
+        let Some(clip_measures) = self.jobs.last_clip_measures() else { return };
         let measure = match self.display.heat_map {
             Some(HeatMap::Measure(measure)) => measure,
             _ => Measure::Position,
         };
-        let measure = measure.in_mode(track.mode);
+        let measure = measure.in_mode(clip_measures.mode);
 
-        if let Some(error) = track.error(measure) {
+        if let Some(error) = clip_measures.error(measure) {
             cx.timeline.seek(error.worst_seconds);
             self.picked_vertex = Some(error.worst_vertex);
             self.display.heat_map = Some(HeatMap::Measure(measure));
         }
     }
 
+    /// The main slider is the proxy's size.
     fn drag_main_slider(&mut self, share: f32) {
         const FEWEST_VERTICES: usize = 50;
         const MOST_VERTICES: usize = 950;

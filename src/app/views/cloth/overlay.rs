@@ -1,4 +1,7 @@
 //! The Cloth view's 3D scene. Widths of lines and marks are in points.
+//!
+//! A **fault** is an unbound vertex or a flipped triangle. A vertex's **construction** is the points that it is
+//! rebuilt from, which include a **helper point** a short way along its normal, and another along its tangent.
 
 use std::sync::Arc;
 
@@ -18,9 +21,10 @@ use crate::rig::Pose;
 /// Tells a click on the garment from one on the body.
 pub(super) const GARMENT_TAG: usize = 0;
 
-/// The simulated mesh runs through the middle of the folds, so it is drawn nearer by this share of the rig's height.
+/// The simulated mesh runs through the middle of the folds, so it is drawn nearer to the camera, by this share of the
+/// rig's height.
 const SIM_MESH_LIFT: f32 = 0.012;
-/// Of each kind. More would only slow the drawing.
+/// The most marks for each kind of fault. More would only slow the drawing.
 const MOST_FAULT_MARKS: usize = 5000;
 /// A picked vertex's arrows reach this many times as far as its helper points.
 const HELPER_ARROW_REACH: f32 = 4.0;
@@ -33,7 +37,7 @@ const PIN_WIDTH: f32 = 5.0;
 const FAULT_WIDTH: f32 = 7.0;
 const CONSTRUCTION_POINT_WIDTH: f32 = 8.0;
 
-/// The rig's meshes other than the garment's.
+/// A scene of the rig's meshes other than the garment's.
 pub(super) fn body_scene(cx: &Context, pose: &Arc<Pose>, garment_meshes: &[usize]) -> Scene {
     let mut scene = Scene::new(pose);
     for mesh in 0..cx.rig.meshes.len() {
@@ -44,7 +48,8 @@ pub(super) fn body_scene(cx: &Context, pose: &Arc<Pose>, garment_meshes: &[usize
     scene
 }
 
-/// The body and the rebuilt garment, with how the picked vertex is built or else with arrows.
+/// A scene of the body and the rebuilt garment. It shows the construction of the picked vertex if that is bound, and
+/// otherwise arrows for the normals and tangents.
 pub(super) fn garment_scene(cx: &Context, shown: &ShownFrame, display: &Display, picked: Option<usize>) -> Scene {
     let study = &shown.binding.study;
 
@@ -70,7 +75,7 @@ pub(super) fn garment_scene(cx: &Context, shown: &ShownFrame, display: &Display,
     overlay.scene
 }
 
-/// A scene that is being built from one frame. Each part adds its own lines to the legend.
+/// A scene that is being built from one frame. Each part adds its own entries to the legend.
 struct Overlay<'a> {
     scene: Scene,
     shown: &'a ShownFrame,
@@ -108,11 +113,12 @@ impl Overlay<'_> {
         let faint_ink = self.colours.ink.gamma_multiply(0.75);
 
         let mut draw = Draw::edges(frame.sim_positions.clone(), &binding.sim_triangles, faint_ink);
-        draw.lift = SIM_MESH_LIFT * binding.study.rig().height() * frame.scales.actor;
+        draw.lift = SIM_MESH_LIFT * binding.study.rig().height() * frame.actor_scaling.of_pose;
         self.scene.draws.push(draw);
         self.scene.legend.push(LegendEntry::line(self.colours.ink, "Simulated mesh"));
     }
 
+    /// Marks each unbound vertex with a cross, and the middle of each flipped triangle with a ring.
     fn add_faults(&mut self) {
         let ShownFrame { binding, frame, positions, .. } = self.shown;
 
@@ -138,6 +144,7 @@ impl Overlay<'_> {
         self.scene.legend.push(LegendEntry::point(shape, self.colours.red, name));
     }
 
+    /// Marks the simulated vertices that are pinned to the rig.
     fn add_pins(&mut self, pinned: &[u32]) {
         let colour = self.colours.selected;
         for &particle in pinned {
@@ -147,7 +154,7 @@ impl Overlay<'_> {
         self.scene.legend.push(LegendEntry::point(Shape::Round, colour, "Pinned"));
     }
 
-    /// Each as a circle at either end, and four lines between them.
+    /// Draws each capsule as a circle at either end, and four lines between the circles.
     fn add_capsules(&mut self, capsules: &[Capsule]) {
         let colour = self.colours.purple.gamma_multiply(0.6);
         let marks = &mut self.scene.marks_on_top;
@@ -155,7 +162,7 @@ impl Overlay<'_> {
         for capsule in capsules {
             let [from, to] = capsule.ends_in(&self.shown.pose);
             let axis = (to - from).normalize_or(Vec3::Y);
-            let radius = capsule.radius * self.shown.frame.scales.actor;
+            let radius = capsule.radius * self.shown.frame.actor_scaling.of_pose;
             marks.extend(Mark::circle(from, axis, radius, colour));
             marks.extend(Mark::circle(to, axis, radius, colour));
 
@@ -203,7 +210,7 @@ impl Overlay<'_> {
     /// One arrow at each of an even sample of the render vertices.
     fn add_arrows(&mut self, display: &Display, positions: &[Vec3], directions: &[Vec3], colour: Color32, name: &str) {
         let ShownFrame { binding, frame, .. } = self.shown;
-        let length = display.arrow_length_per_cent / 100.0 * binding.arrow_scale * frame.scales.actor;
+        let length = display.arrow_length_per_cent / 100.0 * binding.arrow_scale * frame.actor_scaling.of_pose;
 
         for &vertex in binding.arrow_vertices.iter().take(display.arrow_count) {
             let tail = positions[vertex as usize];
@@ -217,7 +224,7 @@ impl Overlay<'_> {
     fn add_construction(&mut self, vertex: usize) {
         let ShownFrame { binding, frame, .. } = self.shown;
         let colours = self.colours;
-        let built = binding.study.map().construction(vertex, &frame.sim_positions, frame.scales.heights);
+        let built = binding.study.map().construction(vertex, &frame.sim_positions, frame.actor_scaling.of_heights);
 
         self.add_triangle(built.corners);
         self.add_helper_arrow(built.position, built.normal_helper, colours.blue);
@@ -242,6 +249,7 @@ impl Overlay<'_> {
         self.scene.legend.push(LegendEntry::line(colour, "The vertex's triangle"));
     }
 
+    /// Draws an arrow from a vertex through its helper point, lengthened so that it can be seen.
     fn add_helper_arrow(&mut self, position: Vec3, helper: Vec3, colour: Color32) {
         let tip = position + (helper - position) * HELPER_ARROW_REACH;
         self.scene.marks_on_top.extend(Mark::arrow(position, tip, colour, ARROW_WIDTH));

@@ -1,4 +1,4 @@
-//! The Cloth view's panel: its cards, its controls, and what it says of the binding.
+//! The Cloth view's panel: its cards, its controls, and a summary of how the garment is bound.
 
 use std::path::Path;
 
@@ -37,9 +37,9 @@ const MODES: [Segment<Mode>; 2] = [
 
 /// A mesh of the rig, or all the primitives of one, as the lists offer it.
 struct ListedMesh {
-    /// As the settings name it.
+    /// The name that selects it in the settings.
     name: String,
-    /// As the list of render meshes shows it.
+    /// Its text in the list of render meshes.
     description: String,
 }
 
@@ -90,14 +90,16 @@ impl ClothView {
         widgets::fold(ui, "Actor scale", "Scale the whole actor", |ui| scale_controls(ui, display));
     }
 
+    /// Shows the newest cards, faded while they are out of date.
     fn show_cards(&self, ui: &mut Ui) {
-        let Some(track) = self.jobs.last_track() else { return };
-        let are_jobs_current = self.jobs.binding.current().is_some() && self.jobs.track.current().is_some();
-        let is_current = are_jobs_current && track.mode == self.mode();
-        widgets::cards_faded_unless(ui, is_current, &cards_of(track));
+        let Some(clip_measures) = self.jobs.last_clip_measures() else { return };
+        let are_jobs_current = self.jobs.binding.current().is_some() && self.jobs.clip_measures.current().is_some();
+        let is_current = are_jobs_current && clip_measures.mode == self.mode();
+        widgets::cards_faded_unless(ui, is_current, &cards_of(clip_measures));
     }
 
-    /// Choosing another render mesh forgets what was chosen for the last.
+    /// The drop-down list of render meshes. Choosing another mesh resets the simulated mesh, the proxy's size, the
+    /// mode and the picked vertex.
     fn render_mesh_list(&mut self, ui: &mut Ui, meshes: &[ListedMesh], render: &mut String) {
         let choices: Vec<_> = meshes.iter().map(|mesh| Choice::new(mesh.name.clone(), &mesh.description)).collect();
 
@@ -109,6 +111,7 @@ impl ClothView {
         }
     }
 
+    /// The drop-down list of simulated meshes. Its line for a file opens the file dialog.
     fn sim_mesh_list(&mut self, ui: &mut Ui, cx: &mut Context, meshes: &[ListedMesh], settings: &ClothSettings) {
         let choices = sim_choices(meshes, settings);
         let mut chosen = match &settings.sim {
@@ -125,7 +128,8 @@ impl ClothView {
         }
     }
 
-    /// Until a size is chosen, it shows the size that the proxy came out at.
+    /// The slider for the proxy's vertex count. Until a count is chosen, it shows the count of the newest simulated
+    /// mesh.
     fn proxy_size_slider(&mut self, ui: &mut Ui) {
         let bound_size = self.jobs.last_study().map(|study| study.sim_positions().len());
         let mut size = self.choices.meshes.proxy_vertices.or(bound_size).unwrap_or(DEFAULT_PROXY_VERTICES);
@@ -136,7 +140,7 @@ impl ClothView {
         }
     }
 
-    /// Returns the mode, as it is after any click.
+    /// The buttons that choose the mode. A change of mode turns the heat map off. Returns the mode after any click.
     fn mode_buttons(&mut self, ui: &mut Ui) -> Mode {
         let mut mode = self.mode();
         if widgets::segmented_buttons(ui, &mut mode, &MODES) {
@@ -177,7 +181,7 @@ impl ClothView {
         choices.push(Choice::new(Some(HeatMap::Height), "Height"));
         choices.push(Choice::new(Some(HeatMap::Extrapolation), "Extrapolation"));
 
-        // The mode may have changed by itself, with the garment.
+        // A new garment can change the mode without a click, so show the heat map's counterpart in this mode.
         let mut chosen = self.display.heat_map.map(|heat_map| heat_map.in_mode(mode));
         if widgets::drop_down_row(ui, "Heat map", "What the render mesh is coloured by", &mut chosen, &choices) {
             self.display.heat_map = chosen;
@@ -192,14 +196,15 @@ impl ClothView {
         widgets::warnings(ui, study.warnings());
 
         show_failure(ui, &mut self.jobs.frame);
-        show_failure(ui, &mut self.jobs.track);
+        show_failure(ui, &mut self.jobs.clip_measures);
         show_failure(ui, &mut self.jobs.size_curve);
 
         vertex_panel::show(ui, &shown, self.picked_vertex);
     }
 }
 
-/// The likeliest garment comes first. A mesh of several primitives is listed whole, ahead of the first of them.
+/// The meshes that the lists offer, the likeliest garment first. A mesh of several primitives also gets a line for
+/// the whole mesh, ahead of its first primitive.
 fn listed_meshes(rig: &Rig) -> Vec<ListedMesh> {
     let mut listed: Vec<ListedMesh> = Vec::new();
     for mesh in likeliest_first(rig) {
@@ -215,7 +220,8 @@ fn listed_meshes(rig: &Rig) -> Vec<ListedMesh> {
     listed
 }
 
-/// A proxy, a file, and then the rig's meshes other than the render mesh.
+/// The lines of the list of simulated meshes: a proxy, the file dialog, the chosen file if any, and then the rig's
+/// meshes other than the render mesh.
 fn sim_choices(meshes: &[ListedMesh], settings: &ClothSettings) -> Vec<Choice<SimChoice>> {
     let mut choices = vec![
         Choice::new(SimChoice::Proxy, "A proxy of the render mesh"),

@@ -1,4 +1,5 @@
-//! The Cloth view's plots: one for each measure, and then one that is the mode's own.
+//! The Cloth view's plots: one for each measure through the clip, and a last plot that depends on the mode.
+//! That is the error by proxy size when skinned, and the count of flipped triangles when simulated.
 
 use egui::Ui;
 
@@ -8,31 +9,33 @@ use crate::app::context::Context;
 use crate::app::ui::charts::{Axis, Chart, ChartPoint, Stroke};
 use crate::app::ui::theme::Colours;
 use crate::app::ui::widgets;
+use crate::cloth::study::clip_measures::ClipMeasures;
 use crate::cloth::study::measure::{Measure, Mode};
 use crate::cloth::study::sizes::SizePoint;
-use crate::cloth::study::track::Track;
 
 impl ClothView {
     pub(super) fn show_plots(&mut self, ui: &mut Ui, cx: &mut Context) {
-        let Some(track) = self.jobs.last_track().cloned() else {
+        let Some(clip_measures) = self.jobs.last_clip_measures().cloned() else {
             widgets::note(ui, "The plots appear once a garment is bound.");
             return;
         };
 
-        let measures = track.mode.measures();
+        let measures = clip_measures.mode.measures();
         ui.columns(measures.len() + 1, |columns| {
             for (column, &measure) in columns.iter_mut().zip(measures) {
-                cx.show_chart_on_timeline(column, measure_chart(&track, measure, cx.colours));
+                cx.show_chart_on_timeline(column, measure_chart(&clip_measures, measure, cx.colours));
             }
 
             let last_column = &mut columns[measures.len()];
-            match track.mode {
+            match clip_measures.mode {
                 Mode::Skinned => self.show_size_plot(last_column, cx),
-                Mode::Simulated => cx.show_chart_on_timeline(last_column, flipped_chart(&track, cx.colours)),
+                Mode::Simulated => cx.show_chart_on_timeline(last_column, flipped_chart(&clip_measures, cx.colours)),
             }
         });
     }
 
+    /// Plots the error by proxy size; a click on the plot chooses a proxy of that size. Where the plot is slow to
+    /// make, a button that asks for it is shown first.
     fn show_size_plot(&mut self, ui: &mut Ui, cx: &mut Context) {
         if self.is_size_plot_held_back() {
             if widgets::button(ui, "Plot the error by proxy size", "This binds the garment seven times") {
@@ -59,8 +62,9 @@ impl ClothView {
     }
 }
 
-fn measure_chart(track: &Track, measure: Measure, colours: &Colours) -> Chart {
-    let curve = track.curve(measure);
+/// The worst and the mean of one measure at each frame of the clip.
+fn measure_chart(clip_measures: &ClipMeasures, measure: Measure, colours: &Colours) -> Chart {
+    let curve = clip_measures.curve(measure);
     let worst = curve.iter().map(|point| ChartPoint::new(point.seconds, point.summary.worst));
     let mean = curve.iter().map(|point| ChartPoint::new(point.seconds, point.summary.mean));
 
@@ -70,8 +74,8 @@ fn measure_chart(track: &Track, measure: Measure, colours: &Colours) -> Chart {
         .with_series("mean", colours.blue, Stroke::Solid, mean)
 }
 
-fn flipped_chart(track: &Track, colours: &Colours) -> Chart {
-    let counts = track.frames.iter().map(|frame| ChartPoint::new(frame.seconds, frame.flipped_count as f32));
+fn flipped_chart(clip_measures: &ClipMeasures, colours: &Colours) -> Chart {
+    let counts = clip_measures.frames.iter().map(|frame| ChartPoint::new(frame.seconds, frame.flipped_count as f32));
 
     let tooltip = "Those that face against their normals. A click seeks.";
     let chart = Chart::new("Flipped triangles", tooltip, Axis::SECONDS, Axis::count("triangles"));

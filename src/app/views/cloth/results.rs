@@ -15,7 +15,7 @@ use crate::geometry::Bounds;
 use crate::project::cloth::ClothFromFiles;
 use crate::rig::Pose;
 
-/// A bound garment, with what is the same in all its frames.
+/// A bound garment, with the data for drawing it that is the same in every frame.
 pub(super) struct Binding {
     pub study: ClothStudy,
     /// The files other than the rig's that it was read from.
@@ -25,7 +25,8 @@ pub(super) struct Binding {
     pub unbound_vertices: Vec<usize>,
     /// The vertices in the order in which they get arrows.
     pub arrow_vertices: Vec<u32>,
-    /// The rig's height, or less for a small garment, whose arrows would hide it.
+    /// The length of an arrow at 100%: the rig's height, or twice the garment's diagonal if that is less, so that
+    /// arrows do not hide a small garment.
     pub arrow_scale: f32,
 }
 
@@ -45,7 +46,8 @@ impl Binding {
     }
 }
 
-/// One frame, with what it was made from. Those may be older than the view's newest results.
+/// One rebuilt frame, with the binding and the recording that it was made from. Those two may be older than the
+/// view's newest.
 pub(super) struct ShownFrame {
     pub binding: Arc<Binding>,
     /// `None` in a skinned frame.
@@ -86,7 +88,7 @@ pub(super) struct HeatColours {
 }
 
 impl HeatColours {
-    /// `None` for a measure that has no counterpart in the frame's mode.
+    /// Colours the frame by `heat_map`, or by its counterpart in the frame's mode. `None` if it has no counterpart.
     fn new(study: &ClothStudy, frame: &ClothFrame, heat_map: HeatMap) -> Option<Self> {
         let heat_map = heat_map.in_mode(frame.mode());
         let Heat { top, shares } = Heat::new(study.garment(), frame, heat_map)?;

@@ -1,4 +1,7 @@
 //! The numbers of the picked vertex: what is stored for it, what is rebuilt, and its errors.
+//!
+//! A **triple** `(u, v, h)` names a point by two barycentric coordinates on a simulated triangle, and a **height**
+//! along the normal that is blended there. A **helper** is a point a short way along the vertex's normal or tangent.
 
 use egui::{RichText, Ui};
 use glam::Vec3;
@@ -27,11 +30,12 @@ pub(super) fn show(ui: &mut Ui, shown: &ShownFrame, picked_vertex: Option<usize>
     error_rows(ui, shown, vertex);
 }
 
+/// Shows a map entry: the simulated vertices of its triangle, and its three triples.
 fn stored_rows(ui: &mut Ui, entry: &MapEntry, mm_per_unit: f32) {
     values_row(ui, "Corners p0, p1, p2", entry.corners().map(|corner| corner.to_string()));
 
     let titles = ["Stored triples", "u", "v", "h (mm)"].map(|title| RichText::new(title).strong().into());
-    let value_count = titles.len() - 1;
+    let value_count = titles.len() - 1; // The first title is over the names.
     widgets::table_row(ui, widgets::name_column_share(value_count), &titles);
 
     triple_row(ui, "Position", entry.position_bary, mm_per_unit);

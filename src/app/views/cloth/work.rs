@@ -1,4 +1,8 @@
 //! The Cloth view's background jobs, and the inputs that each follows.
+//!
+//! Each `want_` method is called at every repaint, and starts its job only when the inputs have changed. The
+//! **binding** is the garment with its cloth map. A **recording** is the cloth's physics through one clip. The **clip
+//! measures** are the garment's errors at every frame of a clip.
 
 use std::sync::Arc;
 
@@ -6,11 +10,11 @@ use super::display::Display;
 use super::results::{Binding, ShownFrame};
 use crate::app::context::Context;
 use crate::app::jobs::{ByIdentity, Job};
-use crate::cloth::study::frame::{ClothFrame, Driver, Scales};
+use crate::cloth::study::clip_measures::ClipMeasures;
+use crate::cloth::study::frame::{ActorScaling, ClothFrame, Driver};
 use crate::cloth::study::heat::HeatMap;
 use crate::cloth::study::simulate::Recording;
 use crate::cloth::study::sizes::{SizePoint, size_curve};
-use crate::cloth::study::track::Track;
 use crate::cloth::{ClothSettings, ClothStudy, SimSettings};
 use crate::project::cloth::{self, MeshSource};
 use crate::rig::{Clip, Pose, Rig};
@@ -21,11 +25,12 @@ pub(super) struct Jobs {
     pub binding: Job<ClothSettings, Binding>,
     pub recording: Job<RecordingInputs, Recording>,
     pub frame: Job<FrameInputs, ShownFrame>,
-    pub track: Job<TrackInputs, Track>,
+    pub clip_measures: Job<ClipMeasuresInputs, ClipMeasures>,
     pub size_curve: Job<SizeCurveInputs, Vec<SizePoint>>,
 }
 
 impl Jobs {
+    /// Asks for the meshes that `settings` names to be found and bound.
     pub fn want_binding(&mut self, cx: &mut Context, settings: ClothSettings) {
         let file = Arc::clone(&cx.document.file);
         self.binding.want(cx.workers, "Binding the cloth", settings, move |settings, progress| {
@@ -33,7 +38,8 @@ impl Jobs {
         });
     }
 
-    /// Gives the newest recording, if it is of this garment in the timeline's clip. Its settings may be older.
+    /// Asks for the garment to be simulated through the timeline's clip. Returns the newest recording if it is of
+    /// this garment and this clip, even if it was made with older settings.
     pub fn want_recording(
         &mut self,
         cx: &mut Context,
@@ -52,15 +58,17 @@ impl Jobs {
         Some(ByIdentity::of(&newest.result))
     }
 
-    /// With no recording, the skeleton moves the garment.
-    pub fn want_frame_and_track(
+    /// Asks for two jobs: rebuilding the garment at the timeline's time, to draw it, and measuring it through the
+    /// whole clip, for the cards and plots. `recording` moves the garment; if it is `None`, the skeleton does.
+    pub fn want_frame_and_clip_measures(
         &mut self,
         cx: &mut Context,
         binding: &Arc<Binding>,
         recording: Option<ByIdentity<Recording>>,
         display: &Display,
     ) {
-        let garment = MovingGarment { binding: ByIdentity::of(binding), recording, scales: display.scales() };
+        let garment =
+            MovingGarment { binding: ByIdentity::of(binding), recording, actor_scaling: display.actor_scaling() };
 
         let frame_inputs = FrameInputs {
             garment: garment.clone(),
@@ -70,10 +78,11 @@ impl Jobs {
         };
         self.frame.want(cx.workers, "Rebuilding", frame_inputs, |inputs, _| inputs.run());
 
-        let track_inputs = TrackInputs { garment, clip: cx.timeline.motion.clip_index() };
-        self.track.want(cx.workers, "Following the clip", track_inputs, TrackInputs::run);
+        let clip_inputs = ClipMeasuresInputs { garment, clip: cx.timeline.motion.clip_index() };
+        self.clip_measures.want(cx.workers, "Following the clip", clip_inputs, ClipMeasuresInputs::run);
     }
 
+    /// Asks for the render mesh's position error through the timeline's clip, on proxies of several sizes.
     pub fn want_size_curve(&mut self, cx: &mut Context, binding: &Binding) {
         let rig = Arc::clone(cx.rig);
         let render_name = binding.study.settings().render.clone();
@@ -83,24 +92,25 @@ impl Jobs {
         });
     }
 
+    /// The study of the newest binding, which may be of older settings.
     pub fn last_study(&self) -> Option<&ClothStudy> {
         self.binding.last().map(|binding| &binding.study)
     }
 
-    /// The newest frame. A failure to bind hides it.
+    /// The newest rebuilt frame. `None` if binding has failed.
     pub fn last_frame(&self) -> Option<&Arc<ShownFrame>> {
         self.binding.last()?;
         self.frame.last()
     }
 
-    /// The newest track. A failure to bind hides it.
-    pub fn last_track(&self) -> Option<&Arc<Track>> {
+    /// The newest clip measures. `None` if binding has failed.
+    pub fn last_clip_measures(&self) -> Option<&Arc<ClipMeasures>> {
         self.binding.last()?;
-        self.track.last()
+        self.clip_measures.last()
     }
 }
 
-/// No index stands for the rest pose.
+/// The rig's clip at `index`. `None`, in and out, means the rest pose.
 fn clip_at(rig: &Rig, index: Option<usize>) -> Option<&Clip> {
     index.map(|index| &rig.clips[index])
 }
@@ -119,12 +129,12 @@ impl RecordingInputs {
     }
 }
 
-/// A garment, what moves it, and its scale.
+/// A garment, the recording that moves it if any, and the scale of the character that wears it.
 #[derive(Clone, PartialEq)]
 struct MovingGarment {
     binding: ByIdentity<Binding>,
     recording: Option<ByIdentity<Recording>>,
-    scales: Scales,
+    actor_scaling: ActorScaling,
 }
 
 impl MovingGarment {
@@ -146,9 +156,10 @@ pub(super) struct FrameInputs {
 
 impl FrameInputs {
     fn run(&self) -> Result<ShownFrame> {
-        let MovingGarment { binding, recording, scales } = &self.garment;
+        let MovingGarment { binding, recording, actor_scaling } = &self.garment;
         let pose = Pose::clone(&self.pose);
-        let frame = ClothFrame::new(binding.study.garment(), pose, self.seconds, self.garment.driver(), *scales)?;
+        let frame =
+            ClothFrame::new(binding.study.garment(), pose, self.seconds, self.garment.driver(), *actor_scaling)?;
 
         let recording = recording.as_ref().map(|recording| Arc::clone(recording.shared()));
         Ok(ShownFrame::new(Arc::clone(binding.shared()), recording, frame, self.heat_map))
@@ -156,20 +167,20 @@ impl FrameInputs {
 }
 
 #[derive(Clone, PartialEq)]
-pub(super) struct TrackInputs {
+pub(super) struct ClipMeasuresInputs {
     garment: MovingGarment,
     clip: Option<usize>,
 }
 
-impl TrackInputs {
-    fn run(&self, progress: &Progress) -> Result<Track> {
+impl ClipMeasuresInputs {
+    fn run(&self, progress: &Progress) -> Result<ClipMeasures> {
         let study = &self.garment.binding.study;
         let clip = clip_at(study.rig(), self.clip);
-        Track::new(study.garment(), clip, self.garment.driver(), self.garment.scales, progress)
+        ClipMeasures::new(study.garment(), clip, self.garment.driver(), self.garment.actor_scaling, progress)
     }
 }
 
-/// The proxy's size is not among them, so moving its slider does not redo the curve.
+/// The inputs leave out the proxy's size, so moving its slider does not redo the curve.
 #[derive(Clone, PartialEq)]
 pub(super) struct SizeCurveInputs {
     render_name: String,

@@ -1,6 +1,9 @@
 //! A garment's measures through a whole clip.
+//!
+//! A **measure** is one kind of error, such as position or stretch. A **mode** says whether the skeleton or physics
+//! moves the garment, and each mode has its own measures.
 
-use super::frame::{ClothFrame, Driver, Scales};
+use super::frame::{ActorScaling, ClothFrame, Driver};
 use super::measure::{Measure, Measures, Mode, Summary};
 use crate::cloth::bake::garment::Garment;
 use crate::rig::{Clip, measured_seconds};
@@ -21,16 +24,17 @@ pub struct ClipError {
 }
 
 /// Every measure of one mode, at every frame of a clip.
-pub(crate) struct Track {
+pub(crate) struct ClipMeasures {
     pub mode: Mode,
     /// In order of time.
-    pub frames: Vec<TrackFrame>,
+    pub frames: Vec<FrameSummary>,
 }
 
 /// A frame's measures, summarised.
-pub(crate) struct TrackFrame {
+pub(crate) struct FrameSummary {
     pub seconds: f32,
     pub summaries: Measures<Summary>,
+    /// How many render triangles have turned over against their normals.
     pub flipped_count: usize,
 }
 
@@ -40,24 +44,24 @@ pub(crate) struct CurvePoint {
     pub summary: Summary,
 }
 
-impl Track {
-    /// With no clip, the rest pose is the only frame.
+impl ClipMeasures {
+    /// Rebuilds and measures the garment at each frame of `clip`. With no clip, the rest pose is the only frame.
     pub fn new(
         garment: &Garment,
         clip: Option<&Clip>,
         driver: Driver,
-        scales: Scales,
+        actor_scaling: ActorScaling,
         progress: &Progress,
     ) -> Result<Self> {
         let times = measured_seconds(clip);
 
-        // One frame at a time, which leaves the thread pool free for the frame on show.
+        // One frame at a time, which leaves the thread pool free for the frame that the window shows.
         let mut frames = Vec::with_capacity(times.len());
         for (done, &seconds) in times.iter().enumerate() {
             progress.report(done, times.len())?;
             let pose = garment.rig.pose_or_rest(clip, seconds);
-            let frame = ClothFrame::new(garment, pose, seconds, driver, scales)?;
-            frames.push(TrackFrame {
+            let frame = ClothFrame::new(garment, pose, seconds, driver, actor_scaling)?;
+            frames.push(FrameSummary {
                 seconds,
                 summaries: frame.measures.summaries(),
                 flipped_count: frame.flipped_triangles.len(),
@@ -77,7 +81,7 @@ impl Track {
         curve
     }
 
-    /// `None` for a measure of the other mode.
+    /// The worst and the mean of one measure over the whole clip. `None` for a measure of the other mode.
     pub fn error(&self, measure: Measure) -> Option<ClipError> {
         let curve = self.curve(measure);
         let worst = curve.iter().max_by(|a, b| a.summary.worst.total_cmp(&b.summary.worst))?;
