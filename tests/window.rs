@@ -20,7 +20,7 @@ struct RunningProgram {
 }
 
 impl RunningProgram {
-    /// At one pixel to the point, with its settings in `settings_folder`.
+    /// Starts the program at one pixel to the point, with its settings in `settings_folder`.
     fn start(settings_folder: &Path) -> Self {
         let mut command = Command::new(PROGRAM);
         command.env("RIGSCOPE_CONFIG_DIR", settings_folder).env("WINIT_X11_SCALE_FACTOR", "1");
@@ -121,7 +121,8 @@ fn remembered_direction_count(settings_folder: &Path) -> Option<usize> {
 #[test]
 #[ignore = "needs a display; tests/run provides one"]
 fn a_rig_is_opened_tuned_and_exported_through_the_real_dialogs() {
-    /// A count under this shows that the slider was dragged, and not only pressed in its middle.
+    /// The slider runs from 6 to 16,384 on a logarithmic scale, so its middle is about 314. A count under this limit
+    /// shows that the slider was dragged, and not only pressed.
     const DRAGGED_BELOW: usize = 200;
 
     let folder = tempfile::tempdir().unwrap();
@@ -174,6 +175,7 @@ fn every_view_draws_its_subject() {
         assert!(status.success(), "{view}: {status}");
 
         let bright_pixels = bright_pixels_in_viewport(&path);
+        // That is about 4% of the 260 by 400 pixels that are looked at, where an empty view would have none.
         assert!(bright_pixels > 4000, "{view}: {bright_pixels} bright pixels");
     }
 }

@@ -12,9 +12,10 @@ use crate::sole::Subject;
 use crate::sole::feet::{Feet, choose_feet};
 use crate::text::{counted, grouped};
 
-/// Deeper bones are indented no further.
+/// A bone is indented by one space for each level of its depth, up to this many.
 const DEEPEST_INDENT: usize = 24;
 
+/// Prints the rig's size, meshes, bones, clips, feet and findings, as tables or as JSON.
 pub(super) fn run(arguments: &InfoArguments) -> Result<Outcome> {
     let file = arguments.load.open(&arguments.rig)?;
     let feet = choose_feet(file.rig(), &Subject::default())?;
@@ -36,6 +37,7 @@ pub(super) fn run(arguments: &InfoArguments) -> Result<Outcome> {
     Ok(Outcome::Done)
 }
 
+/// Prints one line with the file's name, the rig's height, and its vertex and triangle counts.
 fn print_size(file: &RigFile) {
     let rig = file.rig();
     let name = file_name(file.path());
@@ -44,6 +46,7 @@ fn print_size(file: &RigFile) {
     say(&format!("{name}: {:.3} m tall, {vertices}, {triangles}", rig.height_metres()));
 }
 
+/// Prints a blank line, and then a count such as "3 meshes".
 fn print_heading(count: usize, noun: &str) {
     say("");
     say(&counted(count, noun));

@@ -8,13 +8,13 @@ use crate::Error;
 use crate::formats::pretty_json;
 use crate::text::{is_unprintable, printable};
 
-/// Prints text that is escaped already, such as JSON.
+/// Writes to standard output as it is, so the text must be escaped already.
 pub(super) fn say_raw(text: &[u8]) {
-    // A reader that has gone away, as `head` does, wants no more.
+    // The write fails when the reader has closed the pipe, as `head` does, and that is not an error.
     let _ = std::io::stdout().write_all(text);
 }
 
-/// Prints one line of a result.
+/// Prints one line of a result, with its unprintable characters spelled out.
 pub(super) fn say(line: &str) {
     let line = printable(line) + "\n";
     say_raw(line.as_bytes());
@@ -26,6 +26,7 @@ pub(super) fn say_json(value: &impl serde::Serialize) {
     let json = pretty_json(value);
     let mut escaped = String::with_capacity(json.len());
     for character in json.chars() {
+        // `~` is the last printable ASCII character. Up to there, the only raw controls are the JSON's own line breaks.
         if character > '~' && is_unprintable(character) {
             escaped += &format!("\\u{:04x}", u32::from(character));
         } else {

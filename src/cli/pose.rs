@@ -12,6 +12,7 @@ use crate::rig::{Pose, Rig, drawn_bounds};
 use crate::text::counted;
 use crate::warning::{ProgramWarning, RigWarning};
 
+/// Poses the rig at a clip's time or at rest, prints its counts and bounds, and writes it as OBJ if there is an output.
 pub(super) fn run(arguments: &PoseArguments) -> Result<Outcome> {
     let file = arguments.load.open(&arguments.rig)?;
     let rig = file.rig();
@@ -41,6 +42,7 @@ pub(super) fn run(arguments: &PoseArguments) -> Result<Outcome> {
     Ok(Outcome::Done)
 }
 
+/// Prints the corners of the box around the posed meshes, in metres. Prints nothing if no vertex is drawn.
 fn print_bounds(rig: &Rig, pose: &Pose) {
     let bounds = drawn_bounds(&rig.meshes, pose);
     if bounds.is_empty() {

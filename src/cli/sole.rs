@@ -1,4 +1,4 @@
-//! `rigscope sole`: prints what became of each rig.
+//! `rigscope sole`: bakes the soles of a batch of rigs, and reports on each rig.
 
 use serde::Serialize;
 
@@ -13,6 +13,8 @@ use crate::sole::{Foot, FootError, FootOverMaxError, Method, Side};
 use crate::text::grouped;
 use crate::warning::worded;
 
+/// Bakes every rig, prints each rig's warnings and errors, and then prints the figures as a table or as JSON. One rig's
+/// failure does not stop the other rigs.
 pub(super) fn run(arguments: &SoleArguments) -> Result<Outcome> {
     let plan = BatchPlan::new(&arguments.rigs, arguments.output.as_deref());
     for warning in &plan.warnings {
@@ -76,6 +78,7 @@ impl RigReport {
     }
 }
 
+/// One foot's figures, as `--json` prints them.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 struct FootReport {
@@ -102,6 +105,7 @@ impl FootReport {
     }
 }
 
+/// The outcome of the whole batch. A rig that failed counts for more than a foot that is over `--max-error`.
 fn worst_outcome(reports: &[RigReport]) -> Outcome {
     if reports.iter().any(|report| report.error.is_some()) {
         Outcome::Failed
@@ -130,6 +134,7 @@ fn print_remarks(report: &RigReport, prefix: &str) {
     }
 }
 
+/// Prints a row for each foot of each rig.
 fn print_table(reports: &[RigReport], method: Method) {
     let is_fitted = method == Method::Fitted;
     let mut table = Table::new(&[
@@ -159,8 +164,10 @@ fn print_table(reports: &[RigReport], method: Method) {
     }
 }
 
+/// One foot's row, in the order of the columns in [`print_table`].
 fn foot_cells(rig: &str, foot: &FootReport) -> Vec<String> {
     let error = &foot.error;
+    // The fitted method gives a held-out error, and the other methods give a reduction error.
     let reduction_or_held_out_mm = error.reduction_mm.or(error.held_out_mm).unwrap_or_default();
     vec![
         rig.to_owned(),
@@ -176,6 +183,8 @@ fn foot_cells(rig: &str, foot: &FootReport) -> Vec<String> {
     ]
 }
 
+/// Names the frame with the worst skinned error. For a foot that no clip moves, it gives the error in the built-in step
+/// instead.
 fn worst_frame_cell(error: &FootError) -> String {
     if let Some(built_in_step_mm) = error.heel_to_toe_mm {
         return format!("no clip moves it; {built_in_step_mm:.3} mm in the built-in step");

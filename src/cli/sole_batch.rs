@@ -1,4 +1,4 @@
-//! Bakes the rigs of a `sole` command side by side, under one progress bar.
+//! Bakes the rigs of a `sole` command in parallel, under one progress bar.
 
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
@@ -15,7 +15,7 @@ const BAR_STEPS_PER_RIG: u64 = 100;
 /// Often enough to look smooth.
 const BAR_UPDATE_INTERVAL: Duration = Duration::from_millis(80);
 
-/// One outcome for each task, in the same order.
+/// Bakes the rigs in parallel. Returns one outcome for each task, in the same order.
 pub(super) fn bake_all(tasks: &[BakeTask], settings: &BatchSettings) -> Vec<BakeOutcome> {
     let progress_by_rig: Vec<Progress> = tasks.iter().map(|_| Progress::default()).collect();
     with_progress_bar(&progress_by_rig, || {
@@ -30,6 +30,7 @@ fn with_progress_bar<T>(progress_by_rig: &[Progress], work: impl FnOnce() -> T) 
     let template = "baking {wide_bar} {percent}%";
     let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
     let bar = ProgressBar::new(BAR_STEPS_PER_RIG * progress_by_rig.len() as u64).with_style(style);
+    // A hidden bar needs no updates, so its thread stops at once.
     let should_stop = AtomicBool::new(bar.is_hidden());
 
     thread::scope(|scope| {

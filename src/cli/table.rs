@@ -5,12 +5,12 @@ use unicode_width::UnicodeWidthStr;
 use super::output::say_raw;
 use crate::text::printable;
 
-/// One very long name must not pad every other row out to its length.
+/// No column is padded wider than this, so that one very long name does not stretch every other row.
 const MOST_PADDED_WIDTH: usize = 200;
 
 const COLUMN_GAP: &str = "  ";
 
-/// Aligned columns. Those that hold only numbers are set to the right.
+/// A header and rows, printed in aligned columns. A column that holds only numbers is aligned to the right.
 pub(super) struct Table {
     header: Vec<String>,
     rows: Vec<Vec<String>>,
@@ -34,7 +34,7 @@ impl Table {
         self.rows.push(row);
     }
 
-    /// Prints nothing if there are no rows.
+    /// Prints the table. A table with no rows prints nothing, not even its header.
     pub fn print(&self) {
         if !self.rows.is_empty() {
             say_raw(self.text().as_bytes());
@@ -50,6 +50,7 @@ impl Table {
         text
     }
 
+    /// Measures the column at `index`: its width, and whether all its cells are numbers.
     fn column(&self, index: usize) -> Column {
         let mut width = self.header[index].width();
         let mut is_numeric = true;
@@ -61,11 +62,13 @@ impl Table {
     }
 }
 
-/// A lone `-`, which stands for no number, counts too.
+/// Whether a cell has only digits, `-`, `.` and `,`. That includes an empty cell, and the lone `-` that marks a missing
+/// number.
 fn is_number(cell: &str) -> bool {
     cell.chars().all(|character| character.is_ascii_digit() || "-.,".contains(character))
 }
 
+/// One row as a line of text, with each cell padded to its column's width.
 fn line(cells: &[String], columns: &[Column]) -> String {
     let mut padded_cells = Vec::new();
     for (cell, column) in cells.iter().zip(columns) {

@@ -1,4 +1,4 @@
-//! The commands that need a display. A build with no window has them too, and they say so.
+//! The commands that need a display. In a build without the `gui` feature, they fail and say why.
 
 #[cfg(feature = "gui")]
 pub(super) use with_window::{open, screenshot};
@@ -48,7 +48,7 @@ mod with_window {
         Ok(Outcome::Done)
     }
 
-    /// Fails if the rig has no such clip.
+    /// Turns the arguments into a script for the window. Fails if they name a clip that the rig does not have.
     fn script_from(arguments: &ScreenshotArguments, rig: &Rig) -> Result<Script> {
         let view = ViewKind::from_label(&arguments.view);
         debug_assert!(view.is_some(), "--view takes only the tabs' labels");

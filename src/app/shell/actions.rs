@@ -1,4 +1,6 @@
 //! What the shell does with each request and command.
+//!
+//! A command comes from a menu, a button or a shortcut. A request is a command, or a step in choosing a file.
 
 use std::path::{Path, PathBuf};
 
@@ -14,6 +16,7 @@ use crate::app::ui::theme;
 use crate::formats::files::file_stem;
 
 impl Window {
+    /// Does what one request asks. Any request that this adds is carried out in the next frame.
     pub fn carry_out(&mut self, ctx: &egui::Context, request: Request) {
         match request {
             Request::Command(command) => self.run_command(ctx, command),
@@ -22,7 +25,8 @@ impl Window {
         }
     }
 
-    /// Asks for a path, starting beside the open rig. An export is offered the rig's name with its own suffix.
+    /// Opens the file dialog in the open rig's folder. For an export, it suggests the rig's name with the export's
+    /// suffix.
     fn choose_path(&mut self, ctx: &egui::Context, purpose: Purpose) {
         let folder = match self.open.document.path().and_then(Path::parent) {
             Some(rig_folder) => rig_folder.to_owned(),
@@ -35,6 +39,7 @@ impl Window {
         self.path_chooser.ask(ctx, purpose, folder.join(name));
     }
 
+    /// Opens or saves the file that was chosen, according to what the path was asked for.
     fn use_path(&mut self, purpose: Purpose, path: PathBuf) {
         match purpose {
             Purpose::Open => self.open_file(Some(absolute_path(&path))),
@@ -75,6 +80,7 @@ impl Window {
             Command::ShowAll => self.open.selection.show_all(),
 
             Command::PlayPause => self.open.timeline.play_or_pause(),
+            // A step is counted in frames of the clip.
             Command::StepBack => self.open.timeline.step(-1.0),
             Command::StepForward => self.open.timeline.step(1.0),
             Command::WorstFrame => self.go_to_worst_frame(ctx),
@@ -93,10 +99,12 @@ impl Window {
     fn hide_selection(&mut self) {
         let OpenRig { document, selection, .. } = &mut self.open;
         if let Some(item) = selection.selected {
-            selection.set_hidden(document.file.rig(), item, true);
+            let is_hidden = true;
+            selection.set_hidden(document.file.rig(), item, is_hidden);
         }
     }
 
+    /// Hides everything but the selected item.
     fn isolate_selection(&mut self) {
         let OpenRig { document, selection, .. } = &mut self.open;
         if let Some(item) = selection.selected {
@@ -104,6 +112,7 @@ impl Window {
         }
     }
 
+    /// Has the active view move the timeline to the frame where its error is greatest.
     fn go_to_worst_frame(&mut self, ctx: &egui::Context) {
         let OpenRig { document, timeline, selection, views, .. } = &mut self.open;
         let pose = timeline.pose();
@@ -120,6 +129,7 @@ impl Window {
         views.get_mut(self.active_view).go_to_worst_frame(&mut cx);
     }
 
+    /// Puts the active view's settings back to their defaults, and forgets its camera so that it is framed afresh.
     fn reset_active_view(&mut self) {
         self.open.views.get_mut(self.active_view).reset();
         self.open.cameras.remove(&self.active_view);

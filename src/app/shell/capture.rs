@@ -25,11 +25,12 @@ impl Default for Capture {
 }
 
 impl Capture {
+    /// Asks for a picture, which [`Self::poll`] returns a few frames later.
     pub fn request(&mut self) {
         self.frames_to_wait = Some(DELAY_FRAMES);
     }
 
-    /// Call this every frame. It returns each picture once.
+    /// Counts down to a requested picture, and returns the picture once it has arrived. Call this every frame.
     pub fn poll(&mut self, ctx: &egui::Context) -> Option<Arc<ColorImage>> {
         if let Some(frames_to_wait) = self.frames_to_wait {
             ctx.request_repaint();

@@ -12,10 +12,10 @@ use crate::app::viewport::renderer;
 use crate::text::printable;
 
 impl Window {
-    /// Takes input and finished work, draws everything, and then does what was asked meanwhile.
+    /// Runs one frame: takes input and finished work, draws everything, and carries out the requests that were made.
     pub fn show(&mut self, ui: &mut Ui) {
         let ctx = ui.ctx().clone();
-        // Work that is still running lists itself again when it is polled.
+        // The list of running work is rebuilt in each frame: polling an unfinished task adds it back.
         self.workers.activities.clear();
 
         self.request_from_input(&ctx);
@@ -37,7 +37,7 @@ impl Window {
             self.carry_out(&ctx, request);
         }
 
-        // A drag is saved once, when it ends.
+        // Saving waits for the button's release, so that dragging a slider writes the settings only once.
         let is_dragging = ctx.input(|input| input.pointer.any_down());
         if !is_dragging {
             self.save_settings();
@@ -59,6 +59,7 @@ impl Window {
         }
     }
 
+    /// Takes in whatever the background threads have finished or noticed since the last frame.
     fn collect_finished_work(&mut self, ctx: &egui::Context) {
         self.reload_if_changed_on_disk();
         self.collect_opened_file(ctx);
@@ -73,7 +74,7 @@ impl Window {
         self.show_size_dialog(ctx);
     }
 
-    /// Shows the size dialog if it is up, and reads the rig again at the size that it confirms.
+    /// Shows the size dialog if it is open. When the dialog is confirmed, reloads the rig at the new size.
     fn show_size_dialog(&mut self, ctx: &egui::Context) {
         let Some(mut size) = self.edited_size.take() else { return };
         match size_dialog(ctx, self.open.document.file.rig(), &mut size) {
@@ -84,6 +85,7 @@ impl Window {
     }
 }
 
+/// Fills the window with a notice, while the rig that the program was started on is being read.
 fn show_opening_notice(ui: &mut Ui, rig_name: &str) {
     let notice = format!("Opening {}…", printable(rig_name));
     egui::CentralPanel::default().show(ui, |ui| {

@@ -17,7 +17,7 @@ pub(crate) struct FrameTimes {
 }
 
 impl FrameTimes {
-    /// A frame lasts until the next begins, so fewer than two give `None`.
+    /// Summarises the frames. A frame is timed from its start to the next frame's, so fewer than two give `None`.
     pub(super) fn of(frames: &[TimedFrame]) -> Option<Self> {
         if frames.len() < 2 {
             return None;

@@ -1,4 +1,4 @@
-//! Pointing a view's camera at what matters.
+//! Pointing a view's camera at the whole rig, or at the view's subject: the part that it studies, such as a foot.
 
 use crate::app::context::Context;
 use crate::app::viewport::camera::{Camera, Focus};
@@ -22,7 +22,7 @@ impl Framing {
     }
 }
 
-/// The rest pose from the front, for a view that does not know its subject yet.
+/// A camera on the rest pose from the front, for a view that does not know its subject yet.
 pub(super) fn temporary_camera(cx: &Context, aspect_ratio: f32) -> Camera {
     let rig_at_rest = Focus { bounds: cx.rig.rest_bounds(), seen_from: cx.document.forward };
     Camera::framing(rig_at_rest, aspect_ratio)

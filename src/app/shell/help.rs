@@ -11,6 +11,7 @@ struct Row {
     effect: &'static str,
 }
 
+/// Shows the window while `is_open` is set. Its close button and Escape clear `is_open`.
 pub(super) fn help_window(ctx: &egui::Context, is_open: &mut bool) {
     let window = egui::Window::new("Keys and mouse")
         .open(closing_on_escape(ctx, is_open))
@@ -21,6 +22,7 @@ pub(super) fn help_window(ctx: &egui::Context, is_open: &mut bool) {
     window.show(ctx, contents);
 }
 
+/// Draws the shortcuts in two columns, then the mouse's gestures, then the version.
 fn contents(ui: &mut Ui) {
     let keys = key_rows(ui.ctx());
     let (left_column, right_column) = keys.split_at(keys.len().div_ceil(2));
@@ -40,7 +42,7 @@ fn contents(ui: &mut Ui) {
     });
 }
 
-/// Every command that has a shortcut.
+/// A row for every command that has a shortcut.
 fn key_rows(ctx: &egui::Context) -> Vec<Row> {
     let mut rows = Vec::new();
     for entry in commands::all() {

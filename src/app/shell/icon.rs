@@ -37,12 +37,14 @@ pub(super) fn icon() -> egui::IconData {
     egui::IconData { rgba, width: SIDE, height: SIDE }
 }
 
+/// How much of a pixel the footprint covers, from 0 to 1: the most that any one disc covers.
 fn footprint_coverage(pixel_centre: Vec2) -> f32 {
     let distances = FOOTPRINT.iter().map(|disc| (pixel_centre - disc.centre).length() - disc.radius);
     distances.map(coverage).fold(0.0, f32::max)
 }
 
-/// The tile is everything within the corner radius of a smaller square.
+/// How much of a pixel the rounded tile covers, from 0 to 1. The tile is every point within the corner radius of a
+/// smaller square.
 fn tile_coverage(pixel_centre: Vec2) -> f32 {
     let half_side = SIDE as f32 / 2.0;
     let from_middle = (pixel_centre - Vec2::splat(half_side)).abs();
@@ -50,7 +52,8 @@ fn tile_coverage(pixel_centre: Vec2) -> f32 {
     coverage(beyond_square.length() - CORNER_RADIUS)
 }
 
-/// The share of a pixel that a shape covers, from how far the pixel's centre is outside the shape's edge.
+/// How much of a pixel a shape covers, given how far the pixel's centre is outside the shape's edge. It fades from
+/// 1 to 0 over one pixel, and is a half on the edge.
 fn coverage(distance_outside: f32) -> f32 {
     (0.5 - distance_outside).clamp(0.0, 1.0)
 }

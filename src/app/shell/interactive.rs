@@ -13,7 +13,8 @@ use crate::formats::{LoadSettings, Size};
 /// In points.
 const WINDOW_SIZE: egui::Vec2 = egui::vec2(1440.0, 900.0);
 
-/// Runs the window until it is closed. A rig that fails says why in the window, over the sample.
+/// Runs the window on `rig`, or on the sample for `None`, until it is closed. If the rig cannot be read, the window
+/// shows the sample under a banner with the reason.
 pub(crate) fn run(rig: Option<&Path>, from_command_line: LoadSettings) -> Result<()> {
     let rig = rig.map(absolute_path);
     let sample = read_rig(None, &LoadSettings::default())?;
@@ -33,7 +34,7 @@ pub(crate) fn run(rig: Option<&Path>, from_command_line: LoadSettings) -> Result
     })
 }
 
-/// The remembered settings, with each one that the command line gives in its place.
+/// The remembered load settings, except that clip files or a size on the command line replace the remembered ones.
 fn override_load_settings(remembered: LoadSettings, from_command_line: &LoadSettings) -> LoadSettings {
     let mut load = remembered;
     if !from_command_line.clip_files.is_empty() {

@@ -17,9 +17,9 @@ const NO_MULTISAMPLING: u16 = 0;
 /// Who the window is for.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Mode {
-    /// It waits for the display's refresh, and is shrunk to fit the display.
+    /// A person. The window waits for the display's refresh, and is shrunk to fit the display.
     Interactive,
-    /// It draws as fast as it can, at exactly the size asked for.
+    /// A screenshot. The window draws as fast as it can, at exactly the size asked for.
     Scripted,
 }
 
@@ -38,7 +38,8 @@ struct Failure {
     reason: String,
 }
 
-/// Runs the app that `make_app` makes until its window closes. It tries with multisampling, and then without.
+/// Runs the app that `make_app` makes until its window closes. It tries with multisampling first and, if that fails
+/// before the app has started, again without.
 pub(super) fn launch<'a>(
     size: egui::Vec2,
     mode: Mode,
@@ -72,7 +73,8 @@ fn native_options(size: egui::Vec2, mode: Mode, multisampling: u16) -> eframe::N
     options
 }
 
-/// Runs the window once. It refuses to multisample on a software renderer.
+/// Opens the window and runs it until it closes. Multisampling on a software renderer fails on purpose, so that
+/// [`launch`] tries again without it.
 fn attempt<'a>(
     options: eframe::NativeOptions,
     make_app: &impl Fn(&egui::Context) -> Box<dyn eframe::App + 'a>,
@@ -118,7 +120,7 @@ impl Failure {
     }
 }
 
-/// winit's messages begin with a place in its own source, such as `linux/mod.rs:765: `.
+/// Strips the place in winit's source, such as `linux/mod.rs:765: `, that winit's messages begin with.
 fn without_source_location(message: &str) -> &str {
     let Some((_, after_file_name)) = message.split_once(".rs:") else { return message };
     after_file_name.trim_start_matches(|character| matches!(character, '0'..='9' | ':' | ' '))

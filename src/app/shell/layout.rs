@@ -36,7 +36,8 @@ impl Playhead {
 }
 
 impl Window {
-    /// Updates the active view, and draws the panels. Each takes its room from what the earlier ones leave.
+    /// Poses the rig, updates the active view, and draws the panels. Each panel takes its room from what the earlier
+    /// panels leave.
     pub fn lay_out(&mut self, ui: &mut Ui) {
         let OpenRig { document, timeline, selection, views, cameras, outliner, .. } = &mut self.open;
         let view = views.get_mut(self.active_view);
@@ -85,17 +86,18 @@ impl Window {
 
 /// Goes to the rest pose if the timeline is on a motion that only another view offers.
 fn leave_other_views_motion(timeline: &mut Timeline, view: &dyn View) {
-    let is_one_views_own = matches!(timeline.motion, Motion::Bind | Motion::BuiltInStep);
-    if is_one_views_own && view.own_motion() != Some(timeline.motion) {
+    let is_view_specific = matches!(timeline.motion, Motion::Bind | Motion::BuiltInStep);
+    if is_view_specific && view.own_motion() != Some(timeline.motion) {
         timeline.go_to(None, 0.0);
     }
 }
 
+/// An egui frame in the panels' background colour, with this inner margin.
 fn filled_frame(ui: &Ui, margin: Margin) -> Frame {
     Frame::new().fill(ui.visuals().panel_fill).inner_margin(margin)
 }
 
-/// The timeline over the view's plots, along the bottom.
+/// Draws the panel along the bottom: the timeline, and under it the view's plots.
 fn timeline_panel(ui: &mut Ui, cx: &mut Context, view: &mut dyn View, window_height: f32) {
     const LEAST_HEIGHT: f32 = 170.0;
     const DEFAULT_HEIGHTS: RangeInclusive<f32> = 230.0..=290.0;
@@ -104,6 +106,7 @@ fn timeline_panel(ui: &mut Ui, cx: &mut Context, view: &mut dyn View, window_hei
 
     let default_height =
         (DEFAULT_SHARE_OF_WINDOW * window_height).clamp(*DEFAULT_HEIGHTS.start(), *DEFAULT_HEIGHTS.end());
+    // The extra point keeps the range of heights from being empty in a very short window.
     let greatest_height = (GREATEST_SHARE_OF_WINDOW * window_height).max(LEAST_HEIGHT + 1.0);
     let panel = Panel::bottom("timeline")
         .frame(filled_frame(ui, PANEL_MARGIN))
@@ -121,7 +124,7 @@ fn timeline_panel(ui: &mut Ui, cx: &mut Context, view: &mut dyn View, window_hei
     });
 }
 
-/// Small text and tight rows, which leave the height to the plots themselves.
+/// Sets small text and tight rows, which leaves more of the panel's height for the plots.
 fn use_compact_style(ui: &mut Ui) {
     let spacing = ui.spacing_mut();
     spacing.item_spacing = egui::vec2(14.0, 1.0);
@@ -132,7 +135,7 @@ fn use_compact_style(ui: &mut Ui) {
     }
 }
 
-/// The list of meshes and bones, on the left.
+/// Draws the panel on the left: the list of meshes and bones.
 fn outliner_panel(ui: &mut Ui, cx: &mut Context, outliner: &mut Outliner) {
     let frame = filled_frame(ui, PANEL_MARGIN);
     let panel = Panel::left("outliner").frame(frame).default_size(210.0).size_range(150.0..=420.0);
@@ -141,7 +144,7 @@ fn outliner_panel(ui: &mut Ui, cx: &mut Context, outliner: &mut Outliner) {
     });
 }
 
-/// The view's scrolling controls over its fixed export buttons, on the right.
+/// Draws the panel on the right: the view's controls, which scroll, and under them its export buttons, which do not.
 fn controls_panel(ui: &mut Ui, cx: &mut Context, view: &mut dyn View, view_kind: ViewKind) {
     const EXPORT_BUTTON_HEIGHT: f32 = 26.0;
 
@@ -197,7 +200,7 @@ impl ScenePanel<'_> {
             return;
         }
 
-        // A view may move the timeline as it opens, and is then framed in the pose that it moved to.
+        // A view may move the timeline as it opens. Its camera then waits a frame, for the pose at the new time.
         let is_pose_current = Playhead::of(cx.timeline) == self.posed_at;
         if is_pose_current && let Some(subject) = view.subject(cx) {
             self.cameras.insert(self.view_kind, Camera::framing(subject, aspect_ratio));

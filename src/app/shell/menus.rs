@@ -27,6 +27,7 @@ pub(super) fn menu_bar(ui: &mut Ui, active_view: ViewKind, recent: &[PathBuf], r
     });
 }
 
+/// Draws a menu's groups of entries, with separators between them. The group with Open also gets the recent files.
 fn menu_contents(ui: &mut Ui, menu: &Menu, recent: &[PathBuf], requests: &mut Vec<Request>) {
     for (index, &group) in menu.groups.iter().enumerate() {
         if index > 0 {
@@ -80,7 +81,7 @@ fn tabs(ui: &mut Ui, middle_x: f32, active_view: ViewKind, requests: &mut Vec<Re
     }
 }
 
-/// The entry's shortcut as this system writes it, or nothing.
+/// The entry's shortcut as this system writes it, or an empty string if it has no shortcut.
 fn shortcut_text(ui: &Ui, entry: &Entry) -> String {
     match &entry.shortcut {
         Some(shortcut) => ui.ctx().format_shortcut(shortcut),

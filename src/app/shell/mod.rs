@@ -1,6 +1,7 @@
-//! The shell: the open rig, and the layout that the views fill.
+//! The shell: the part of the window that is the same in every view. It opens and saves files, draws the menus and
+//! panels, and lets the active view fill the panels.
 //!
-//! The modules are listed in groups, and none imports from a group above its own.
+//! The modules are listed in groups, and no module imports from a group above its own.
 
 // The two ways to start.
 mod interactive;

@@ -2,7 +2,8 @@
 
 use crate::app::ui::widgets::Answer;
 
-/// The answer that a dialog's contents gave. Failing that, Escape or a click outside it cancels it.
+/// How a dialog was answered in this frame: by its own controls, or else cancelled by Escape or a click outside it.
+/// `None` means that it stays open.
 pub(super) fn answer_of(modal: &egui::ModalResponse<Option<Answer>>) -> Option<Answer> {
     let is_dismissed = modal.should_close();
     if modal.inner.is_none() && is_dismissed {

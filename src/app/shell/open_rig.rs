@@ -37,7 +37,8 @@ impl OpenRig {
         }
     }
 
-    /// Takes the same rig, read again. The settings, the cameras, the time and the selection stay as far as they fit.
+    /// Switches to `document`, which is the same rig read again. The settings and the cameras are kept, and so are the
+    /// timeline's position and the selection if they still fit the rig.
     pub fn reload(&mut self, ctx: &egui::Context, document: Arc<Document>) {
         let rig = Arc::clone(document.file.rig());
         let fresh = Self::new(ctx, document, self.views.restarted());

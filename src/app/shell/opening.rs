@@ -1,4 +1,6 @@
 //! Opening and reloading: starting to read a file, and taking in what was read.
+//!
+//! Each read runs in the background, and replaces any read that is still running. The sample is the built-in rig.
 
 use std::path::{Path, PathBuf};
 
@@ -11,8 +13,8 @@ use crate::formats::LoadSettings;
 use crate::formats::files::file_name;
 
 impl Window {
-    /// Opens the rig that the program was started on; `None` is the sample. The window is blank meanwhile, so the
-    /// rig that it was made with shows only if this one fails.
+    /// Starts reading the rig that the program was started on; `None` is the sample. Meanwhile the window shows only a
+    /// notice. If the read fails, the rig that was given to [`Window::new`] appears instead.
     pub fn start_on(&mut self, path: Option<PathBuf>, load: LoadSettings) {
         let name = match &path {
             Some(path) => file_name(path),
@@ -22,7 +24,8 @@ impl Window {
         self.open_file_with(path, load);
     }
 
-    /// Opens another rig with what is remembered for it, or a sole file. `None` is the sample.
+    /// Starts reading a rig, with the load settings that are remembered for it. `None` is the sample. A path that turns
+    /// out to be a sole file is opened as a sole.
     pub fn open_file(&mut self, path: Option<PathBuf>) {
         let remembered = self.store.recall(path.as_deref());
         self.open_file_with(path, remembered.load);
@@ -66,6 +69,7 @@ impl Window {
         });
     }
 
+    /// Reloads the rig if one of its files has changed. A change waits while another file is being read.
     pub fn reload_if_changed_on_disk(&mut self) {
         if self.opening.is_none() && self.open.watcher.take_change() {
             self.reload();
@@ -85,6 +89,7 @@ impl Window {
         }
     }
 
+    /// Puts a file that has been read into the window: a new rig, the open rig again, or a sole.
     fn show_opened_file(&mut self, ctx: &egui::Context, opened: Opened) {
         match opened {
             Opened::NewRig { document, notice } => {

@@ -9,7 +9,7 @@ use crate::app::ui::widgets::{shorten_to_fit, with_accessible_name};
 use crate::rig::{Rig, Skeleton};
 use crate::text::printable;
 
-/// In points. Every row is this tall, so that only those in sight need be drawn.
+/// In points. Every row is this tall, so that only the visible rows need to be drawn.
 const ROW_HEIGHT: f32 = 18.0;
 
 #[derive(Default)]
@@ -38,6 +38,7 @@ impl Outliner {
         with_accessible_name(ui.add(field), PROMPT);
     }
 
+    /// Draws the rows that are in sight, and centres the selected row when the selection was made elsewhere.
     fn list(&mut self, ui: &mut Ui, cx: &mut Context) {
         let rows = self.rows(cx.rig);
         ui.spacing_mut().item_spacing.y = 0.0;
@@ -56,7 +57,7 @@ impl Outliner {
         });
     }
 
-    /// The selection's row, once each time that something outside the list selects it.
+    /// The index of the selected item's row, if the selection has changed outside the list since the last call.
     fn take_row_to_scroll_to(&mut self, rows: &[Row], selected: Option<Item>) -> Option<usize> {
         if self.scrolled_to == selected {
             return None;
@@ -105,7 +106,8 @@ impl Outliner {
         self.name_button(ui, cx, item, &name);
     }
 
-    /// A click selects or deselects the item, and a double click selects and isolates it.
+    /// Draws the item's name as a button. A click selects or deselects the item, and a double click selects it and
+    /// hides everything else.
     fn name_button(&mut self, ui: &mut Ui, cx: &mut Context, item: Item, name: &str) {
         /// In points: the button's padding, and a little to spare.
         const BUTTON_MARGIN: f32 = 8.0;
@@ -128,6 +130,7 @@ impl Outliner {
     }
 }
 
+/// Adds a heading with the number of items, and then a row for each item.
 fn push_group(rows: &mut Vec<Row>, title: &str, items: Vec<Item>) {
     rows.push(Row::Heading(format!("{title} ({})", items.len())));
     rows.extend(items.into_iter().map(Row::Item));
@@ -145,7 +148,7 @@ fn visibility_buttons(ui: &mut Ui, cx: &mut Context) {
     }
 }
 
-/// A button that keeps its tooltip while it is disabled. Returns whether it was clicked.
+/// Draws a button that keeps its tooltip while it is disabled. Returns whether it was clicked.
 fn button_enabled_if(ui: &mut Ui, is_enabled: bool, label: &str, tooltip: &str) -> bool {
     let response = ui.add_enabled(is_enabled, egui::Button::new(label));
     response.on_hover_text(tooltip).on_disabled_hover_text(tooltip).clicked()
@@ -159,10 +162,10 @@ fn visibility_checkbox(ui: &mut Ui, cx: &mut Context, item: Item, name: &str) {
     }
 }
 
-/// How far a bone's name is set in, in points: a step for each bone above it.
+/// How far a bone's name is indented, in points: a step for each bone among its nearest ancestors.
 fn indent(skeleton: &Skeleton, bone: usize) -> f32 {
     const STEP: f32 = 5.0;
-    /// Any deeper, and a finger's name would have no room.
+    /// Only this many ancestors count, since a deeper indent would leave a finger's name no room.
     const MAX_ANCESTORS: usize = 14;
 
     let ancestors = skeleton.lineage(bone).skip(1).take(MAX_ANCESTORS);

@@ -1,4 +1,4 @@
-//! Choosing a path: with the system's dialog, or by typing it where there is none.
+//! Choosing a path: with the system's dialog, or by typing the path on a system that has no dialog.
 
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, TryRecvError, channel};
@@ -11,10 +11,11 @@ use crate::app::context::{Purpose, Request};
 use crate::app::ui::widgets::Answer;
 use crate::formats::files::file_name;
 
-/// With no portal and no zenity, the system's dialog returns nothing at once. No person cancels this quickly.
+/// A dialog that returns no path sooner than this never opened, since no person cancels so quickly. That happens on
+/// Linux with neither an XDG portal nor zenity.
 const QUICKEST_CANCEL: Duration = Duration::from_millis(300);
 
-/// The path dialogs that are up.
+/// The path dialogs that are open.
 #[derive(Default)]
 pub(super) struct PathChooser {
     system: Option<SystemDialog>,
@@ -22,11 +23,13 @@ pub(super) struct PathChooser {
 }
 
 impl PathChooser {
+    /// Whether the dialog that takes a typed path is open.
     pub fn is_typing(&self) -> bool {
         self.typed.is_some()
     }
 
-    /// Opens the system's dialog, unless it is up already. `suggestion` is a file to save to, or a folder to open from.
+    /// Opens the system's dialog, unless it is open already. `suggestion` is a file to save to, or a folder to open
+    /// from.
     pub fn ask(&mut self, ctx: &egui::Context, purpose: Purpose, suggestion: PathBuf) {
         if self.system.is_none() {
             self.system = Some(SystemDialog::open(ctx, purpose, suggestion));
@@ -38,12 +41,13 @@ impl PathChooser {
         self.typed = Some(TypedPathDialog::new(purpose));
     }
 
-    /// Call this every frame. A path that has been chosen is added to `requests`.
+    /// Runs the open dialogs, and adds a request to `requests` once a path is chosen. Call this every frame.
     pub fn show(&mut self, ctx: &egui::Context, requests: &mut Vec<Request>) {
         self.poll_system_dialog(requests);
         self.show_typed_dialog(ctx, requests);
     }
 
+    /// Takes the system dialog's outcome, if it has ended. If it never opened, the typed dialog opens in its place.
     fn poll_system_dialog(&mut self, requests: &mut Vec<Request>) {
         let Some(dialog) = self.system.take() else { return };
         match dialog.outcome.try_recv() {

@@ -21,7 +21,8 @@ pub(super) enum Opened {
     Sole { name: String, file: Box<SoleFile> },
 }
 
-/// The one spelling of a path that settings are remembered under. A path that cannot be resolved stays as it is.
+/// Makes a path absolute, so that a rig's settings are remembered under one spelling of its path. A path whose folder
+/// cannot be resolved is returned as it is.
 pub(super) fn absolute_path(path: &Path) -> PathBuf {
     // Only the folder is resolved: a link to a rig is not followed, since the rig's side files lie beside the link.
     if let Some(folder) = folder_of(path)
@@ -40,7 +41,7 @@ fn folder_of(path: &Path) -> Option<&Path> {
     Some(if is_bare_name { Path::new(".") } else { folder })
 }
 
-/// `None` is the sample.
+/// Reads the rig at `path`, or the built-in sample for `None`.
 pub(super) fn read_rig(path: Option<&Path>, load: &LoadSettings) -> Result<Arc<Document>> {
     let file = match path {
         Some(path) => RigFile::open(path, load)?,
@@ -55,7 +56,8 @@ pub(super) fn read_sole(path: &Path) -> Result<Opened> {
     Ok(Opened::Sole { name: files::file_name(path), file: Box::new(file) })
 }
 
-/// Reads a rig with its remembered settings or, if those no longer work, without. A sole file is read as one.
+/// Reads `path` as a rig, with its remembered load settings. If that fails, a sole file is read as a sole, and any
+/// other file is tried again with the default load settings.
 pub(super) fn read_rig_or_sole(path: Option<&Path>, remembered: &LoadSettings) -> Result<Opened> {
     let error = match read_rig(path, remembered) {
         Ok(document) => return Ok(Opened::NewRig { document, notice: None }),
@@ -77,10 +79,10 @@ pub(super) fn read_rig_or_sole(path: Option<&Path>, remembered: &LoadSettings) -
     Ok(Opened::NewRig { document, notice: Some(notice) })
 }
 
-/// Whether the file names the sole format.
+/// Whether the file's text contains the sole format's name. A file that cannot be read does not.
 fn is_sole_file(path: &Path) -> bool {
-    /// Far over any sole, and small enough to read on the off chance.
-    const LARGEST_SOLE_BYTES: usize = 32 << 20;
+    /// Only this much is searched: 32 MiB, which is far more than any sole file and still quick to read.
+    const LARGEST_SOLE_BYTES: usize = 32 * 1024 * 1024;
 
     let Ok(bytes) = files::read_start(path, LARGEST_SOLE_BYTES) else { return false };
     decode_text(&bytes).contains("\"rigscope.sole\"")

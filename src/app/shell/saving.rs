@@ -42,7 +42,7 @@ impl Window {
         self.saving_exports.push(task);
     }
 
-    /// Reports each export that has ended, and keeps the others.
+    /// Reports each export that has finished or failed. Exports that are still being written stay in the list.
     pub fn collect_saved_exports(&mut self) {
         for task in std::mem::take(&mut self.saving_exports) {
             match task.poll(&mut self.workers) {
@@ -52,6 +52,7 @@ impl Window {
         }
     }
 
+    /// Says in the status bar that an export was saved, and puts any error or warnings in the banner.
     fn report_export(&mut self, result: Result<SavedExport>) {
         match result {
             Ok(SavedExport { path, warnings }) => {
@@ -71,10 +72,11 @@ impl Window {
         }
     }
 
-    /// Remembers the open rig's settings, and starts writing any change unless a write is running.
+    /// Records the open rig's settings in the store. If the store has changed, starts writing it, unless a write is
+    /// running already.
     pub fn save_settings(&mut self) {
         let document = &self.open.document;
-        // While a file is being read, the open rig's load settings may be about to be replaced.
+        // While a file is being read, the remembered load settings are kept: the open rig's may be about to change.
         let is_reading = self.opening.is_some();
         let load = if is_reading { &self.store.recall(document.path()).load } else { document.file.settings() };
         self.store.remember(document.path(), load, self.open.views.choices());
@@ -87,7 +89,7 @@ impl Window {
         }
     }
 
-    /// Notes that the settings' write has ended, and says so only if it failed.
+    /// Checks whether the settings have been written. Only a failure is reported, in the status bar.
     pub fn collect_saved_settings(&mut self) {
         let Some(task) = &self.saving_settings else { return };
         let Some(result) = task.poll(&mut self.workers) else { return };
@@ -105,7 +107,7 @@ impl Window {
         }
         self.wait_for_settings();
 
-        // They may have changed again during that write.
+        // The settings may have changed again during that write.
         self.save_settings();
         self.wait_for_settings();
     }

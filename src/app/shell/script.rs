@@ -23,16 +23,16 @@ const IDLE_FRAMES_UNTIL_READY: usize = 4;
 /// What the window is to show.
 pub(crate) struct Script {
     pub view: ViewKind,
-    /// `None` leaves the motion to the window.
+    /// The index of the clip to show. With `None`, the view opens on the motion that it would choose by itself.
     pub clip: Option<usize>,
-    /// `None` leaves the time to the window.
+    /// The time to show. With `None`, the timeline stays where the view puts it.
     pub seconds: Option<f32>,
     /// In points.
     pub window_size: egui::Vec2,
     pub is_light_theme: bool,
     /// The render vertex whose construction the Cloth view shows.
     pub cloth_vertex: Option<usize>,
-    /// How many frames to time before the picture is taken; it may be none.
+    /// How many frames to time before the picture is taken. Zero skips the timing.
     pub frames_to_time: usize,
     pub timed_action: TimedAction,
 }
@@ -50,7 +50,8 @@ pub(crate) struct Screenshot {
     pub frame_times: Option<FrameTimes>,
 }
 
-/// Uses no saved settings and saves none, so that a picture depends on its arguments alone.
+/// Opens the window on `file`, runs the script, and returns a picture of the window. It neither reads nor writes saved
+/// settings, so that the picture depends on its arguments alone.
 pub(crate) fn screenshot(file: &Arc<RigFile>, script: &Script) -> Result<Screenshot> {
     let document = Arc::new(Document::new(Arc::clone(file)));
     let result = Cell::new(None);
@@ -102,12 +103,13 @@ impl<'a> ScriptedWindow<'a> {
         }
         let has_begun = !self.timed_frames.is_empty();
         let is_ready = self.idle_frames >= IDLE_FRAMES_UNTIL_READY;
-        // One more frame is recorded than was asked for, since its start is the end of the last.
+        // One more frame is recorded than was asked for, since its start marks the end of the frame before.
         let has_ended = self.timed_frames.len() > frames_to_time;
         (has_begun || is_ready) && !has_ended
     }
 
-    /// It is needed in every frame, since a view may move to a motion of its own as it opens.
+    /// Puts the timeline on the script's clip, if it names one. This runs in every frame, since a view may switch to
+    /// another motion as it opens.
     fn keep_to_scripted_clip(&mut self) {
         let timeline = &mut self.window.open.timeline;
         if let Some(clip) = self.script.clip
@@ -117,6 +119,7 @@ impl<'a> ScriptedWindow<'a> {
         }
     }
 
+    /// Draws one frame while doing the script's timed action, and records how long the frame's UI code took.
     fn show_timed_frame(&mut self, ui: &mut egui::Ui) {
         let open = &mut self.window.open;
         open.timeline.is_playing = self.script.timed_action == TimedAction::Play;
@@ -133,6 +136,7 @@ impl<'a> ScriptedWindow<'a> {
         ui.ctx().request_repaint();
     }
 
+    /// Draws one frame, paused at the script's time, and counts the frame as idle if no work is running.
     fn show_paused_frame(&mut self, ui: &mut egui::Ui) {
         let timeline = &mut self.window.open.timeline;
         timeline.is_playing = false;
@@ -151,6 +155,8 @@ impl<'a> ScriptedWindow<'a> {
         }
     }
 
+    /// Requests the picture once the window is ready. When the picture arrives, stores the result and closes the
+    /// window.
     fn take_picture_when_ready(&mut self, ctx: &egui::Context) {
         // This is a frame later than timing would begin, so that timing comes first.
         if self.idle_frames > IDLE_FRAMES_UNTIL_READY && !self.has_requested_picture {

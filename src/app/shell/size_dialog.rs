@@ -7,7 +7,7 @@ use crate::app::ui::widgets::{self, Answer, Segment, Slider};
 use crate::formats::Size;
 use crate::rig::Rig;
 
-/// Edits `size`. There is an answer once the dialog is closed.
+/// Draws the dialog, which edits `size`. Returns how it was closed, or `None` while it stays open.
 pub(super) fn size_dialog(ctx: &egui::Context, rig: &Rig, size: &mut Size) -> Option<Answer> {
     let explanation = format!(
         "The file is {:.3} units tall. \
@@ -27,12 +27,12 @@ pub(super) fn size_dialog(ctx: &egui::Context, rig: &Rig, size: &mut Size) -> Op
 
 /// Chooses between no change, a scale and a height.
 fn kind_buttons(ui: &mut Ui, size: &mut Size) {
-    /// Centimetres are the commonest wrong unit.
+    /// The scale that is offered first. Centimetres are the commonest wrong unit.
     const FIRST_METRES_PER_UNIT: f32 = 0.01;
-    /// An adult.
+    /// The height that is offered first, which is an adult's.
     const FIRST_HEIGHT_METRES: f32 = 1.8;
 
-    // A button is on when it equals `size`, so the chosen kind's button carries the present value.
+    // A button shows as chosen when its value equals `size`, so the chosen kind's button must hold the present value.
     let scale = if let Size::Scale(_) = size { *size } else { Size::Scale(FIRST_METRES_PER_UNIT) };
     let height = if let Size::Height(_) = size { *size } else { Size::Height(FIRST_HEIGHT_METRES) };
     let segments = [
@@ -43,6 +43,7 @@ fn kind_buttons(ui: &mut Ui, size: &mut Size) {
     widgets::segmented_buttons(ui, size, &segments);
 }
 
+/// Draws the slider for the scale or the height, whichever `size` is.
 fn value_slider(ui: &mut Ui, size: &mut Size) {
     match size {
         Size::AsInFile => {}

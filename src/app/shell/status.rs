@@ -19,12 +19,13 @@ const PROGRESS_DELAY: Duration = Duration::from_millis(200);
 /// The shell's messages.
 #[derive(Default)]
 pub(super) struct Status {
-    /// What went wrong, for the banner. It stays until it is dismissed, or the next file opens.
+    /// What went wrong, for the banner. It stays until it is dismissed, a file opens or an export is saved.
     pub alert: Option<String>,
     /// Why the saved settings were not used, for the banner when there is no alert. It stays until it is dismissed.
     pub settings_notice: Option<String>,
     /// The last thing that happened, for the status bar.
     pub news: String,
+    /// Whether the window that lists the rig's warnings is open.
     shows_warnings: bool,
 }
 
@@ -56,6 +57,8 @@ impl Status {
         self.warnings_window(ui.ctx(), cx.document);
     }
 
+    /// Draws a button for the size dialog if the rig's units look wrong, and a button for the warnings if there are
+    /// any.
     fn warning_buttons(&mut self, ui: &mut Ui, cx: &mut Context) {
         let has_doubtful_units = units_warning(cx.rig).is_some();
         if has_doubtful_units && warning_button(ui, "Set the size…", "This height suggests the wrong units") {
@@ -71,6 +74,7 @@ impl Status {
         }
     }
 
+    /// Draws the progress of the first task that has run longer than [`PROGRESS_DELAY`], or else the news.
     fn progress_or_news(&self, ui: &mut Ui, activities: &[Activity]) {
         if !activities.is_empty() {
             ui.ctx().request_repaint_after(PROGRESS_DELAY);
@@ -84,6 +88,7 @@ impl Status {
         }
     }
 
+    /// Draws the window that lists the warnings from loading the rig, if that window is open.
     fn warnings_window(&mut self, ctx: &egui::Context, document: &Document) {
         /// In points.
         const WIDTH: f32 = 520.0;
@@ -103,7 +108,7 @@ impl Status {
     }
 }
 
-/// Returns whether the button beside the message was clicked.
+/// Draws a message with a Dismiss button beside it. Returns whether the button was clicked.
 fn dismissable_message(ui: &mut Ui, text: &str) -> bool {
     let label = egui::Label::new(RichText::new(sentence(text)).strong()).wrap().selectable(true);
     let sides = egui::Sides::new().shrink_left().wrap();
@@ -131,13 +136,13 @@ fn counts_label(ui: &mut Ui, document: &Document) {
     ui.weak(format!("{vertices}, {triangles}, {bones}, {clips}, {height_metres:.2} m tall"));
 }
 
-/// Returns whether it was clicked.
+/// Draws a small button in the warning colour. Returns whether it was clicked.
 fn warning_button(ui: &mut Ui, label: &str, tooltip: &str) -> bool {
     let text = RichText::new(format!("⚠ {label}")).color(ui.visuals().warn_fg_color);
     ui.small_button(text).on_hover_text(tooltip).clicked()
 }
 
-/// From the right: a button that cancels the work, its progress, and its name.
+/// Draws, from right to left, a button that cancels the work, a progress bar, and the work's name.
 fn progress(ui: &mut Ui, activity: &Activity) {
     if ui.small_button("Cancel").on_hover_text("Stop this work").clicked() {
         activity.progress.cancel();

@@ -22,6 +22,7 @@ pub(super) struct RigMemory {
     /// Empty for the sample.
     pub path: String,
     pub load: LoadSettings,
+    /// The views' settings.
     pub choices: Choices,
 }
 
@@ -42,7 +43,8 @@ pub(super) struct Settings {
     pub rigs: Vec<RigMemory>,
 }
 
-/// The settings file's contents. Serde names this type, and `RigMemory`, in the notice about a damaged file.
+/// The settings file's contents. The names of this type and of `RigMemory` appear in serde's message about a damaged
+/// file, so renaming either changes that notice.
 #[derive(Serialize, Deserialize)]
 struct Stored {
     format: String,
@@ -82,7 +84,8 @@ impl Store {
         Self { last_saved: settings.clone(), settings, file }
     }
 
-    /// Reads `file`, or falls back to the defaults with a notice. A file that cannot be used is never written over.
+    /// Reads `file`. A missing file gives the defaults. So does a file that is damaged, unreadable or from a later
+    /// version, with a notice; such a file is never written over.
     pub fn load(file: Option<PathBuf>) -> LoadedStore {
         let path = match file {
             Some(path) if path.exists() => path,
@@ -115,7 +118,8 @@ impl Store {
         known.cloned().unwrap_or_default()
     }
 
-    /// Replaces what is remembered for a rig. One whose settings were never changed gets no entry.
+    /// Replaces what is remembered for a rig; `None` is the sample. A rig gets no entry until one of its settings
+    /// differs from the default.
     pub fn remember(&mut self, rig: Option<&Path>, load: &LoadSettings, choices: Choices) {
         let mut load = load.clone();
         load.clip_files.retain(|path| fits_json(path));
@@ -139,7 +143,8 @@ impl Store {
         recent.truncate(MAX_RECENT_FILES);
     }
 
-    /// What there is to write, if anything has changed. From here on it counts as saved.
+    /// The settings to write, if they have changed and the store has a file. They count as saved from this call on,
+    /// even if the write then fails.
     pub fn take_changes(&mut self) -> Option<Changes> {
         if self.settings == self.last_saved {
             return None;
@@ -173,7 +178,8 @@ impl Changes {
         files::write(&self.file, pretty_json(&stored).as_bytes())
     }
 
-    /// Takes a rig's entry from the file, unless this window has just changed that rig's settings.
+    /// Merges one rig's entry from the file into the settings to write. The file's entry wins, unless this window has
+    /// changed that rig's settings since it last read or wrote them.
     fn merge(&mut self, saved_rig: RigMemory) {
         let Some(own) = self.after.rigs.iter_mut().find(|own| own.path == saved_rig.path) else {
             self.after.rigs.push(saved_rig);
@@ -186,7 +192,7 @@ impl Changes {
     }
 }
 
-/// The rigs in the settings file; none if it cannot be read.
+/// The rigs' entries in the settings file. The list is empty if the file cannot be read.
 fn rigs_on_disk(file: &Path) -> Vec<RigMemory> {
     let Ok(bytes) = files::read(file) else { return Vec::new() };
     let Ok(stored) = serde_json::from_slice::<Stored>(&bytes) else { return Vec::new() };
@@ -199,12 +205,14 @@ fn stated_version(text: &str) -> Option<u64> {
     json["version"].as_u64()
 }
 
-/// Renames a damaged file, and starts from the defaults. If it cannot be renamed, nothing will be written.
+/// Renames a damaged file to `settings.damaged-N.json`, and returns a store with the defaults. If the file cannot be
+/// renamed, that store writes nothing.
 fn set_aside(path: PathBuf, damage: &serde_json::Error) -> LoadedStore {
-    /// It only ends the search for a free name.
+    /// The search for a free name gives up after this many.
     const MAX_DAMAGED_FILES: u32 = 999;
 
     let mut names = (1..=MAX_DAMAGED_FILES).map(|number| path.with_extension(format!("damaged-{number}.json")));
+    // With no free name the path is empty, and so the rename fails.
     let free_name = names.find(|name| !name.exists()).unwrap_or_default();
     let is_renamed = std::fs::rename(&path, &free_name).is_ok();
 
@@ -225,7 +233,7 @@ fn stored_path(rig: Option<&Path>) -> String {
     }
 }
 
-/// JSON cannot hold a path that is not Unicode, and one such path would spoil the whole file.
+/// Whether a path is valid Unicode. JSON cannot hold any other path, and one such path would spoil the whole file.
 fn fits_json(path: &Path) -> bool {
     path.to_str().is_some()
 }

@@ -33,7 +33,7 @@ impl TypedPathDialog {
         Self { purpose, text: String::new(), is_fallback: false }
     }
 
-    /// In place of the system's dialog, starting from the path that it would have suggested.
+    /// A dialog to show when the system's dialog did not open. Its field starts out holding `suggestion`.
     pub fn fallback(purpose: Purpose, suggestion: &Path) -> Self {
         Self { purpose, text: suggestion.to_string_lossy().into_owned(), is_fallback: true }
     }
@@ -46,12 +46,13 @@ impl TypedPathDialog {
         Some(parse_pasted_path(&self.text))
     }
 
-    /// There is an answer once the dialog is closed.
+    /// Draws the dialog. Returns how it was closed, or `None` while it stays open.
     pub fn show(&mut self, ctx: &egui::Context) -> Option<Answer> {
         let modal = egui::Modal::new(egui::Id::unique("typed path")).show(ctx, |ui| self.contents(ui));
         answer_of(&modal)
     }
 
+    /// Draws the title, the path's field and the buttons. Returns the answer, if a button or Enter gave one.
     fn contents(&mut self, ui: &mut Ui) -> Option<Answer> {
         ui.set_width(520.0);
         ui.heading(self.purpose.title());
@@ -71,14 +72,15 @@ impl TypedPathDialog {
         };
         let button_answer = widgets::dialog_buttons(ui, verb);
 
-        // Replacing a file takes a click on the button that says so.
+        // Enter confirms, unless that would replace a file: only a click on Replace does that.
         if button_answer.is_none() && is_entered && !would_replace {
             return Some(Answer::Confirmed);
         }
         button_answer
     }
 
-    /// Draws the field, which takes the keyboard whenever nothing has it. Returns whether Enter was pressed in it.
+    /// Draws the field, and gives it the keyboard's focus if no other control has that. Returns whether Enter was
+    /// pressed in the field.
     fn path_field(&mut self, ui: &mut Ui) -> bool {
         let field =
             egui::TextEdit::singleline(&mut self.text).hint_text("Type or paste a path").desired_width(f32::INFINITY);
@@ -92,7 +94,7 @@ impl TypedPathDialog {
     }
 }
 
-/// A path as people paste it: perhaps in quotes, as a `file://` address, or from `~`.
+/// Reads a path as people paste it: perhaps in quotes, as a `file://` address, or starting with `~/`.
 fn parse_pasted_path(text: &str) -> PathBuf {
     let text = text.trim().trim_matches(['"', '\'']);
     if let Some(address) = text.strip_prefix("file://") {

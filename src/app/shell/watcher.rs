@@ -50,14 +50,15 @@ fn stamps_of(paths: &[PathBuf]) -> Vec<Option<Stamp>> {
     paths.iter().map(|path| Stamp::of(path)).collect()
 }
 
-/// Raises the flag and wakes the window after each change, for as long as the flag has an owner.
+/// Polls the files until the [`Watcher`] that owns `flag` is dropped. After each change, sets the flag and wakes the
+/// window.
 fn watch(paths: &[PathBuf], first_stamps: Vec<Option<Stamp>>, flag: &Weak<AtomicBool>, ctx: &egui::Context) {
     let mut reported = first_stamps.clone();
     let mut previous = first_stamps;
     while let Some(has_changed) = flag.upgrade() {
         let current = stamps_of(paths);
 
-        // A change counts once it has stopped, so a file is seldom read half written.
+        // A change is reported only when two polls in a row agree, so that a file is seldom read half written.
         let has_stopped = current == previous;
         if has_stopped && current != reported {
             reported.clone_from(&current);
@@ -66,6 +67,7 @@ fn watch(paths: &[PathBuf], first_stamps: Vec<Option<Stamp>>, flag: &Weak<Atomic
         }
         previous = current;
 
+        // Only the watcher holds the flag during the sleep, so dropping the watcher ends the loop.
         drop(has_changed);
         std::thread::sleep(POLL_INTERVAL);
     }

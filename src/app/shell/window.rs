@@ -30,6 +30,7 @@ pub(super) struct SavedExport {
     pub warnings: Vec<Warning>,
 }
 
+/// Everything that the window keeps from one frame to the next.
 pub(super) struct Window {
     pub open: OpenRig,
     pub active_view: ViewKind,
@@ -38,9 +39,9 @@ pub(super) struct Window {
     pub requests: Vec<Request>,
 
     pub workers: Workers,
-    /// The file that is being read. The open rig stays until it has been read whole.
+    /// The read of a file that is under way. The open rig stays in place until the read has succeeded.
     pub opening: Option<Task<Opened>>,
-    /// The name of the rig that the program was started on, until that has been read.
+    /// The name of the rig that the program was started on, until that rig has been read.
     pub awaited_rig_name: Option<String>,
     pub saving_exports: Vec<Task<SavedExport>>,
     pub saving_settings: Option<Task<()>>,
@@ -50,7 +51,7 @@ pub(super) struct Window {
     pub framing: Option<Framing>,
     pub status: Status,
     pub path_chooser: PathChooser,
-    /// The size in the size dialog, while that is up.
+    /// The size in the size dialog, while the dialog is open.
     pub edited_size: Option<Size>,
     pub shows_help: bool,
     pub capture: Capture,

@@ -40,7 +40,7 @@ impl Views {
         views
     }
 
-    /// The same settings with no results, for a rig that was read again.
+    /// New views with these views' settings and no results, for a rig that was read again.
     pub fn restarted(&self) -> Self {
         Self {
             sole: self.sole.restarted(),

@@ -38,7 +38,7 @@ pub(in crate::app) trait View {
     /// What the 3D view draws in this frame.
     fn scene(&self, cx: &Context) -> Scene;
 
-    /// What the camera frames, or `None` until that is known.
+    /// What the camera frames, or `None` if the view does not know that yet. By default it is the whole rig.
     fn subject(&self, cx: &Context) -> Option<Focus> {
         Some(whole_rig(cx))
     }
@@ -55,19 +55,20 @@ pub(in crate::app) trait View {
     /// Moves the timeline to where the view's error is greatest.
     fn go_to_worst_frame(&mut self, _cx: &mut Context) {}
 
-    /// A motion that the timeline offers in this view alone.
+    /// A motion that the timeline offers only in this view, such as the bind pose or the built-in step.
     fn own_motion(&self) -> Option<Motion> {
         None
     }
 
-    /// Moves the view's main slider to a share of its range, from 0 to 1, as a timed drag does.
+    /// Moves the view's main slider to a share of its range, from 0 to 1. `rigscope screenshot --drag` times this.
     fn drag_main_slider(&mut self, _share: f32) {}
 
     /// Puts the view's settings back to their defaults.
     fn reset(&mut self);
 }
 
-/// The drawn rig in the current pose, from the front and a little to its left. With no mesh showing, it is the bones.
+/// A camera focus on the visible meshes in the current pose, seen from the front and a little to the rig's left. If no
+/// mesh is visible, the focus is on the bones.
 pub(in crate::app) fn whole_rig(cx: &Context) -> Focus {
     /// Sideways for each unit forward: a three-quarter view, which shows both the front and the depth.
     const LEFT_PER_FORWARD: f32 = 0.6;
@@ -88,7 +89,7 @@ fn shown_meshes<'a>(cx: &'a Context) -> impl Iterator<Item = &'a Mesh> {
     (0..meshes.len()).filter(|&index| !cx.selection.is_hidden(Item::Mesh(index))).map(|index| &meshes[index])
 }
 
-/// The button that goes to the worst frame. `place` ends its tooltip, after "Go to".
+/// Draws the button that goes to the worst frame. Its tooltip is "Go to" followed by `place`.
 pub(super) fn worst_frame_button(ui: &mut Ui, cx: &mut Context, place: &str) {
     let tooltip = format!("Go to {} (J)", printable(place));
     if widgets::button(ui, "Worst frame", &tooltip) {
@@ -96,14 +97,15 @@ pub(super) fn worst_frame_button(ui: &mut Ui, cx: &mut Context, place: &str) {
     }
 }
 
-/// The button for the view's main export, filling what is left of the footer.
+/// Draws the button for the view's main export, filling what is left of the footer.
 pub(super) fn export_button(ui: &mut Ui, cx: &mut Context, is_ready: bool, label: &str, tooltip: &str) {
     if widgets::main_button(ui, is_ready, label, tooltip) {
         cx.command(Command::Export);
     }
 }
 
-/// The button for another export of the view's result. `export` is `None` while that is out of date.
+/// Draws the button for a further export. `export` is `None` while the view's result is out of date, which disables the
+/// button.
 pub(super) fn side_export_button(ui: &mut Ui, cx: &mut Context, label: &str, export: Option<Export>) {
     let button = ui.add_enabled(export.is_some(), egui::Button::new(label));
     let Some(export) = export else { return };

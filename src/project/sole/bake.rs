@@ -15,11 +15,11 @@ pub(crate) struct BatchSettings {
     pub load: LoadSettings,
     pub subject: Subject,
     pub sole: SoleSettings,
-    /// The skinned error that each foot is judged against.
+    /// The greatest skinned error that a foot may have. `None` sets no limit.
     pub max_error_mm: Option<f32>,
 }
 
-/// What became of one rig. After a failure it holds what was learnt up to there.
+/// What became of one rig. After a failure it holds the results of the steps before the failure.
 #[derive(Default)]
 pub(crate) struct BakeOutcome {
     pub warnings: Vec<Warning>,
@@ -35,7 +35,7 @@ pub(crate) struct BakeOutcome {
 pub(crate) fn bake_rig_file(task: &BakeTask, settings: &BatchSettings, progress: &Progress) -> BakeOutcome {
     let mut outcome = BakeOutcome::default();
 
-    // A fault on one rig must not lose the others' results.
+    // A panic on one rig must not lose the other rigs' results.
     let attempt = AssertUnwindSafe(|| bake_into(&mut outcome, task, settings, progress));
     let result = catch_unwind(attempt).unwrap_or_else(|_| Err(ProgramProblem::BakePanicked.into()));
 
@@ -45,7 +45,8 @@ pub(crate) fn bake_rig_file(task: &BakeTask, settings: &BatchSettings, progress:
     outcome
 }
 
-/// Records each step's findings before it tries the next, since a warning often explains the failure after it.
+/// Does the steps of [`bake_rig_file`]. Each step's results go into `outcome` before the next step is tried, since a
+/// warning often explains the failure that follows it.
 fn bake_into(outcome: &mut BakeOutcome, task: &BakeTask, settings: &BatchSettings, progress: &Progress) -> Result<()> {
     let file = RigFile::open(task.rig(), &settings.load)?;
     outcome.warnings.extend_from_slice(file.typed_warnings());
@@ -71,5 +72,6 @@ fn bake_into(outcome: &mut BakeOutcome, task: &BakeTask, settings: &BatchSetting
         file.export(output, sole_file.to_json().as_bytes())?;
         outcome.written_to = Some(output.to_owned());
     }
+    // One step done out of one: the rig is finished.
     progress.report(1, 1)
 }

@@ -46,15 +46,16 @@ impl BakeTask {
 pub struct BatchPlan {
     /// One for each rig, in the order of the inputs, or why the batch cannot be baked.
     pub tasks: Result<Vec<BakeTask>>,
-    /// The outputs that had to be numbered, as far as the planning got.
+    /// A warning for each output that was numbered because its name was taken. If the planning failed, these are
+    /// the warnings from before the failure.
     pub warnings: Vec<Warning>,
 }
 
 impl BatchPlan {
     /// Plans a batch without writing anything. Each input is a rig, or a folder to search for rigs.
     ///
-    /// `output` is a file for one rig, or a folder. There `hero.glb` becomes `hero.sole.json`, in the
-    /// subfolder that it was found in.
+    /// `output` is a file, for a single rig, or a folder. In a folder, `hero.glb` becomes `hero.sole.json`, under
+    /// the same subfolder that the rig was found in.
     pub fn new(inputs: &[PathBuf], output: Option<&Path>) -> Self {
         let mut warnings = Vec::new();
         let tasks = plan_tasks(inputs, output, &mut warnings);
@@ -62,6 +63,8 @@ impl BatchPlan {
     }
 }
 
+/// Finds the rigs and gives each its output. Fails if a folder cannot be searched or has no rigs, if several rigs would
+/// share one output file, or if an output would replace a rig.
 fn plan_tasks(inputs: &[PathBuf], output: Option<&Path>, warnings: &mut Vec<Warning>) -> Result<Vec<BakeTask>> {
     let rigs = distinct_rigs(inputs)?;
     let is_batch = rigs.len() > 1 || inputs.iter().any(|input| input.is_dir());
@@ -89,13 +92,14 @@ fn plan_tasks(inputs: &[PathBuf], output: Option<&Path>, warnings: &mut Vec<Warn
     Ok(tasks)
 }
 
+/// A rig that an input named, or that was found in an input's folder.
 struct FoundRig {
     path: PathBuf,
     /// From the searched folder down to the rig; empty for a rig that was named itself.
     subfolder: PathBuf,
 }
 
-/// Each rig once, however many inputs or links lead to it.
+/// The rigs that the inputs name or contain. Each rig is listed once, however many inputs or links lead to it.
 fn distinct_rigs(inputs: &[PathBuf]) -> Result<Vec<FoundRig>> {
     let mut rigs = Vec::new();
     let mut seen_real_paths = HashSet::new();
@@ -114,10 +118,12 @@ fn distinct_rigs(inputs: &[PathBuf]) -> Result<Vec<FoundRig>> {
     Ok(rigs)
 }
 
+/// Whether `output` is an existing folder, or ends with a path separator.
 fn names_folder(output: &Path) -> bool {
     output.is_dir() || output.to_string_lossy().ends_with(std::path::is_separator)
 }
 
+/// Whether `output` could be a folder that is yet to be made: it does not exist, and does not end in `.json`.
 fn could_be_new_folder(output: &Path) -> bool {
     !output.exists() && !has_extension(output, "json")
 }
@@ -125,7 +131,7 @@ fn could_be_new_folder(output: &Path) -> bool {
 /// Hands out paths in a folder, none of them twice.
 struct OutputFolder<'a> {
     path: &'a Path,
-    /// In lower case, since some file systems ignore case.
+    /// The paths handed out so far, in lower case, since some file systems ignore case.
     reserved: HashSet<String>,
 }
 
@@ -134,7 +140,8 @@ impl<'a> OutputFolder<'a> {
         Self { path, reserved: HashSet::new() }
     }
 
-    /// The rig's name as a sole file. If that is taken, it is numbered from 2, with a warning.
+    /// Reserves and returns the rig's output, `NAME.sole.json`. If another rig has that path, the output is
+    /// `NAME-2.sole.json` or the next free number, with a warning.
     fn reserve_output(&mut self, rig: &FoundRig, warnings: &mut Vec<Warning>) -> PathBuf {
         let folder = self.path.join(&rig.subfolder);
         let stem = file_stem(&rig.path);
@@ -152,7 +159,7 @@ impl<'a> OutputFolder<'a> {
         output
     }
 
-    /// Returns whether the path was still free.
+    /// Reserves a path. Returns false if it was reserved already.
     fn try_reserve(&mut self, output: &Path) -> bool {
         self.reserved.insert(output.to_string_lossy().to_lowercase())
     }

@@ -10,10 +10,10 @@ use crate::{Error, Result};
 
 const RIG_EXTENSIONS: [&str; 4] = ["glb", "gltf", "vrm", "fbx"];
 
-/// The rigs at any depth under a folder, sorted by path. Hidden entries and links to folders are passed
-/// over, though `folder` itself may be either.
+/// The rigs at any depth under a folder, sorted by path. Hidden entries and links to folders are skipped, though
+/// `folder` itself may be hidden or a link.
 ///
-/// Fails if there is no rig, or if a folder cannot be read; of several such folders, it names the last.
+/// Fails if there is no rig, or if a folder cannot be read. If several cannot be read, the error names the last.
 pub(super) fn rigs_under(folder: &Path) -> Result<Vec<PathBuf>> {
     let entries = WalkDir::new(folder).min_depth(1).into_iter().filter_entry(|entry| !is_hidden(entry));
 
@@ -46,6 +46,7 @@ fn is_rig(entry: &DirEntry) -> bool {
     has_rig_extension && !entry.file_type().is_dir()
 }
 
+/// The error for a failed search. It names the folder that could not be read, or else the folder that was searched.
 fn unreadable_folder(failure: &walkdir::Error, searched_folder: &Path) -> Error {
     // The system's own words, since walkdir's would repeat the path.
     let reason = match failure.io_error() {

@@ -1,4 +1,6 @@
 //! Checks a stored sole against the open rig.
+//!
+//! A stored sole is one that was read from a sole file. Binding it finds its bones, by name, in a rig.
 
 use glam::Vec3;
 
@@ -14,12 +16,15 @@ pub(crate) struct StoredSole {
     pub bound: Option<BoundSole>,
     pub bound_point_count: usize,
     pub stored_point_count: usize,
-    /// That the rig has changed, and then each bone that did not resolve.
+    /// First a warning if the sole was baked from a different file, then a warning for each bone that could not be
+    /// bound.
     pub warnings: Vec<Warning>,
     foot_count: usize,
 }
 
 impl StoredSole {
+    /// Binds as many of the sole file's points as the rig has bones for. It never fails, and warns of what does not
+    /// fit.
     pub fn bind(sole_file: &SoleFile, rig_file: &RigFile) -> Self {
         let sole = &sole_file.sole;
         let skeleton = rig_file.rig().skeleton();

@@ -1,4 +1,4 @@
-//! The worst of a study's feet: its figures, and the frame to look at.
+//! A study's worst figures, the foot with the greatest error, and the frame in which a foot's error is greatest.
 
 use super::sole_study::{BakedFoot, SoleStudy};
 use crate::sole::Foot;
@@ -8,14 +8,15 @@ pub(crate) struct WorstFigures {
     pub point_count: usize,
     pub reduction_mm: Option<f32>,
     pub held_out_mm: Option<f32>,
-    /// The skinned error or, where no clip moves a foot, its error in the built-in step.
+    /// The error against the drawn foot in motion: the skinned error or, where no clip moves a foot, the greater of
+    /// that and the error in the built-in step.
     pub moving_mm: Option<f32>,
 }
 
-/// Where a foot is farthest from the drawn one.
+/// The frame in which a sole's height differs most from the drawn foot's.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum WorstFrame {
-    /// In one of the rig's clips or, with no clip, in the rest pose.
+    /// In one of the rig's clips. A `clip` of `None` means the rest pose.
     OfRig { clip: Option<usize>, seconds: f32 },
     /// [`BakedFoot::worst_seconds_in_built_in_step`] finds the time.
     InBuiltInStep,
@@ -32,7 +33,7 @@ impl SoleStudy {
         }
     }
 
-    /// The foot that is farthest from the drawn one in motion; of equals, the first.
+    /// The foot whose sole is farthest from the drawn foot in motion. On a tie it is the first such foot.
     pub(crate) fn worst_foot(&self) -> Option<BakedFoot<'_>> {
         let feet = (0..self.baker().feet.len()).filter_map(|index| self.baked_foot(index));
         // Reversed, since `max_by` keeps the last of equals.
@@ -50,7 +51,8 @@ impl BakedFoot<'_> {
         }
     }
 
-    /// Measures each frame of the built-in step again. Zero if the foot was not measured on it.
+    /// The time in the built-in step at which the foot's error is greatest, found by measuring each frame again. Zero
+    /// if the foot was not measured on the step.
     pub fn worst_seconds_in_built_in_step(&self) -> f32 {
         let error_mm = |frame| self.tracked.error_mm(&self.bake.kept, frame);
         let worst = self.tracked.built_in_step.iter().max_by(|a, b| error_mm(a).total_cmp(&error_mm(b)));
@@ -82,12 +84,14 @@ mod tests {
 
     #[test]
     fn a_foot_that_no_clip_moves_is_worst_at_toe_off_in_the_built_in_step() {
+        // The built-in step turns the ankle farthest at toe off: by 60 degrees, in frame 32.
         let toe_off_degrees = 60.0;
         let toe_off_seconds = 32.0 / FRAMES_PER_SECOND;
         let study = test_leg::study_at_rest();
 
         let foot = study.worst_foot().unwrap();
 
+        // The shin does not turn, so the drawn toe stays above the rigid toe by the shin's weight times the depth.
         let expected_mm = test_leg::SHIN_WEIGHT * test_leg::rigid_toe_depth_mm(toe_off_degrees);
         assert_near_mm(study.worst_figures().moving_mm.unwrap(), expected_mm);
         assert_eq!(foot.worst_frame(), WorstFrame::InBuiltInStep);

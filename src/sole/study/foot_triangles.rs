@@ -1,15 +1,15 @@
-//! Tells the feet's triangles from the rest of their meshes.
+//! Splits each mesh's triangles into those of the feet and those of the rest of the body.
 
 use crate::sole::bake::Baker;
 
 /// The triangles of a mesh that has some of a foot.
 pub(crate) struct FootTriangles {
-    /// Those with at least one corner in a foot.
+    /// The triangles with at least one corner in a foot.
     pub foot: Vec<[u32; 3]>,
     pub body: Vec<[u32; 3]>,
 }
 
-/// One entry for each of the rig's meshes; `None` where no triangle has a corner in a foot.
+/// Splits each of the rig's meshes. A mesh's entry is `None` if no triangle of it has a corner in a foot.
 pub(crate) fn foot_triangles_by_mesh(baker: &Baker) -> Vec<Option<FootTriangles>> {
     let meshes = &baker.rig.meshes;
     let mut in_foot_by_mesh: Vec<Vec<bool>> = meshes.iter().map(|mesh| vec![false; mesh.vertex_count()]).collect();
@@ -20,7 +20,7 @@ pub(crate) fn foot_triangles_by_mesh(baker: &Baker) -> Vec<Option<FootTriangles>
     meshes.iter().zip(&in_foot_by_mesh).map(|(mesh, in_foot)| split(mesh.triangles(), in_foot)).collect()
 }
 
-/// `in_foot` is by vertex.
+/// Splits triangles by whether any corner is in a foot, which `in_foot` says for each vertex. `None` if no corner is.
 fn split(triangles: &[[u32; 3]], in_foot: &[bool]) -> Option<FootTriangles> {
     let touches_foot = |corners: &&[u32; 3]| corners.iter().any(|&vertex| in_foot[vertex as usize]);
     let (foot, body): (Vec<_>, Vec<_>) = triangles.iter().partition(touches_foot);

@@ -1,4 +1,6 @@
 //! The gap between a sole and its drawn foot in one pose.
+//!
+//! The sole is the few points that a bake kept. The drawn foot is the mesh, skinned with all its weights and morphs.
 
 use glam::Vec3;
 
@@ -11,12 +13,12 @@ pub(crate) struct Gap {
     pub lowest_drawn: Vec3,
     /// The lowest kept point, moved along the ground's normal to the level of the lowest drawn vertex.
     pub kept_at_drawn_level: Vec3,
-    /// Positive where the sole is too high.
+    /// The height of the lowest kept point above the lowest drawn vertex, so it is positive where the sole is too high.
     pub mm: f32,
 }
 
 impl BakedFoot<'_> {
-    /// `up` is the ground's unit normal.
+    /// Measures the gap in this pose, along `up`, which is the ground's unit normal.
     pub fn gap(&self, pose: &FootPose, up: Vec3) -> Gap {
         debug_assert!(up.is_normalized());
         let mesh = &self.tracked.mesh;
@@ -33,6 +35,7 @@ impl BakedFoot<'_> {
     }
 }
 
+/// The point that is lowest along `up`, or the origin if there are no points.
 fn lowest(points: &[Vec3], up: Vec3) -> Vec3 {
     points.iter().copied().min_by(|a, b| a.dot(up).total_cmp(&b.dot(up))).unwrap_or_default()
 }
@@ -52,6 +55,7 @@ mod tests {
 
         let gap = foot.gap(&toes_down, Vec3::Y);
 
+        // The rigid toe turns fully and the drawn toe only in part, so the sole is too low. Positions are in metres.
         assert_near_mm(gap.mm, -test_leg::worst_error_mm());
         assert_near_mm(1000.0 * gap.lowest_kept.y, -test_leg::rigid_toe_depth_mm(test_leg::END_DEGREES));
         assert!(gap.kept_at_drawn_level.abs_diff_eq(gap.lowest_kept.with_y(gap.lowest_drawn.y), 1e-6));

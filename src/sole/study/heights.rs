@@ -1,4 +1,7 @@
 //! A foot's height through a clip: as it is drawn, and as each approximation gives it.
+//!
+//! A foot's height is that of its lowest point. Drawn means skinned with all weights and morphs, and baked means by the
+//! points that the bake kept. A stored sole is one that was read from a sole file.
 
 use std::ops::RangeInclusive;
 
@@ -16,28 +19,28 @@ pub(crate) struct Heights {
     pub seconds: f32,
     pub drawn_mm: f32,
     pub baked_mm: f32,
-    /// With every point that the method could have kept: what is left when the reduction is undone.
+    /// The height that the method would give if it kept every point that it could.
     pub unreduced_mm: f32,
-    /// What a fixed offset below the ankle gives.
+    /// The ankle's height, less its height above the bottom of the foot at rest.
     pub ankle_offset_mm: f32,
-    /// What a stored sole gives, if there is one with a foot of this name.
+    /// The stored sole's height, if there is a stored sole and it has a foot of this name.
     pub stored_mm: Option<f32>,
     pub is_near_ground: bool,
 }
 
 impl Heights {
     /// The part of the baked height's error that comes from keeping only some of the points.
-    pub fn reduction_share_mm(&self) -> f32 {
+    pub fn error_from_reduction_mm(&self) -> f32 {
         self.baked_mm - self.unreduced_mm
     }
 
-    /// The other part: from the weights for rigid points, and from morph targets for any points.
-    pub fn remaining_share_mm(&self) -> f32 {
+    /// The rest of the baked height's error. It comes from morph targets and, for rigid points, from the weights.
+    pub fn remaining_error_mm(&self) -> f32 {
         self.unreduced_mm - self.drawn_mm
     }
 }
 
-/// The heights in each frame of a clip, or in the rest pose alone.
+/// The heights in each frame of a clip, with the stance applied. With no clip, the rest pose is the only frame.
 pub(crate) fn heights_through_clip(
     foot: BakedFoot,
     stored: Option<&BoundSole>,
@@ -60,7 +63,7 @@ pub(crate) fn heights_through_clip(
     Ok(heights)
 }
 
-/// The seconds that each run of frames near the ground covers, with half a frame more at each end.
+/// The time span, in seconds, of each run of frames near the ground. A span reaches half a frame past each end.
 pub(crate) fn near_ground_spans(heights: &[Heights]) -> Vec<RangeInclusive<f32>> {
     let half_frame = 0.5 / FRAMES_PER_SECOND;
     let mut spans = Vec::new();
@@ -72,12 +75,12 @@ pub(crate) fn near_ground_spans(heights: &[Heights]) -> Vec<RangeInclusive<f32>>
     spans
 }
 
-/// What stays the same from frame to frame.
+/// Measures one foot's heights, and holds what stays the same from frame to frame.
 struct HeightMeasurer<'a> {
     foot: BakedFoot<'a>,
     stored: Option<&'a BoundSole>,
     ground: Ground,
-    /// The unreduced points of a blended sole.
+    /// Every vertex as a blended point, which gives the unreduced height of a sole of blended points.
     every_vertex: Kept,
 }
 
@@ -111,6 +114,8 @@ impl HeightMeasurer<'_> {
         }
     }
 
+    /// The height of the stored sole's foot of the same name. `None` if there is no such foot, or it has no bound
+    /// point.
     fn stored_height_mm(&self, pose: &Pose) -> Option<f32> {
         let stored = self.stored?;
         let stored_foot = stored.foot_named(&self.foot.tracked.root.name)?;
@@ -119,7 +124,7 @@ impl HeightMeasurer<'_> {
         Some(self.mm_above_ground(lowest.dot(up)))
     }
 
-    /// `height_above_origin` is along the ground's normal, in world units.
+    /// Turns a height above the world's origin, in world units along the ground's normal, into mm above the ground.
     fn mm_above_ground(&self, height_above_origin: f32) -> f32 {
         let origin_above_ground = self.ground.clearance(Vec3::ZERO);
         (height_above_origin + origin_above_ground) * self.foot.baker.rig.mm_per_unit()
@@ -144,14 +149,16 @@ mod tests {
 
         let heights = heights.unwrap();
         let toe_depth_mm = test_leg::rigid_toe_depth_mm(test_leg::END_DEGREES);
+        // One second at 30 frames a second, counting both ends.
         assert_eq!(heights.len(), 31);
         let last = &heights[30];
+        // Only the foot bone's weight turns the drawn toe. The rigid toe turns fully, and the ankle does not move.
         assert_near_mm(last.drawn_mm, -(1.0 - test_leg::SHIN_WEIGHT) * toe_depth_mm);
         assert_near_mm(last.baked_mm, -toe_depth_mm);
         assert_near_mm(last.stored_mm.unwrap(), -toe_depth_mm);
         assert_near_mm(last.ankle_offset_mm, 0.0);
-        assert_near_mm(last.reduction_share_mm(), 0.0);
-        assert_near_mm(last.remaining_share_mm(), -test_leg::worst_error_mm());
+        assert_near_mm(last.error_from_reduction_mm(), 0.0);
+        assert_near_mm(last.remaining_error_mm(), -test_leg::worst_error_mm());
     }
 
     #[test]
@@ -162,6 +169,7 @@ mod tests {
 
         let heights = heights_through_clip(foot, None, None, &uphill, &Progress::default()).unwrap();
 
+        // The slope passes through the floor under the ankle, so the toe is its length times sin 30° under the slope.
         assert_near_mm(heights[0].drawn_mm, -1000.0 * test_leg::TOE_LENGTH * 30_f32.to_radians().sin());
         assert_eq!(heights[0].stored_mm, None);
     }

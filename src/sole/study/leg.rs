@@ -7,7 +7,8 @@ use crate::sole::bake::Baker;
 /// A hip must be more than this share of the rig's height above the ankle, or the chain is no leg.
 const LEAST_LEG_SHARE: f32 = 0.05;
 
-/// The hip is the highest bone that carries no other foot, and the knee the one nearest halfway down.
+/// Finds the leg above an ankle. The hip is the highest of [`own_bones_above`], and the knee is the bone below it that
+/// is nearest to halfway between hip and ankle. `None` if there are fewer than two such bones, or the hip is too low.
 pub(super) fn find_leg(baker: &Baker, ankle: usize, rest_pose: &Pose) -> Option<Leg> {
     let bones = own_bones_above(baker, ankle);
     let (&hip, below_hip) = bones.split_last()?;
@@ -25,7 +26,8 @@ pub(super) fn find_leg(baker: &Baker, ankle: usize, rest_pose: &Pose) -> Option<
     Leg::new(baker.rig.skeleton.names_and_parents(), hip, knee, ankle)
 }
 
-/// The unbroken chain of bones above the ankle that carry no other foot, from the lowest up.
+/// The ankle's ancestors from the lowest up, stopping before the first that is not a bone or that has another foot
+/// under it. If the rig has only one foot, at most the lowest two are returned.
 fn own_bones_above(baker: &Baker, ankle: usize) -> Vec<usize> {
     let skeleton = &baker.rig.skeleton;
     let carries_another_foot =
@@ -35,7 +37,7 @@ fn own_bones_above(baker: &Baker, ankle: usize) -> Vec<usize> {
     let mut bones: Vec<usize> =
         ancestors.take_while(|&node| skeleton.nodes[node].is_bone && !carries_another_foot(node)).collect();
 
-    // With no other foot to mark where the leg ends, it is a shin and a thigh.
+    // With no other foot to mark where the leg ends, the leg is taken to be just a shin and a thigh.
     if baker.feet.len() == 1 {
         bones.truncate(2);
     }

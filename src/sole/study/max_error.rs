@@ -1,4 +1,6 @@
 //! Judges a study against the greatest error that a project allows.
+//!
+//! The skinned error is a sole's worst difference in height from the drawn foot, at rest and in the chosen clips.
 
 use super::sole_study::SoleStudy;
 use crate::Warning;
@@ -25,7 +27,7 @@ pub struct FootOverMaxError {
 }
 
 impl SoleStudy {
-    /// Compares each foot's skinned error with `max_error_mm`. An error equal to it passes.
+    /// Compares each foot's skinned error with `max_error_mm`. An error equal to the maximum passes.
     pub fn judge(&self, max_error_mm: f32) -> MaxErrorVerdict {
         let mut verdict = MaxErrorVerdict::default();
         for foot in &self.sole().feet {
@@ -67,6 +69,7 @@ mod tests {
         let study = test_leg::study_at_rest();
         let built_in_step_mm = study.sole().feet[0].error.heel_to_toe_mm.unwrap();
 
+        // At rest the box has no error, but in the built-in step it has far more than 1 mm.
         let strict = study.judge(1.0);
         let lenient = study.judge(built_in_step_mm);
 

@@ -1,4 +1,4 @@
-//! Where the rigid assumption fails: how far following its dominant bone alone puts each vertex of the feet.
+//! The rigid error: how far each vertex of the feet is from where it is drawn, if it follows only its dominant bone.
 
 use rayon::prelude::*;
 
@@ -16,6 +16,7 @@ pub(crate) struct RigidError {
 }
 
 impl RigidError {
+    /// Measures every vertex of every foot, in each frame that the foot is measured on.
     pub fn measure(baker: &Baker, progress: &Progress) -> Result<Self> {
         let mut mm_by_mesh: Vec<_> = baker.rig.meshes.iter().map(|mesh| vec![None; mesh.vertex_count()]).collect();
         let mut worst_mm = 0.0_f32;
@@ -31,7 +32,7 @@ impl RigidError {
     }
 }
 
-/// The rigid error of each of the foot's own vertices, in millimetres.
+/// The worst rigid error of each vertex over the foot's frames, indexed by the vertex's number in the foot.
 fn errors_of_foot(foot: &TrackedFoot, mm_per_unit: f32, progress: &Progress) -> Result<Vec<f32>> {
     let mut mm_by_vertex = vec![0.0_f32; foot.mesh.vertex_count()];
     for frame in foot.frames() {
@@ -59,6 +60,8 @@ mod tests {
 
         let error = RigidError::measure(study.baker(), &Progress::default()).unwrap();
 
+        // The rigid toe swings around the ankle, and ends a chord of that circle from where it began. The drawn toe
+        // falls short by the shin's weight times that chord.
         let toe_vertex = 0;
         let toe_radius_mm = 1000.0 * test_leg::TOE_LENGTH.hypot(test_leg::ANKLE_HEIGHT);
         let chord_mm = 2.0 * toe_radius_mm * (test_leg::END_DEGREES / 2.0).to_radians().sin();

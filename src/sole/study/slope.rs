@@ -1,4 +1,7 @@
 //! Stands a posed rig on a slope, as a game would, and measures how far the drawn feet then miss.
+//!
+//! Clearance is height above a plane, along the plane's normal. A foot's lift is its height above the level floor in
+//! the clip, which it should keep on the slope. Its gap is how far the drawn foot ends up from that lift.
 
 use glam::{Mat4, Quat, Vec3};
 
@@ -11,9 +14,9 @@ use crate::{Progress, Result};
 
 /// A leg is solved until its sole is this near the ground, well under any gap that is worth showing.
 const TOLERANCE_MM: f32 = 0.02;
-/// The body goes this share of the rig's height lower than it must, so that a straight leg has some slack.
+/// The body is lowered by this share of the rig's height more than the feet need, so that no leg is fully straight.
 const SLACK_SHARE: f32 = 0.004;
-/// Ground is taken to face upward by at least this much, so that a wall does not lower the body without limit.
+/// The ground normal's y is taken to be at least this, so that a wall does not lower the body without limit.
 const LEAST_NORMAL_Y: f32 = 0.1;
 
 /// What the game takes the bottom of a foot to be.
@@ -30,6 +33,7 @@ pub(crate) enum PlaceBy {
 pub(crate) struct PlacedFoot {
     /// The drawn foot's clearance, less the clearance that the clip gives it on level ground.
     pub gap_mm: f32,
+    /// How many times the sole's lowest point was computed to move the foot.
     pub sole_evaluations: usize,
 }
 
@@ -42,12 +46,14 @@ pub(crate) struct SlopeGaps {
 
 /// Foot IK for one baker's feet.
 pub(crate) struct FootPlacer {
+    /// The sole, bound to the rig's bones. `None` if it has no points.
     bound: Option<BoundSole>,
     /// One for each of the baker's feet. A foot with no leg is moved on its own.
     legs: Vec<Option<Leg>>,
 }
 
 impl FootPlacer {
+    /// Binds the sole to the baker's rig, and finds the leg above each foot.
     pub fn new(baker: &Baker, sole: &Sole) -> Self {
         let rest_pose = baker.rig.rest_pose();
         Self {
@@ -68,6 +74,7 @@ impl FootPlacer {
             pose.turn(&rig.skeleton, foot.root.node, slope_from_level);
         }
 
+        // The body moves straight down, so each clearance along the normal is turned into a vertical distance.
         let vertical_clearance = |goal: &FootGoal| goal.estimated_clearance(pose) / up.y.max(LEAST_NORMAL_Y);
         let greatest_clearance = goals.iter().map(vertical_clearance).reduce(f32::max).unwrap_or(0.0);
         let body_drop = greatest_clearance + SLACK_SHARE * rig.height();
@@ -81,7 +88,8 @@ impl FootPlacer {
         placed
     }
 
-    /// The gaps of the baker's foot at index `foot`, in each frame of a clip or in the rest pose alone.
+    /// Places the feet both ways in each frame of a clip, and returns the gaps of the baker's foot at index `foot`.
+    /// With no clip, the rest pose is the only frame.
     pub fn gaps_through_clip(
         &self,
         baker: &Baker,
@@ -105,7 +113,8 @@ impl FootPlacer {
         Ok(gaps)
     }
 
-    /// Where each foot should end up, from the pose as it is on level ground.
+    /// A goal for each foot: the plane that it should end up on. `pose` is the pose on level ground, before any
+    /// placing.
     fn goals<'a>(&'a self, baker: &'a Baker, pose: &Pose, ground: &Ground, place_by: PlaceBy) -> Vec<FootGoal<'a>> {
         debug_assert_eq!(self.legs.len(), baker.feet.len());
         let up = ground.normal();
@@ -113,7 +122,7 @@ impl FootPlacer {
 
         let mut goals = Vec::new();
         for (foot, leg) in baker.feet.iter().zip(&self.legs) {
-            // A foot in the air keeps its lift, so each has a plane of its own.
+            // A foot in the air keeps its lift, so each foot's plane is the ground raised by that foot's lift.
             let lift = (drawn_height(foot, pose, Vec3::Y) - floor_y).max(0.0);
             let plane = Ground::new(up * (lift - ground.clearance(Vec3::ZERO)), up);
             let sole = match place_by {
@@ -125,6 +134,7 @@ impl FootPlacer {
         goals
     }
 
+    /// The bound sole's foot with the same name as `foot`. `None` if that foot kept no points.
     fn sole_of(&self, foot: &TrackedFoot) -> Option<FootSole<'_>> {
         let bound = self.bound.as_ref()?;
         Some(FootSole { bound, index: bound.foot_named(&foot.root.name)? })
@@ -142,7 +152,7 @@ struct FootSole<'a> {
 struct FootGoal<'a> {
     foot: &'a TrackedFoot,
     leg: Option<&'a Leg>,
-    /// Without one, the foot is placed by its ankle offset.
+    /// `None` means that the foot is placed by its ankle offset.
     sole: Option<FootSole<'a>>,
     plane: Ground,
     /// The ground's normal.
@@ -162,7 +172,7 @@ impl FootGoal<'_> {
         self.plane.clearance(self.up * drawn_height(self.foot, pose, self.up))
     }
 
-    /// Moves the foot until the game takes it to be on its plane. Returns how often that evaluated the sole.
+    /// Moves the foot until the game takes it to be on its plane. Returns the number of sole evaluations.
     fn move_foot(&self, rig: &Rig, pose: &mut Pose) -> usize {
         if let (Some(leg), Some(sole)) = (self.leg, self.sole) {
             let tolerance = TOLERANCE_MM / rig.mm_per_unit();
@@ -170,6 +180,7 @@ impl FootGoal<'_> {
             return solved.map_or(0, |solved| solved.sole_evaluations);
         }
 
+        // Without both a leg and a sole, one shift along the normal places the foot. It evaluates any sole once.
         let ankle = self.foot.root.node;
         let shift = -self.up * self.estimated_clearance(pose);
         if let Some(leg) = self.leg {
@@ -184,6 +195,7 @@ impl FootGoal<'_> {
     }
 }
 
+/// The height of the foot's lowest drawn vertex above the world's origin, along `up`.
 fn drawn_height(foot: &TrackedFoot, pose: &Pose, up: Vec3) -> f32 {
     foot.mesh.drawn_height(&foot.mesh.pose(pose), up)
 }
@@ -212,6 +224,8 @@ mod tests {
 
         let worst_by_sole_mm = gaps.iter().map(|gap| gap.by_baked_sole_mm.abs()).fold(0.0, f32::max);
         let worst_by_ankle_mm = gaps.iter().map(|gap| gap.by_ankle_offset_mm.abs()).fold(0.0, f32::max);
+        // These bounds are not derived. They hold the sample to about a millimetre by its sole, against centimetres by
+        // its ankle.
         assert!(worst_by_sole_mm < 1.5, "{worst_by_sole_mm}");
         assert!(worst_by_ankle_mm > 50.0, "{worst_by_ankle_mm}");
     }
@@ -225,10 +239,12 @@ mod tests {
 
         let gaps = placer.gaps_through_clip(baker, 0, clip, &Stance::default(), &Progress::default()).unwrap();
 
-        // The knee bends to take up the slack, which turns the shin's share of the toe a few millimetres.
+        // Placing by the ankle leaves the drawn toe at its depth on level ground, give or take a few millimetres: the
+        // knee bends to take up the slack, and the shin then moves the toe a little.
         let bent_knee_mm = 10.0;
         let toe_depth_mm = (1.0 - test_leg::SHIN_WEIGHT) * test_leg::rigid_toe_depth_mm(test_leg::END_DEGREES);
         let toes_down = gaps.last().unwrap();
+        // The leg is solved only to within the tolerance, and the factor of two leaves room for rounding.
         assert!(toes_down.by_baked_sole_mm.abs() < 2.0 * TOLERANCE_MM, "{}", toes_down.by_baked_sole_mm);
         assert!((toes_down.by_ankle_offset_mm + toe_depth_mm).abs() < bent_knee_mm, "{}", toes_down.by_ankle_offset_mm);
     }

@@ -1,4 +1,7 @@
 //! A rig's soles, baked with one set of settings.
+//!
+//! The [`Baker`] holds the feet, followed through their clips, and does not depend on the settings. A bake chooses each
+//! foot's points with one set of settings.
 
 use std::fmt;
 use std::sync::Arc;
@@ -30,18 +33,20 @@ pub struct SoleStudy {
     baker: Arc<Baker>,
     settings: SoleSettings,
     bake: SoleBake,
-    /// The baker's, and then the bake's.
+    /// The baker's warnings, and then the bake's.
     warnings: Vec<Warning>,
 }
 
-/// One foot of a study that kept at least one point.
+/// One of a study's feet, with everything needed to measure it. Only a foot that kept at least one point has this.
 #[derive(Clone, Copy)]
 pub(crate) struct BakedFoot<'a> {
     /// The foot's index among the baker's feet.
     pub index: usize,
     pub baker: &'a Baker,
     pub settings: &'a SoleSettings,
+    /// The foot's mesh and its measured frames.
     pub tracked: &'a TrackedFoot,
+    /// The points that the foot kept, and their errors.
     pub bake: &'a FootBake,
 }
 
@@ -56,7 +61,8 @@ impl SoleStudy {
         Ok(study)
     }
 
-    /// The quick part of [`Self::run`], for trying many settings on the same feet. The sole may have no points.
+    /// Bakes and measures feet that are already prepared. This is the quick part of [`Self::run`], for trying many
+    /// settings on the same feet. Unlike `run`, it succeeds even if the sole has no points.
     pub(crate) fn from_baker(baker: &Arc<Baker>, settings: &SoleSettings, progress: &Progress) -> Result<Self> {
         let bake = baker.bake_feet(settings, progress)?;
         let warnings = [baker.typed_warnings(), &bake.warnings].concat();
@@ -79,17 +85,18 @@ impl SoleStudy {
         &self.bake.sole
     }
 
-    /// What limits the figures: first about the choice of feet, meshes and clips, then about each foot's bake.
+    /// The warnings that limit the figures: first those about the choice of feet, meshes and clips, then those about
+    /// each foot's bake.
     pub fn warnings(&self) -> &[Warning] {
         &self.warnings
     }
 
-    /// The last of [`Self::warnings`]: those that the baker does not give by itself.
+    /// Only the warnings about each foot's bake: [`Self::warnings`] without the baker's own.
     pub(crate) fn bake_warnings(&self) -> &[Warning] {
         &self.bake.warnings
     }
 
-    /// The weights' share of the error: what the worst foot would still have with every rigid point kept.
+    /// The error that the weights cause: what the worst foot would still have with every rigid point kept.
     ///
     /// It is given only when it is over 1 mm and over half of that foot's error. More points will then not
     /// help, and [`Method::Fitted`](crate::sole::Method::Fitted) will.
@@ -97,7 +104,7 @@ impl SoleStudy {
         self.bake.weights_error_mm
     }
 
-    /// [`Self::weights_error_mm`] as a sentence. Each caller adds its own way of choosing the fitted method.
+    /// [`Self::weights_error_mm`] as a sentence. The caller adds how to switch to the fitted method.
     pub(crate) fn weights_advice(&self) -> Option<String> {
         let error_mm = self.weights_error_mm()?;
         Some(format!(
@@ -113,7 +120,7 @@ impl SoleStudy {
         &self.settings
     }
 
-    /// The baker's foot at this index, unless it kept nothing.
+    /// The baker's foot at this index, with its bake. `None` if there is no such foot, or it kept no points.
     pub(crate) fn baked_foot(&self, index: usize) -> Option<BakedFoot<'_>> {
         let bake = self.bake.feet.get(index)?.as_ref()?;
         Some(BakedFoot { index, baker: &self.baker, settings: &self.settings, tracked: &self.baker.feet[index], bake })
@@ -143,6 +150,7 @@ mod tests {
 
         assert_near_mm(study.sole().feet[0].error.skinned_mm, test_leg::worst_error_mm());
         assert_near_mm(study.weights_error_mm().unwrap(), test_leg::worst_error_mm());
+        // 0.4 * (80 cos 30° + 200 sin 30° - 80) mm, as in `test_leg::worst_error_mm`.
         assert!(study.weights_advice().unwrap().ends_with("it would still be 35.71 mm."));
     }
 

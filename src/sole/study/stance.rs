@@ -1,4 +1,6 @@
-//! The ground, ankles and toes at angles that a person sets.
+//! A stance: the ground's tilt, with angles that are added to the ankles and toes, as a person sets them in the window.
+//!
+//! A foot's first bone, `world_from_bone[0]`, is its ankle.
 
 use glam::{Quat, Vec2, Vec3};
 
@@ -25,7 +27,7 @@ impl Stance {
     }
 }
 
-/// The ground's two angles of a [`Stance`].
+/// The ground's roll and pitch, with the same signs as in a [`Stance`].
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Tilt {
     pub roll_degrees: f32,
@@ -35,6 +37,7 @@ pub(crate) struct Tilt {
 impl Tilt {
     pub const LEVEL: Self = Self { roll_degrees: 0.0, pitch_degrees: 0.0 };
 
+    /// The angle between the tilted ground's normal and straight up.
     pub fn degrees_from_level(self) -> f32 {
         Vec2::new(self.roll_degrees, self.pitch_degrees).length()
     }
@@ -47,18 +50,21 @@ pub(crate) struct PosedFrame {
 }
 
 impl Baker {
-    /// The level axis to the character's left.
+    /// The horizontal unit vector to the character's left.
     pub(crate) fn left(&self) -> Vec3 {
         Vec3::Y.cross(self.forward)
     }
 
+    /// The unit normal of ground with this tilt. Roll and pitch are added as rotation vectors and applied as one turn,
+    /// so neither comes first.
     pub(super) fn ground_normal(&self, tilt: Tilt) -> Vec3 {
         let roll = self.forward * tilt.roll_degrees.to_radians();
         let pitch = -self.left() * tilt.pitch_degrees.to_radians();
         Quat::from_scaled_axis(roll + pitch) * Vec3::Y
     }
 
-    /// The point of the floor in the middle of the feet at rest.
+    /// The point on the floor between the feet at rest: under the ankles' mean position, at the height of the lowest
+    /// drawn vertex of any foot.
     pub(super) fn floor(&self) -> Vec3 {
         let ankles = self.feet.iter().map(|foot| foot.rest.pose.world_from_bone[0].w_axis.truncate());
         let middle = ankles.sum::<Vec3>() / self.feet.len().max(1) as f32;
@@ -71,10 +77,12 @@ impl Baker {
         Ground::new(self.floor(), self.ground_normal(stance.tilt()))
     }
 
-    /// Turns every ankle and toe about the foot's own sideways axis.
+    /// Turns every ankle and toe in `pose` by the stance's angles, about the foot's own sideways axis. The ground's
+    /// tilt is not applied here.
     pub(crate) fn apply_stance(&self, stance: &Stance, pose: &mut Pose) {
         let skeleton = &self.rig.skeleton;
         for foot in &self.feet {
+            // The sideways axis is the character's left at rest, carried along by the ankle's movement since then.
             let ankle_from_rest = foot.rest.pose.world_from_bone[0].inverse();
             let world_from_rest = pose.world_from_node[foot.root.node] * ankle_from_rest;
             let sideways = world_from_rest.transform_vector3(self.left()).normalize_or(self.left());
@@ -90,7 +98,7 @@ impl Baker {
         }
     }
 
-    /// Each frame of a clip, or the rest pose alone, with the stance applied.
+    /// Each frame of a clip, with the stance applied. With no clip, the rest pose is the only frame.
     pub(super) fn posed_frames(&self, clip: Option<&Clip>, stance: &Stance) -> impl Iterator<Item = PosedFrame> {
         measured_seconds(clip).into_iter().map(move |seconds| {
             let mut pose = self.rig.pose_or_rest(clip, seconds);
@@ -113,6 +121,7 @@ mod tests {
         let pitched = study.baker().ground(&Stance { pitch_degrees: 30.0, ..Stance::default() });
         let rolled = study.baker().ground(&Stance { roll_degrees: 30.0, ..Stance::default() });
 
+        // The rig faces +Z and its left is +X. A normal leans away from the uphill side.
         assert!(pitched.normal().abs_diff_eq(Vec3::new(0.0, cos, -sin), 1e-6));
         assert!(rolled.normal().abs_diff_eq(Vec3::new(-sin, cos, 0.0), 1e-6));
     }

@@ -1,4 +1,7 @@
 //! A method's curve of error against points: real bakes across the range of its main setting.
+//!
+//! A sweep is that series of bakes, on one foot, and each bake is a trial. The main setting is the direction count for
+//! the directions method, and the tolerance for the other methods.
 
 use crate::sole::bake::Baker;
 use crate::sole::{Method, SoleSettings};
@@ -8,11 +11,12 @@ const CERTIFIED_TOLERANCES_MM: [f32; 7] = [16.0, 8.0, 4.0, 2.0, 1.0, 0.5, 0.25];
 /// One step fewer, since the finest fits are the slowest.
 const FITTED_TOLERANCES_MM: [f32; 6] = [16.0, 8.0, 4.0, 2.0, 1.0, 0.5];
 
-/// One method's sweep. It leaves out the settings that do not shape the curve, so it stays equal while a
-/// person drags along the curve.
+/// One method's sweep. Two sweeps are equal when they would give the same curve, so dragging the main setting's slider
+/// does not run the sweep again.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Sweep {
-    shared: SoleSettings,
+    /// What every trial starts from: the defaults, with the method and the settings that shape its curve.
+    base: SoleSettings,
 }
 
 /// What one bake of a sweep gives on one foot.
@@ -20,21 +24,23 @@ pub(crate) struct Trial {
     pub settings: SoleSettings,
     pub point_count: usize,
     pub reduction_mm: Option<f32>,
-    /// The skinned error or, where no clip moves the foot, its error in the built-in step.
+    /// The error against the drawn foot in motion: the skinned error or, where no clip moves the foot, the greater of
+    /// that and the error in the built-in step.
     pub moving_mm: f32,
 }
 
 impl Sweep {
-    /// The sweep of `method`, whichever method `settings` has.
+    /// The sweep of `method`. It takes from `settings` only what shapes that method's curve, and ignores
+    /// `settings.method`.
     pub fn new(method: Method, settings: &SoleSettings) -> Self {
-        let mut shared = SoleSettings { method, ..SoleSettings::default() };
+        let mut base = SoleSettings { method, ..SoleSettings::default() };
         if method == Method::Fitted {
-            shared.max_tilt_degrees = settings.max_tilt_degrees;
-            shared.max_ankle_degrees = settings.max_ankle_degrees;
+            base.max_tilt_degrees = settings.max_tilt_degrees;
+            base.max_ankle_degrees = settings.max_ankle_degrees;
         } else {
-            shared.min_dominant_weight = settings.min_dominant_weight;
+            base.min_dominant_weight = settings.min_dominant_weight;
         }
-        Self { shared }
+        Self { base }
     }
 
     /// Bakes the baker's foot at index `foot`, from the coarsest setting to the finest. A bake that keeps
@@ -55,10 +61,11 @@ impl Sweep {
         Ok(trials)
     }
 
+    /// The settings of each trial, from the coarsest to the finest.
     fn steps(&self) -> Vec<SoleSettings> {
-        let with_directions = |directions| SoleSettings { directions, ..self.shared.clone() };
-        let with_tolerance = |tolerance_mm| SoleSettings { tolerance_mm, ..self.shared.clone() };
-        match self.shared.method {
+        let with_directions = |directions| SoleSettings { directions, ..self.base.clone() };
+        let with_tolerance = |tolerance_mm| SoleSettings { tolerance_mm, ..self.base.clone() };
+        match self.base.method {
             Method::Directions => direction_counts().map(with_directions).collect(),
             Method::Certified => CERTIFIED_TOLERANCES_MM.into_iter().map(with_tolerance).collect(),
             Method::Fitted => FITTED_TOLERANCES_MM.into_iter().map(with_tolerance).collect(),
@@ -68,11 +75,12 @@ impl Sweep {
 
 /// 6, 8, 12, 16, 24 and so on to 16,384: the whole range, in two steps to each doubling.
 fn direction_counts() -> impl Iterator<Item = usize> {
-    (1..=12).flat_map(|doublings| [3 << doublings, 4 << doublings])
+    (1..=12).flat_map(|doublings| [3 * 2_usize.pow(doublings), 4 * 2_usize.pow(doublings)])
 }
 
 impl Trial {
-    /// Takes this trial's method and main setting. A point budget is lifted, since it would win over the tolerance.
+    /// Copies this trial's method and main setting into `settings`. With a tolerance it also removes any point budget,
+    /// since a budget would override the tolerance.
     pub fn apply_to(&self, settings: &mut SoleSettings) {
         settings.method = self.settings.method;
         if settings.method == Method::Directions {
@@ -97,6 +105,7 @@ mod tests {
         let trials = sweep.run(study.baker(), 0, &Progress::default()).unwrap();
 
         let finest = trials.last().unwrap();
+        // Two direction counts for each of twelve doublings.
         assert_eq!(trials.len(), 24);
         assert_eq!(trials[0].settings.directions..=finest.settings.directions, SoleSettings::DIRECTIONS);
         assert_eq!(finest.point_count, 8);

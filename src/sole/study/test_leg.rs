@@ -1,6 +1,7 @@
 //! For the study's tests: one leg with a box for a foot, whose every measure follows from arithmetic.
 //!
-//! The rig is 1.8 m tall, faces +Z and stands on y = 0. Its only clip tips the toes down, evenly over one second.
+//! The rig is 1.8 m tall, faces +Z and stands on y = 0. Lengths are in metres. Its only clip tips the toes down,
+//! evenly over one second.
 
 use std::sync::Arc;
 
@@ -19,9 +20,9 @@ pub const SHIN_WEIGHT: f32 = 0.4;
 /// The ankle's turn at the end of the clip.
 pub const END_DEGREES: f32 = 30.0;
 
-/// The box's corners are vertices 0 to 7, in the mesh and in the foot. This one is inside the box.
+/// A vertex inside the box. The box's corners are vertices 0 to 7, both in the mesh and in the foot.
 pub const INNER_VERTEX: u32 = 8;
-/// Also inside the box, with no weight of one half or more.
+/// Another vertex inside the box. Its heaviest weight is under one half, so the default settings drop it.
 pub const LIGHT_VERTEX: u32 = 9;
 /// The only triangle that is not on the foot.
 pub const BODY_TRIANGLE: [u32; 3] = [10, 11, 12];
@@ -52,7 +53,7 @@ pub fn study(settings: &SoleSettings) -> SoleStudy {
     SoleStudy::run(&rig(), &subject(), settings, &Progress::default()).unwrap()
 }
 
-/// With the default settings and no clip, so that the foot is measured on the built-in step.
+/// A study with the default settings and no clip, so that the foot is measured on the built-in step.
 pub fn study_at_rest() -> SoleStudy {
     let no_clips = Subject { only_clips: Some(Vec::new()), ..subject() };
     SoleStudy::run(&rig(), &no_clips, &SoleSettings::default(), &Progress::default()).unwrap()
@@ -61,14 +62,17 @@ pub fn study_at_rest() -> SoleStudy {
 /// How far under the floor a rigid point on the box's front bottom edge is, with the toes down by this much.
 pub fn rigid_toe_depth_mm(degrees: f32) -> f32 {
     let (sin, cos) = degrees.to_radians().sin_cos();
+    // After the turn, the edge is `ANKLE_HEIGHT * cos + TOE_LENGTH * sin` below the ankle.
     1000.0 * (ANKLE_HEIGHT * cos + TOE_LENGTH * sin - ANKLE_HEIGHT)
 }
 
-/// The skinned error of the rigid points at the end of the clip: the shin's share of the toe stays behind.
+/// The skinned error of the rigid points at the end of the clip. The shin does not move, so the drawn toe is above the
+/// rigid toe by the shin's weight times the rigid toe's depth.
 pub fn worst_error_mm() -> f32 {
     SHIN_WEIGHT * rigid_toe_depth_mm(END_DEGREES)
 }
 
+/// Asserts that two lengths agree to 0.005 mm, which allows for rounding in `f32`.
 #[track_caller]
 pub fn assert_near_mm(actual_mm: f32, expected_mm: f32) {
     assert!((actual_mm - expected_mm).abs() < 0.005, "{actual_mm} mm is not {expected_mm} mm");
@@ -90,6 +94,7 @@ fn skeleton() -> Skeleton {
     Skeleton::new(nodes).unwrap()
 }
 
+/// The box's eight corners, then [`INNER_VERTEX`] and [`LIGHT_VERTEX`], then the corners of [`BODY_TRIANGLE`].
 fn mesh() -> Mesh {
     let mut positions = Vec::new();
     let mut influences = Influences::default();

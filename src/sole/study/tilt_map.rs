@@ -1,4 +1,7 @@
 //! A sole's error in one pose, for each tilt of the ground.
+//!
+//! A tilt is covered if the sole was made for it. A fitted sole covers the tilts up to its maximum, and the other
+//! methods cover every tilt.
 
 use glam::Vec3;
 
@@ -9,23 +12,26 @@ use crate::rig::Pose;
 use crate::sole::Method;
 use crate::sole::bake::foot_mesh::FootPose;
 
-/// Allowed for rounding, so that the middle cell is within a range of zero degrees.
+/// A cell may be this far past the covered tilt and still count, so that rounding cannot leave out the middle cell of a
+/// sole that covers only level ground.
 const ROUNDING_DEGREES: f32 = 1e-3;
 
 /// What the kept points are compared with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Reference {
-    /// Gives the whole error.
+    /// The fully skinned foot, which gives the whole error.
     DrawnFoot,
-    /// All the rigid points, which gives the reduction's share alone. Blended points have only the drawn foot.
+    /// All the rigid points, which gives the reduction error alone. A sole of blended points is compared with the drawn
+    /// foot even so.
     UnreducedPoints,
 }
 
 /// The error on a square grid of rolls and pitches.
 pub(crate) struct TiltMap {
-    /// Row by row from the most uphill pitch. `None` outside the circle of [`Self::MOST_DEGREES`].
+    /// Row by row, from the greatest pitch to the least, and within a row from the least roll to the greatest. A cell
+    /// is `None` if it is more than [`Self::MOST_DEGREES`] from level.
     pub cells: Vec<Option<TiltCell>>,
-    /// The tilt that the sole was made for.
+    /// The steepest tilt that the sole was made for.
     pub covered_degrees: f32,
     /// The worst error up to that tilt.
     pub worst_mm: f32,
@@ -41,10 +47,11 @@ pub(crate) struct TiltCell {
 }
 
 impl TiltMap {
-    /// About one every 3 degrees. It is odd, so that the middle cell is level ground.
+    /// This gives a cell about every 3 degrees. It is odd, so that the middle cell is level ground.
     pub const CELLS_PER_SIDE: usize = 61;
     pub const MOST_DEGREES: f32 = 90.0;
 
+    /// Measures, for each tilt, the difference in height between the lowest kept point and the lowest reference point.
     pub fn new(foot: BakedFoot, pose: &Pose, reference: Reference) -> Self {
         let is_fitted = foot.settings.method == Method::Fitted;
         let covered_degrees = if is_fitted { foot.settings.max_tilt_degrees } else { Self::MOST_DEGREES };
@@ -72,7 +79,7 @@ impl TiltMap {
     }
 }
 
-/// In the order of [`TiltMap::cells`].
+/// The tilt at the centre of each cell, in the order of [`TiltMap::cells`].
 fn cell_centres() -> impl Iterator<Item = Tilt> {
     const SIDE: usize = TiltMap::CELLS_PER_SIDE;
     let degrees_at = |index: usize| {
@@ -83,6 +90,7 @@ fn cell_centres() -> impl Iterator<Item = Tilt> {
         .map(move |cell| Tilt { roll_degrees: degrees_at(cell % SIDE), pitch_degrees: -degrees_at(cell / SIDE) })
 }
 
+/// The world positions of the points that the kept points are compared with.
 fn reference_positions(foot: BakedFoot, pose: &FootPose, reference: Reference) -> Vec<Vec3> {
     let mesh = &foot.tracked.mesh;
     if reference == Reference::DrawnFoot || foot.bake.kept.blended {
@@ -92,7 +100,7 @@ fn reference_positions(foot: BakedFoot, pose: &FootPose, reference: Reference) -
     rigid_vertices.map(|&vertex| mesh.rigid_position(vertex, pose)).collect()
 }
 
-/// Points that are asked for their lowest along many directions.
+/// Points with a search tree, which quickly finds the lowest point along any direction.
 struct PointSet {
     points: Vec<Vec3>,
     tree: SupportTree,

@@ -1,17 +1,19 @@
 //! What became of a foot's vertices in a bake: kept, reduced away or dropped.
+//!
+//! A vertex is kept if it is in the sole, reduced away if the method could have kept it but did not need it, and
+//! dropped if its heaviest weight is under the minimum.
 
 use glam::Vec3;
 
 use super::sole_study::BakedFoot;
 use crate::geometry::hull::convex_hull;
 
-/// The vertices that a bake did not keep, by their numbers in the foot, and the hulls of those that it did.
+/// The vertices that a bake did not keep, by their numbers in the foot, and the convex hulls of the kept vertices.
 pub(crate) struct VertexClasses {
-    /// Those that the method could have kept.
     pub reduced_away: Vec<u32>,
-    /// Those under the minimum weight.
     pub dropped: Vec<u32>,
-    /// How many drawn vertices those stand for: one that is split at a seam counts each time.
+    /// How many of the meshes' vertices were dropped. A vertex that is split at a seam is one entry in `dropped`, but
+    /// each of its copies counts here.
     pub dropped_drawn_count: usize,
     /// How many of the rigid points are on their bone's hull, and so can be kept.
     pub hull_vertex_count: usize,
@@ -39,6 +41,7 @@ impl VertexClasses {
     }
 }
 
+/// Whether each of the foot's vertices was dropped, which is so when it is not one of the rigid points.
 fn dropped_by_vertex(foot: BakedFoot) -> Vec<bool> {
     let vertex_count = foot.tracked.mesh.vertex_count();
     // A blended point may be any vertex, whatever its weights.
@@ -53,6 +56,8 @@ fn dropped_by_vertex(foot: BakedFoot) -> Vec<bool> {
     is_dropped
 }
 
+/// The triangles of one convex hull for each bone, around the kept points that the bone dominates. The corners are
+/// indices into the kept vertices.
 fn kept_hull_triangles(foot: BakedFoot) -> Vec<[u32; 3]> {
     let mesh = &foot.tracked.mesh;
     let kept = &foot.bake.kept.vertices;
@@ -84,6 +89,7 @@ mod tests {
         assert_eq!(classes.reduced_away, [test_leg::INNER_VERTEX]);
         assert_eq!(classes.dropped, [test_leg::LIGHT_VERTEX]);
         assert_eq!(classes.dropped_drawn_count, 1);
+        // A box has eight corners, and two triangles on each of its six faces.
         assert_eq!(classes.hull_vertex_count, 8);
         assert_eq!(classes.kept_hull_triangles.len(), 12);
     }

@@ -20,12 +20,12 @@ pub(super) struct App {
 }
 
 impl App {
-    /// On the sample, remembering nothing.
+    /// Starts on the sample, with no settings file.
     pub fn start() -> Self {
         Self::start_with_store(Store::default())
     }
 
-    /// On the sample, with its settings kept in this file.
+    /// Starts on the sample, with the settings kept in this file.
     pub fn start_with_settings(file: PathBuf) -> Self {
         Self::start_with_store(Store::load(Some(file)).store)
     }

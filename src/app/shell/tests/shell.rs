@@ -29,6 +29,7 @@ fn an_idle_window_asks_for_no_repaint() {
         app.harness.remove_cursor();
         app.harness.run_steps(10);
 
+        // egui gives the longest possible delay when nothing has asked for another frame.
         let output = &app.harness.output().viewport_output[&egui::ViewportId::ROOT];
         assert_eq!(output.repaint_delay, Duration::MAX, "{tab}");
     }
@@ -53,13 +54,13 @@ fn a_rig_is_reloaded_remembered_and_kept_when_its_file_breaks() {
     assert!(app.shows("cut short"));
     assert!(Arc::ptr_eq(&first_document, &app.window().open.document));
 
-    // A whole one replaces it, under the same camera and settings.
+    // A whole file replaces the open rig, and the camera and the settings stay.
     std::fs::write(&rig_path, SAMPLE_GLB).unwrap();
     app.run_until_idle_and(|window| !Arc::ptr_eq(&first_document, &window.open.document));
     assert_eq!(sole_camera(&app), first_camera);
     assert_eq!(direction_count(&app), 77);
 
-    // A later window remembers the setting for that rig alone.
+    // A later window remembers the setting for that rig alone: the sample still has the default of 2048.
     let mut later = App::start_with_settings(settings_path);
     assert_eq!(direction_count(&later), 2048);
     later.open(&rig_path);

@@ -28,7 +28,7 @@ fn the_sole_view_shows_exports_and_reopens_what_the_library_bakes() {
     let exported = std::fs::read_to_string(&path).unwrap();
     assert_eq!(SoleFile::from_json(exported.as_bytes()).unwrap().sole, expected);
 
-    // A bone that the rig lacks is named, though the file was baked from this very rig.
+    // With one bone renamed in the sole file, the view names the missing bone but does not say that the rig changed.
     std::fs::write(&path, exported.replace("Toe.L", "Claw")).unwrap();
     app.open(&path);
     assert!(app.shows("Foot.L/Claw"));
@@ -110,6 +110,7 @@ fn the_outliner_isolates_and_the_rig_view_shows_the_bind_pose() {
 
     app.click("Skirt");
     app.click("Isolate");
+    // The skirt is the last of the sample's four meshes.
     assert_eq!(app.window().open.selection.hidden_meshes, [true, true, true, false]);
 
     app.click("Bind pose");
@@ -138,11 +139,12 @@ fn each_shading_of_the_rig_view_has_its_legend() {
 
 #[test]
 fn the_other_views_each_export_their_own_format() {
-    let formats = [("Sections", "glTF"), ("Cloth", "{\"format\":\"rigscope.cloth\""), ("Rig", "o ")];
+    // How a GLB file, a cloth map and an OBJ file begin.
+    let first_bytes_by_tab = [("Sections", "glTF"), ("Cloth", "{\"format\":\"rigscope.cloth\""), ("Rig", "o ")];
     let folder = tempfile::tempdir().unwrap();
     let mut app = App::start();
 
-    for (tab, first_bytes) in formats {
+    for (tab, first_bytes) in first_bytes_by_tab {
         let path = folder.path().join(tab);
         app.click(tab);
         app.export(&path);

@@ -48,7 +48,7 @@ impl View for RigView {
     fn pick(&mut self, pick: Option<Pick>, cx: &mut Context) {
         self.picked_vertex = pick.map(|pick| PickedVertex { mesh: pick.mesh, vertex: pick.vertex });
 
-        // While one bone's weights are shown, a click asks about a vertex and keeps the bone.
+        // While a bone's weights are shown, a click picks a vertex and leaves that bone selected.
         let keeps_bone = self.display.shading == Shading::Weight && cx.selection.bone().is_some();
         if !keeps_bone {
             let clicked_node = pick.and_then(|pick| pick.node);

@@ -13,11 +13,11 @@ const PICKED_VERTEX_WIDTH: f32 = 14.0;
 const FINDING_VERTEX_WIDTH: f32 = 5.0;
 const AXIS_WIDTH: f32 = 1.8;
 
-// The length of a bone's axes, as a share of the rig's height. The selected bone's stand out.
+// The length of a bone's axes, as a share of the rig's height. The selected bone's axes are longer.
 const AXIS_LENGTH_SHARE: f32 = 0.02;
 const SELECTED_AXIS_LENGTH_SHARE: f32 = 0.06;
 
-/// A finding about more vertices than this marks an even sample of them.
+/// If a finding has more vertices than this, only an evenly spaced sample of them is marked.
 const MOST_VERTICES_MARKED: usize = 5000;
 
 /// One of a bone's own axes.
@@ -29,6 +29,7 @@ struct BoneAxis {
 }
 
 impl RigView {
+    /// The shaded meshes, the bones' names and axes, and marks for the picked vertex and the selected finding.
     pub(super) fn build_scene(&self, cx: &Context) -> Scene {
         let mut scene = Scene::new(cx.pose);
         self.add_skin(&mut scene, cx);
@@ -43,7 +44,7 @@ impl RigView {
         scene
     }
 
-    /// Adds one draw for each mesh, in order, so that a mesh's index is also its draw's.
+    /// Adds one draw for each mesh, in order, so that a mesh's index is also its index in `scene.draws`.
     fn add_skin(&self, scene: &mut Scene, cx: &Context) {
         debug_assert!(scene.draws.is_empty());
 
@@ -60,12 +61,14 @@ impl RigView {
         }
     }
 
+    /// Labels the selected bone and, if bone names are switched on, every visible bone.
     fn add_bone_names(&self, scene: &mut Scene, cx: &Context) {
         for bone in bones_to_mark(cx, self.display.shows_bone_names) {
             scene.add_label(cx.pose.position(bone), cx.rig.skeleton.label(bone), cx.colours.ink);
         }
     }
 
+    /// Adds three arrows for the axes of the selected bone and, if bone axes are switched on, of every visible bone.
     fn add_bone_axes(&self, scene: &mut Scene, cx: &Context) {
         let axes = [
             BoneAxis { name: "X", column: 0, colour: cx.colours.red },
@@ -94,7 +97,7 @@ impl RigView {
     }
 }
 
-/// The selected bone and then, if `marks_all`, every bone that is not hidden.
+/// The selected bone and then, if `marks_all`, every bone that is not hidden. The selected bone may so come twice.
 fn bones_to_mark(cx: &Context, marks_all: bool) -> Vec<usize> {
     let mut bones = Vec::new();
     if let Some(selected) = cx.selection.bone() {

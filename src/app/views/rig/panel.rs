@@ -1,4 +1,6 @@
 //! The Rig view's controls, details and findings.
+//!
+//! A finding is something legal in the rig that its author should know about.
 
 use egui::Ui;
 use glam::{EulerRot, Vec3};
@@ -53,6 +55,7 @@ impl RigView {
         });
     }
 
+    /// Draws a button for each finding. A click selects or deselects that finding.
     fn findings_list(&mut self, ui: &mut Ui, cx: &mut Context) {
         let findings = &cx.document.findings;
         widgets::heading(ui, "Findings");
@@ -71,7 +74,8 @@ impl RigView {
         }
     }
 
-    /// Selects or deselects a finding, with what it speaks of. One about units also opens the size dialog.
+    /// Selects or deselects a finding, together with its mesh or bone. A finding about units also opens the size
+    /// dialog.
     fn toggle_finding(&mut self, cx: &mut Context, index: usize) {
         let finding = &cx.document.findings[index];
         if self.selected_finding == Some(index) {
@@ -88,7 +92,7 @@ impl RigView {
     }
 }
 
-/// A finding's mesh, or else its first bone.
+/// The item to select for a finding: its mesh, or else its first node.
 fn item_of(finding: &Finding) -> Option<Item> {
     if let Some(mesh) = finding.mesh {
         return Some(Item::Mesh(mesh));
@@ -105,7 +109,7 @@ fn count_cards(ui: &mut Ui, cx: &Context) {
     widgets::cards(ui, &cards);
 }
 
-/// Lists a vertex's bones with their weights. A click on one selects it.
+/// Lists a vertex's bones with their weights. A click on a bone selects that bone.
 fn vertex_details(ui: &mut Ui, cx: &mut Context, picked: PickedVertex) {
     /// In points.
     const ROW_HEIGHT: f32 = 18.0;
@@ -125,7 +129,7 @@ fn vertex_details(ui: &mut Ui, cx: &mut Context, picked: PickedVertex) {
     }
 }
 
-/// A table of a bone's world position and local transform, in the current pose.
+/// Draws a table of a bone's world position and local transform, in the current pose.
 fn bone_details(ui: &mut Ui, cx: &Context, bone: usize) {
     const DECIMALS: usize = 4;
     const ANGLE_DECIMALS: usize = 1;

@@ -32,7 +32,7 @@ impl RigView {
         chart.with_series("drawn vertices", cx.colours.blue, Stroke::Bars, bars)
     }
 
-    /// The followed bone's x, y and z through the clip.
+    /// A chart of one bone's world x, y and z through the clip. It is empty until a bone's path has been computed.
     fn bone_path_chart(&self, cx: &Context) -> Chart {
         let path: &[PathPoint] = match self.bone_path.last() {
             Some(path) => path,
@@ -48,7 +48,8 @@ impl RigView {
             .with_series("z", cx.colours.blue, Stroke::Solid, z_curve)
     }
 
-    /// It names the bone whose path is up, which lags the selection while the next is being found.
+    /// The path chart's title. It names the bone that is plotted, which is still the previous bone while a newly
+    /// selected bone's path is being computed.
     fn bone_path_title(&self, cx: &Context) -> String {
         let Some(finished) = self.bone_path.last_finished() else {
             return "Select a bone to plot its position".into();

@@ -14,10 +14,12 @@ use crate::text::counted;
 /// Vertices with this many influences or more share the last colour.
 const MOST_INFLUENCES_COLOURED: usize = CATEGORIES.len();
 
+/// What the skin's colours show.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) enum Shading {
     #[default]
     Material,
+    /// One bone's weight on each vertex, as a heat map.
     Weight,
     DominantBone,
     InfluenceCount,
@@ -34,7 +36,7 @@ pub(super) struct ShadingInputs {
 /// The skin's colours in one shading, and a summary of its weights.
 pub(super) struct ShadedSkin {
     inputs: ShadingInputs,
-    /// By mesh.
+    /// For each mesh, a colour for each vertex. `None` where the mesh's material shows.
     colours: Vec<Option<Arc<Vec<Color32>>>>,
     pub weights: WeightSummary,
 }
@@ -45,7 +47,7 @@ impl ShadedSkin {
         Self { inputs, colours, weights: WeightSummary::of(rig) }
     }
 
-    /// `None` when the mesh's material shows.
+    /// The colour of each of a mesh's vertices, or `None` when the mesh's material shows.
     pub fn colours_of(&self, mesh: usize) -> Option<&Arc<Vec<Color32>>> {
         self.colours.get(mesh)?.as_ref()
     }
@@ -74,7 +76,7 @@ fn vertex_colours(mesh: &Mesh, inputs: ShadingInputs) -> Option<Arc<Vec<Color32>
     Some(Arc::new(colours))
 }
 
-/// With no bone, every vertex has the colour of no weight.
+/// The heat colour of the bone's weight on a vertex. With no bone, it is the colour of zero weight.
 fn weight_colour(mesh: &Mesh, vertex: usize, bone: Option<usize>) -> Color32 {
     match bone {
         Some(bone) => heat(bone_weight(mesh, vertex, bone)),
@@ -82,11 +84,12 @@ fn weight_colour(mesh: &Mesh, vertex: usize, bone: Option<usize>) -> Color32 {
     }
 }
 
-/// There are more bones than colours, so the colours repeat.
+/// The colour of the vertices that a bone dominates. There are more bones than colours, so the colours repeat.
 fn bone_colour(bone: usize) -> Color32 {
     CATEGORIES[bone % CATEGORIES.len()]
 }
 
+/// The colour of a vertex with `count` influences. `count` is at least one, which takes the first colour.
 fn influence_count_colour(count: usize) -> Color32 {
     CATEGORIES[count.min(MOST_INFLUENCES_COLOURED) - 1]
 }
@@ -105,6 +108,7 @@ fn dominant_bone_legend(rig: &Rig, selected_bone: Option<usize>) -> LegendEntry 
     }
 }
 
+/// An entry for each influence count from one to `most_influences`, as far as the colours go.
 fn influence_count_legend(most_influences: usize) -> Vec<LegendEntry> {
     let mut entries = Vec::new();
     for count in 1..=most_influences.min(MOST_INFLUENCES_COLOURED) {

@@ -1,4 +1,6 @@
 //! What the Rig view keeps between frames, and the jobs that keep it up to date.
+//!
+//! Each `want_` function is called every frame, and starts its background job only when the job's inputs have changed.
 
 use std::sync::Arc;
 
@@ -22,11 +24,11 @@ pub(super) struct PickedVertex {
     pub vertex: usize,
 }
 
-/// Whose path is plotted, and through what.
+/// The bone whose position is plotted, and the clip that it is followed through.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct PathInputs {
     pub bone: usize,
-    /// `None` is the rest pose.
+    /// An index into the rig's clips. `None` means the rest pose.
     pub clip: Option<usize>,
 }
 
@@ -41,13 +43,14 @@ pub(in crate::app) struct RigView {
 }
 
 impl RigView {
-    /// The same display settings with no results, for a rig that was read again.
+    /// A new view with the same display settings and no results, for a rig that was read again.
     pub fn restarted(&self) -> Self {
         Self { display: self.display, ..Self::default() }
     }
 
+    /// Asks for the vertices' colours in the chosen shading, with a summary of the weights.
     pub(super) fn want_shaded_skin(&mut self, cx: &mut Context) {
-        // Only the weights depend on the selection, so no other shading is redone when it changes.
+        // Only the weight shading takes the selected bone as an input, so selecting a bone redoes no other shading.
         let shading = self.display.shading;
         let weights_of = if shading == Shading::Weight { cx.selection.bone() } else { None };
         let inputs = ShadingInputs { shading, weights_of };
@@ -56,6 +59,7 @@ impl RigView {
         self.shaded_skin.want(cx.workers, "Painting", inputs, move |&inputs, _| Ok(ShadedSkin::new(&rig, inputs)));
     }
 
+    /// Asks for the position of [`Self::bone_to_follow`] in each frame of the timeline's clip.
     pub(super) fn want_bone_path(&mut self, cx: &mut Context) {
         let Some(bone) = self.bone_to_follow(cx) else { return };
         let inputs = PathInputs { bone, clip: cx.timeline.motion.clip_index() };
@@ -67,7 +71,8 @@ impl RigView {
         });
     }
 
-    /// The selected bone or, with none selected, the one with the most vertices once that is known.
+    /// The selected bone or, with no bone selected, the bone that is dominant on the most vertices. `None` if there is
+    /// no such bone, or until the shading job has found it.
     fn bone_to_follow(&self, cx: &Context) -> Option<usize> {
         if let Some(selected) = cx.selection.bone() {
             return Some(selected);

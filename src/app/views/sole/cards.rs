@@ -1,4 +1,4 @@
-//! The Sole view's cards, and the tooltips of the errors that they share with the table.
+//! The Sole view's cards, which are the headline figures at the top of its panel. The table shares their tooltips.
 
 use egui::Ui;
 
@@ -15,7 +15,8 @@ pub(super) const HELD_OUT_TOOLTIP: &str = "The worst difference from the drawn f
 pub(super) const BUILT_IN_STEP_TOOLTIP: &str = "No chosen clip moves the foot, so this is the worst difference from \
     the drawn foot over the built-in heel-to-toe motion";
 
-/// The worst of all feet: the point count, the method's own error, and the error against the drawn foot.
+/// Draws the worst figures of all the feet: the point count, the held-out or the reduction error, and the error against
+/// the drawn foot. The cards are faded unless `is_current`, meaning that the study is of the present settings.
 pub(super) fn show_cards(ui: &mut Ui, study: &SoleStudy, is_current: bool) {
     let figures = study.worst_figures();
     let mut cards = vec![Card::new(grouped(figures.point_count), "points a foot", "The most on any foot")];

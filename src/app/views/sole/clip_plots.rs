@@ -13,6 +13,8 @@ use crate::sole::{Method, SoleStudy};
 const MILLIMETRES: Axis = Axis::linear("mm");
 
 impl SoleView {
+    /// Plots the foot's heights above the ground or, while the rig stands on the slope, the gaps that placing it
+    /// leaves.
     pub(super) fn show_height_or_slope_plot(&self, ui: &mut Ui, cx: &mut Context) {
         let stands_on_slope = self.display.place_by.is_some();
         let chart = if stands_on_slope {
@@ -23,6 +25,7 @@ impl SoleView {
         cx.show_chart_on_timeline(ui, chart);
     }
 
+    /// Plots the error of the baked sole's height in two parts: what the reduction causes, and the rest.
     pub(super) fn show_error_plot(&self, ui: &mut Ui, cx: &mut Context, study: &SoleStudy) {
         let heights = self.newest_heights();
         let colours = cx.colours;
@@ -31,15 +34,16 @@ impl SoleView {
         let tooltip = "The curves add up to the baked height less the drawn. A click seeks.";
 
         let mut chart = Chart::new(title, tooltip, Axis::SECONDS, MILLIMETRES)
-            .with_series("reduction", colours.orange, Stroke::Solid, curve(heights, Heights::reduction_share_mm))
+            .with_series("reduction", colours.orange, Stroke::Solid, curve(heights, Heights::error_from_reduction_mm))
             .with_shading("near the ground", colours.blue, near_ground_spans(heights));
 
-        // Fitted points keep their weights, so all else that parts them from the drawn foot is morphing.
-        let remaining_share = curve(heights, Heights::remaining_share_mm);
+        // Rigid points owe the rest of their error mainly to the weights. Fitted points keep their weights, so the
+        // rest of their error can only come from morph targets.
+        let remaining_error = curve(heights, Heights::remaining_error_mm);
         if study.settings().method != Method::Fitted {
-            chart = chart.with_series("weights", colours.purple, Stroke::Solid, remaining_share);
+            chart = chart.with_series("weights", colours.purple, Stroke::Solid, remaining_error);
         } else if study.baker().feet[self.display.chosen_foot].mesh.is_morphed() {
-            chart = chart.with_series("morph targets", colours.purple, Stroke::Solid, remaining_share);
+            chart = chart.with_series("morph targets", colours.purple, Stroke::Solid, remaining_error);
         }
         cx.show_chart_on_timeline(ui, chart);
     }
@@ -53,6 +57,7 @@ impl SoleView {
     }
 }
 
+/// A chart of the foot's height by each way of measuring it. The opened sole file has a curve only if it has this foot.
 fn height_chart(heights: &[Heights], colours: &Colours) -> Chart {
     let stored = heights.iter().filter_map(|frame| Some(ChartPoint::new(frame.seconds, frame.stored_mm?)));
     Chart::new("Sole height", "Above the ground, along its normal. A click seeks.", Axis::SECONDS, MILLIMETRES)
@@ -62,6 +67,7 @@ fn height_chart(heights: &[Heights], colours: &Colours) -> Chart {
         .with_series("opened file", colours.ink, Stroke::Dashed, stored)
 }
 
+/// A chart of the gap that is left when the foot is placed by its baked sole, and when by its ankle offset.
 fn slope_chart(gaps: &[SlopeGaps], colours: &Colours) -> Chart {
     let by_baked_sole = gaps.iter().map(|frame| ChartPoint::new(frame.seconds, frame.by_baked_sole_mm));
     let by_ankle_offset = gaps.iter().map(|frame| ChartPoint::new(frame.seconds, frame.by_ankle_offset_mm));
@@ -71,7 +77,7 @@ fn slope_chart(gaps: &[SlopeGaps], colours: &Colours) -> Chart {
         .with_series("by ankle offset", colours.faint, Stroke::Dashed, by_ankle_offset)
 }
 
-/// One value of each frame, against its time.
+/// A point for each frame, with the frame's time as x and `mm_of` the frame as y.
 fn curve(heights: &[Heights], mm_of: fn(&Heights) -> f32) -> impl Iterator<Item = ChartPoint> {
     heights.iter().map(move |frame| ChartPoint::new(frame.seconds, mm_of(frame)))
 }

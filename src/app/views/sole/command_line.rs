@@ -5,7 +5,7 @@ use std::fmt::Display;
 use crate::formats::{LoadSettings, RigFile, Size};
 use crate::sole::{Method, SoleSettings, Subject};
 
-/// The arguments after `rigscope`, without `-o`.
+/// The arguments to `rigscope` that bake `file` with this subject and these settings. They leave out `-o`.
 pub(crate) fn sole_arguments(file: &RigFile, subject: &Subject, settings: &SoleSettings) -> Vec<String> {
     let mut arguments = vec!["sole".to_owned(), file.path().display().to_string()];
     add_method_flags(&mut arguments, settings);
@@ -25,7 +25,7 @@ pub(super) fn command_line(arguments: &[String]) -> String {
     format!("rigscope {} -o out.sole.json", words.join(" "))
 }
 
-/// Only the settings that the method uses.
+/// Adds `--method`, and a flag for each setting that the method uses.
 fn add_method_flags(arguments: &mut Vec<String>, settings: &SoleSettings) {
     add_flag(arguments, "method", settings.method.name());
 
@@ -46,7 +46,9 @@ fn add_method_flags(arguments: &mut Vec<String>, settings: &SoleSettings) {
     }
 }
 
+/// Adds the flags that choose the feet, the meshes and the clips.
 fn add_subject_flags(arguments: &mut Vec<String>, subject: &Subject) {
+    // Naming a foot turns the search for feet off, unless `--foot auto` is given as well.
     if subject.find_feet && !subject.feet.is_empty() {
         add_flag(arguments, "foot", "auto");
     }
@@ -61,6 +63,7 @@ fn add_subject_flags(arguments: &mut Vec<String>, subject: &Subject) {
     }
 }
 
+/// Adds the flags for the added clip files and the rig's size.
 fn add_load_flags(arguments: &mut Vec<String>, load: &LoadSettings) {
     for path in &load.clip_files {
         add_flag(arguments, "clips", path.display());
@@ -83,12 +86,13 @@ fn add_flag(arguments: &mut Vec<String>, name: &str, value: impl Display) {
     }
 }
 
-/// Quoted if need be, for a POSIX shell or, on Windows, for PowerShell, so that a name stays text.
+/// Puts a word in single quotes if a shell might act on it. The shell is PowerShell on Windows, and POSIX elsewhere.
 fn quoted(word: &str) -> String {
     let is_harmless = |character: char| character.is_ascii_alphanumeric() || "-_./=:".contains(character);
     if !word.is_empty() && word.chars().all(is_harmless) {
         return word.to_owned();
     }
+    // PowerShell doubles a quote. A POSIX shell closes the quotes, adds an escaped quote, and opens them again.
     let escaped_quote = if cfg!(windows) { "''" } else { "'\\''" };
     format!("'{}'", word.replace('\'', escaped_quote))
 }

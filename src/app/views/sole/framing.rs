@@ -13,13 +13,16 @@ use crate::sole::Side;
 use crate::sole::study::figures::WorstFrame;
 use crate::sole::study::stance::Stance;
 
-/// How far the framed box reaches from the foot's centre, as shares of the foot's diagonal: room to turn in.
+/// How far the framed box reaches from the foot's centre along x, y and z, as shares of the foot's diagonal. It leaves
+/// the foot room to turn.
 const REACH_SHARES: Vec3 = Vec3::new(0.3, 0.52, 0.3);
-/// Forward for each unit outward: mostly the foot's side, where the gap shows best.
+/// How far the camera is ahead of the foot, for each unit that it is out to the side. The gap between the sole and the
+/// drawn foot shows best from the side.
 const FORWARD_PER_OUTWARD: f32 = 0.35;
 
 impl SoleView {
-    /// The chosen foot from its outer side. With no bake it is the whole rig, once no work could still bring one.
+    /// A camera focus on the chosen foot, seen from its outer side. With no bake to show, this is `None` while any work
+    /// is running, since a bake may still arrive, and then the whole rig.
     pub(super) fn camera_focus(&self, cx: &Context) -> Option<Focus> {
         let (Some(baked), Some(pose)) = (self.shown_bake(), &self.pose) else {
             let is_idle = cx.workers.activities.is_empty();
@@ -51,7 +54,7 @@ impl SoleView {
         }
         self.display.chosen_foot = foot.index;
 
-        // The error is that of the clip as it is, on level ground.
+        // The error was measured on level ground with no added angles, so the view goes back to that.
         self.display.stance = Stance::default();
         self.display.place_by = None;
         cx.command(Command::FrameSubject);

@@ -33,6 +33,8 @@ const POINT_BUDGET_RANGE: RangeInclusive<usize> = 4..=1024;
 const FIRST_POINT_BUDGET: usize = 48;
 
 impl SoleView {
+    /// Draws the choice of method, and the controls for that method's settings. Changing the method also switches the
+    /// first plot to the tab that suits it.
     pub(super) fn show_method_controls(&mut self, ui: &mut Ui) {
         let settings = &mut self.choices.settings;
         let has_method_changed = widgets::segmented_buttons(ui, &mut settings.method, &METHODS);
@@ -70,6 +72,7 @@ fn show_min_weight(ui: &mut Ui, settings: &mut SoleSettings) {
     slider.show(ui, &mut settings.min_dominant_weight, "A vertex whose heaviest weight is under this is dropped");
 }
 
+/// Draws the tolerance's slider, and the optional limit on the number of points on a foot.
 fn show_tolerance_and_budget(ui: &mut Ui, settings: &mut SoleSettings) {
     let tolerance_slider = Slider::new("Tolerance", TOLERANCE_RANGE_MM).suffix(" mm").decimals(2).logarithmic();
     tolerance_slider.show(ui, &mut settings.tolerance_mm, "The error to stay within");
@@ -85,6 +88,7 @@ fn show_tolerance_and_budget(ui: &mut Ui, settings: &mut SoleSettings) {
     }
 }
 
+/// Draws the sliders for the ground's tilts and the ankle's turns that a fitted sole must cover.
 fn show_fitted_ranges(ui: &mut Ui, settings: &mut SoleSettings) {
     let slider = |label| Slider::new(label, SoleSettings::ANGLE_DEGREES).suffix("°");
     slider("Slopes up to").show(ui, &mut settings.max_tilt_degrees, "How far the ground may tilt");

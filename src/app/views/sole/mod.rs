@@ -90,6 +90,7 @@ impl View for SoleView {
     }
 
     fn drag_main_slider(&mut self, share: f32) {
+        // The slider is logarithmic, so each equal step along it multiplies the count by the same factor.
         let fewest = *SoleSettings::DIRECTIONS.start() as f32;
         let most = *SoleSettings::DIRECTIONS.end() as f32;
         let on_logarithmic_scale = fewest * (most / fewest).powf(share);

@@ -1,4 +1,7 @@
 //! The Sole view's 3D scene.
+//!
+//! The kept points are the sole. The other vertices of a foot were reduced away (not needed) or dropped (under the
+//! minimum weight). The drawn foot is the fully skinned mesh, and the stored sole comes from an opened sole file.
 
 use egui::Color32;
 use glam::Vec3;
@@ -26,7 +29,7 @@ const LOWEST_DRAWN_RING_WIDTH: f32 = 18.0;
 const LEVEL_LINE_WIDTH: f32 = 1.5;
 const GAP_LINE_WIDTH: f32 = 2.5;
 
-// Whatever is not the chosen foot's points is fainter than they are.
+// The chosen foot's points are opaque, and these marks are fainter.
 const OTHER_FOOT_OPACITY: f32 = 0.45;
 const HULL_OPACITY: f32 = 0.55;
 const LEVEL_CIRCLE_OPACITY: f32 = 0.6;
@@ -34,10 +37,11 @@ const STORED_OPACITY: f32 = 0.7;
 
 /// The radius of the circle that shows the lowest drawn vertex's level, as a share of the rig's height.
 const LEVEL_CIRCLE_SHARE: f32 = 0.04;
-/// A smaller gap is written as zero, so it is neither too high nor too low.
+/// A smaller gap rounds to zero in its label, so the label calls it neither too high nor too low.
 const LEAST_SIGNED_GAP_MM: f32 = 0.0005;
 
 impl SoleView {
+    /// The meshes and, once there is a bake, the ground, each foot's points and the stored sole.
     pub(super) fn build_scene(&self, cx: &Context) -> Scene {
         let Some(baked) = self.shown_bake() else {
             let mut scene = Scene::new(cx.pose);
@@ -64,11 +68,13 @@ impl SoleView {
         scene
     }
 
+    /// The newest heat map, if the heat map is switched on.
     fn shown_heat_map(&self) -> Option<&HeatMap> {
         if self.display.shows_heat_map { self.jobs.heat_map.last().map(AsRef::as_ref) } else { None }
     }
 
-    /// The measured meshes in clay. Their feet are see-through, or carry the heat map.
+    /// Adds the meshes that are measured, in a plain clay colour. Their feet are see-through, or coloured by the heat
+    /// map.
     fn add_meshes(&self, scene: &mut Scene, cx: &Context) {
         for (index, mesh) in cx.rig.meshes.iter().enumerate() {
             if self.choices.subject.excludes(mesh) {
@@ -110,7 +116,8 @@ impl SoleView {
         legend.push(LegendEntry::point(Shape::Ring, colours.green, "Lowest drawn vertex, and its level"));
     }
 
-    /// `up` is the ground's normal.
+    /// Adds the chosen foot's vertices, the hull of its kept points and its gap, and has the camera follow the foot
+    /// unless it is kept still. `up` is the ground's normal.
     fn add_chosen_foot(&self, scene: &mut Scene, cx: &Context, foot: BakedFoot, classes: &ShownClasses, up: Vec3) {
         let colours = cx.colours;
         let mesh = &foot.tracked.mesh;
@@ -130,6 +137,7 @@ impl SoleView {
         }
     }
 
+    /// Adds a ring at each point of the opened sole file, if there is one.
     fn add_stored_sole(&self, scene: &mut Scene, colours: &Colours) {
         let Some(points) = self.stored_sole().and_then(|stored| stored.points(&scene.pose)) else { return };
         let colour = colours.ink.gamma_multiply(STORED_OPACITY);
@@ -140,12 +148,14 @@ impl SoleView {
     }
 }
 
+/// Adds the kept points of a foot that is not the chosen foot, faintly.
 fn add_other_foot(scene: &mut Scene, colours: &Colours, foot: BakedFoot) {
     let mesh = &foot.tracked.mesh;
     let kept = mesh.kept_positions(&foot.bake.kept, &mesh.pose(&scene.pose));
     add_kept_points(scene, &kept, colours.orange.gamma_multiply(OTHER_FOOT_OPACITY));
 }
 
+/// Adds a dot for each vertex that was reduced away, and a cross for each vertex that was dropped.
 fn add_vertices_not_kept(
     scene: &mut Scene,
     colours: &Colours,
@@ -170,14 +180,16 @@ fn add_kept_points(scene: &mut Scene, points: &[Vec3], colour: Color32) {
     }
 }
 
-/// At most 1. The more points there are, the smaller and fainter they are drawn, so that the foot still shows through.
+/// How strongly the kept points and their hull are shown, from 0.3 to 1. The more points there are, the smaller the
+/// dots and the fainter the hull, so that the foot still shows through.
 fn kept_emphasis(point_count: usize) -> f32 {
     const MOST_POINTS_IN_FULL: f32 = 150.0;
     const LEAST_EMPHASIS: f32 = 0.3;
     (MOST_POINTS_IN_FULL / point_count as f32).sqrt().clamp(LEAST_EMPHASIS, 1.0)
 }
 
-/// Marks the two lowest points, joined by a level line and an upright one, and labels the gap.
+/// Marks the lowest kept point and the lowest drawn vertex, joins them with one line along the ground and one along
+/// `up`, and labels the gap between their heights.
 fn add_gap(scene: &mut Scene, cx: &Context, gap: &Gap, up: Vec3) {
     let colours = cx.colours;
     let level_radius = LEVEL_CIRCLE_SHARE * cx.rig.height();

@@ -19,6 +19,8 @@ const NO_FEET: &str =
 const COMMAND_FONT_SIZE: f32 = 11.0;
 
 impl SoleView {
+    /// Draws the whole panel. A rig with no mesh gets only a notice, and a rig with no feet gets a notice and the
+    /// controls for adding a foot.
     pub(super) fn show_panel(&mut self, ui: &mut Ui, cx: &mut Context) {
         show_failure(ui, &mut self.jobs.prepare);
         show_failure(ui, &mut self.jobs.bake);
@@ -58,6 +60,7 @@ impl SoleView {
         export_button(ui, cx, is_ready, "Export soles…", "Save the baked soles as JSON");
     }
 
+    /// Shows the error of each plot's job, and of the heat map's job, that has failed.
     fn show_plot_failures(&mut self, ui: &mut Ui) {
         for method in Method::ALL {
             show_failure(ui, self.jobs.sweeps.job_mut(method));
@@ -68,9 +71,10 @@ impl SoleView {
         show_failure(ui, &mut self.jobs.heat_map);
     }
 
-    /// Says so if the weights cause most of the error, over a row of ways to look into that error.
+    /// Draws a notice if the weights cause most of the error. Under it goes a row of controls: Use fitted (only with
+    /// the notice), Worst frame and Heat map.
     fn show_advice(&mut self, ui: &mut Ui, cx: &mut Context, study: &SoleStudy) {
-        // An earlier method's study stays up while the fitted one is made, but its advice has been taken.
+        // The advice is to choose the fitted method, so it is hidden once that is chosen, even before the new bake.
         let advice = if self.choices.settings.method == Method::Fitted { None } else { study.weights_advice() };
         if let Some(advice) = &advice {
             widgets::callout(ui, cx.colours.orange, advice);
@@ -91,6 +95,7 @@ impl SoleView {
         });
     }
 
+    /// Draws how much of the opened sole file could be bound to the rig, with its warnings and a button that closes it.
     fn show_opened_file(&mut self, ui: &mut Ui) {
         let (Some(opened), Some(stored)) = (&self.opened_file, self.stored_sole()) else { return };
         let summary =
@@ -103,6 +108,7 @@ impl SoleView {
         }
     }
 
+    /// Draws the collapsible groups of controls at the bottom of the panel.
     fn show_folds(&mut self, ui: &mut Ui, cx: &mut Context) {
         widgets::fold(ui, "Ground and ankle", "Tilt the ground, turn the foot, or stand the rig on the slope", |ui| {
             self.show_stance_controls(ui, cx);

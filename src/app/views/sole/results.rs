@@ -12,19 +12,20 @@ use crate::sole::study::tilt_map::{TiltCell, TiltMap};
 use crate::sole::study::vertex_classes::VertexClasses;
 use crate::sole::{Baker, SoleStudy, Subject};
 
-/// The most points of one kind that are drawn on a foot. More would only blur together.
-const MOST_DRAWN_POINTS: usize = 3000;
-/// No heat ramp ends under this, so that an error of zero has a colour.
+/// The most points of one kind that are shown on a foot. More would only blur together.
+const MOST_SHOWN_POINTS: usize = 3000;
+/// The error at the hot end of a heat ramp is at least this, so that errors are never divided by zero.
 const LEAST_RAMP_TOP_MM: f32 = 0.001;
+/// For a tilt that is steeper than the sole was fitted to.
 const UNCOVERED_TILT_COLOUR: Color32 = Color32::from_gray(112);
 
 type TriangleBuffer = Arc<Vec<[u32; 3]>>;
 
-/// The feet of one subject, ready to be baked with any settings.
+/// The feet of one subject (a choice of feet, meshes and clips), ready to be baked with any settings.
 pub(super) struct Prepared {
     pub baker: Arc<Baker>,
     pub subject: Subject,
-    /// For each mesh; `None` where it has no part of a foot.
+    /// One entry for each mesh; `None` for a mesh that has no part of a foot.
     pub mesh_parts: Vec<Option<MeshParts>>,
 }
 
@@ -51,7 +52,7 @@ impl MeshParts {
 pub(super) struct Baked {
     pub prepared: Arc<Prepared>,
     pub study: SoleStudy,
-    /// For each of the baker's feet; `None` where it kept nothing.
+    /// One entry for each of the baker's feet; `None` for a foot that kept no points.
     pub shown_classes: Vec<Option<ShownClasses>>,
     pub placer: FootPlacer,
 }
@@ -65,7 +66,7 @@ impl Baked {
     }
 }
 
-/// A foot's [`VertexClasses`], with no more vertices of each class than are drawn.
+/// A foot's [`VertexClasses`], with each list of vertices [`thinned`] for display.
 pub(super) struct ShownClasses {
     pub reduced_away: Vec<u32>,
     pub dropped: Vec<u32>,
@@ -86,9 +87,9 @@ impl ShownClasses {
     }
 }
 
-/// At most [`MOST_DRAWN_POINTS`] of the points, at even steps through the list.
+/// At most [`MOST_SHOWN_POINTS`] of the points, at even steps through the list.
 pub(super) fn thinned<T: Copy>(points: &[T]) -> impl Iterator<Item = T> {
-    let step = points.len().div_ceil(MOST_DRAWN_POINTS).max(1);
+    let step = points.len().div_ceil(MOST_SHOWN_POINTS).max(1);
     points.iter().copied().step_by(step)
 }
 
@@ -99,6 +100,7 @@ pub(super) struct TiltPicture {
 }
 
 impl TiltPicture {
+    /// Colours each cell by its error, and uploads the picture as a texture.
     pub fn new(ctx: &egui::Context, map: TiltMap) -> Self {
         let ramp_top_mm = map.worst_mm.max(LEAST_RAMP_TOP_MM);
         let colour_of = |cell: &Option<TiltCell>| match cell {
@@ -114,9 +116,11 @@ impl TiltPicture {
     }
 }
 
-/// The rigid error as vertex colours.
+/// The rigid error as vertex colours: how far following its dominant bone alone misplaces each vertex. Vertices outside
+/// the feet are grey.
 pub(super) struct HeatMap {
     pub colours_by_mesh: Vec<Arc<Vec<Color32>>>,
+    /// The error that has the hottest colour.
     pub ramp_top_mm: f32,
 }
 

@@ -1,4 +1,6 @@
 //! The Sole view's controls for the ground and the ankle.
+//!
+//! A stance is the ground's tilt, with angles that are added to the ankles and toes.
 
 use egui::Ui;
 
@@ -10,7 +12,7 @@ use crate::sole::study::slope::{PlaceBy, PlacedFoot};
 use crate::sole::study::stance::{Stance, Tilt};
 use crate::text::counted;
 
-/// The pitch that level ground is given when the rig is stood on it, so that there is a slope to see.
+/// If the ground is level when "Stand on the slope" is ticked, it gets this pitch, so that there is a slope to see.
 const FIRST_SLOPE_DEGREES: f32 = 15.0;
 
 const WAYS_TO_PLACE: [Segment<PlaceBy>; 2] = [
@@ -40,6 +42,7 @@ impl SoleView {
         }
     }
 
+    /// Draws the tick box that turns foot IK on and off. A change also points the camera at the foot again.
     fn show_slope_toggle(&mut self, ui: &mut Ui, cx: &mut Context) {
         let display = &mut self.display;
         let mut stands_on_slope = display.place_by.is_some();
@@ -69,6 +72,7 @@ fn show_angle_sliders(ui: &mut Ui, stance: &mut Stance) {
     slider("Toe angle").show(ui, &mut stance.toe_degrees, "Added to the clip; positive is toes down");
 }
 
+/// A sentence that says how far foot IK left the drawn foot from where it should be.
 fn remaining_gap_note(placed: &PlacedFoot) -> String {
     let distance = millimetres(placed.gap_mm.abs());
     let which_way = if placed.gap_mm < 0.0 { "low" } else { "high" };

@@ -1,4 +1,7 @@
 //! What the Sole view keeps from frame to frame.
+//!
+//! The subject is the choice of feet, meshes and clips. A sweep bakes one foot at a range of settings, and each of
+//! those bakes is a trial.
 
 use std::sync::Arc;
 
@@ -30,11 +33,12 @@ pub(super) struct DisplaySettings {
     /// The foot that is plotted and followed, as an index into the baker's feet.
     pub chosen_foot: usize,
     pub stance: Stance,
-    /// Set while the rig is stood on the slope.
+    /// How foot IK places the feet on the slope. `None` means that foot IK is off.
     pub place_by: Option<PlaceBy>,
     pub keeps_camera_still: bool,
     pub shows_heat_map: bool,
     pub sweep_plot: SweepPlot,
+    /// Whether the tilt map shows only the reduction error, rather than the whole error.
     pub maps_reduction_only: bool,
 }
 
@@ -48,6 +52,7 @@ pub(super) enum SweepPlot {
 
 pub(super) type SweepJob = Job<SweepInputs, Vec<Trial>>;
 
+/// A sweep's job for each method.
 #[derive(Default)]
 pub(super) struct SweepJobs {
     directions: SweepJob,
@@ -64,7 +69,7 @@ impl SweepJobs {
         }
     }
 
-    /// The method's newest trials; none until its first sweep ends.
+    /// The trials of the method's newest sweep. The list is empty until its first sweep ends.
     pub fn trials(&self, method: Method) -> &[Trial] {
         let job = match method {
             Method::Directions => &self.directions,
@@ -75,7 +80,8 @@ impl SweepJobs {
     }
 }
 
-/// Each runs again only when its own inputs change, so that a slider step redoes no slow preparation.
+/// The view's background jobs. Each job runs again only when its own inputs change, so that a slider step redoes no
+/// slow preparation.
 #[derive(Default)]
 pub(super) struct Jobs {
     pub prepare: Job<PrepareInputs, Prepared>,
@@ -83,7 +89,7 @@ pub(super) struct Jobs {
     pub sweeps: SweepJobs,
     pub heights: Job<HeightsInputs, Vec<Heights>>,
     pub slope_gaps: Job<ClipInputs, Vec<SlopeGaps>>,
-    /// Gives no picture for a foot that kept nothing.
+    /// The result is `None` for a foot that kept no points.
     pub tilt_picture: Job<TiltInputs, Option<TiltPicture>>,
     pub heat_map: Job<ByIdentity<Prepared>, HeatMap>,
     pub stored_sole: Job<ByIdentity<OpenedFile>, StoredSole>,
@@ -93,19 +99,22 @@ pub(super) struct Jobs {
 pub(in crate::app) struct SoleView {
     pub choices: SoleChoices,
     pub(super) display: DisplaySettings,
+    /// Whether an export also saves the C# and JavaScript code that evaluates a sole.
     pub(super) saves_evaluators: bool,
+    /// A sole file that is shown beside the baked sole, for comparison.
     pub(super) opened_file: Option<Arc<OpenedFile>>,
     pub(super) jobs: Jobs,
     /// The timeline's pose with the stance and the slope applied.
     pub(super) pose: Option<Arc<Pose>>,
-    /// How each foot was placed in that pose; empty unless the rig is stood on the slope.
+    /// How each foot was placed in that pose; empty unless foot IK is on.
     pub(super) placed_feet: Vec<PlacedFoot>,
-    /// The last of egui's passes in which this view had a bake to show.
+    /// The number of the last egui pass in which this view had a bake to show. A gap in these numbers tells the view
+    /// that it has just opened.
     pub(super) last_shown_pass: Option<u64>,
 }
 
 impl SoleView {
-    /// The same settings with no results, for a rig that was read again.
+    /// A new view with the same settings and no results, for a rig that was read again.
     pub fn restarted(&self) -> Self {
         Self {
             choices: self.choices.clone(),
@@ -116,7 +125,8 @@ impl SoleView {
         }
     }
 
-    /// Keeps the results, which stay up until those of the default settings arrive.
+    /// Puts every setting back to its default, and closes the opened sole file. The present results stay on screen
+    /// until the new results arrive.
     pub(super) fn reset_settings(&mut self) {
         self.choices = SoleChoices::default();
         self.display = DisplaySettings::default();
@@ -134,7 +144,8 @@ impl SoleView {
         if self.opened_file.is_some() { self.jobs.stored_sole.current() } else { None }
     }
 
-    /// The newest bake, if it has feet and the feet have not failed since. It may be of earlier choices.
+    /// The newest bake, which may be of earlier choices. `None` if the bake has no feet, or if preparing or baking the
+    /// feet has failed since.
     pub(super) fn shown_bake(&self) -> Option<&Arc<Baked>> {
         let are_feet_prepared = self.jobs.prepare.last().is_some();
         let baked = self.jobs.bake.last()?;
@@ -142,7 +153,8 @@ impl SoleView {
         if are_feet_prepared && has_feet { Some(baked) } else { None }
     }
 
-    /// Whether the newest bake is of the choices as they are, which a control may have changed in this frame.
+    /// Whether the newest bake is of the present choices. The choices are compared directly, since a control may have
+    /// changed them after this frame's jobs were asked for.
     pub(super) fn is_bake_current(&self) -> bool {
         let Some(baked) = self.jobs.bake.current() else { return false };
         self.jobs.prepare.current().is_some()

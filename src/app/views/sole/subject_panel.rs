@@ -12,10 +12,11 @@ use crate::text::{number_namesakes, printable};
 
 /// In points.
 const FOOT_NAME_WIDTH: f32 = 76.0;
-/// It parts the name from the bone in `--foot NAME=BONE`, so no foot's name may hold it.
+/// This separates the name from the bone in `--foot NAME=BONE`, so no foot's name may contain it.
 const NAME_SEPARATOR: char = '=';
 
 impl SoleView {
+    /// Draws a row for each foot, and the buttons that add a foot or go back to finding the feet automatically.
     pub(super) fn show_feet_controls(&mut self, ui: &mut Ui, cx: &Context) {
         let selected_bone = selected_bone(cx);
         let listed_feet = self.listed_feet(cx.rig);
@@ -32,7 +33,7 @@ impl SoleView {
         ui.horizontal(|ui| {
             show_add_button(ui, &mut edited_feet, selected_bone.as_deref());
 
-            // The first edit turns the found feet into a list of the person's own.
+            // Any edit turns automatic finding off, and the edited list becomes the subject's feet.
             if edited_feet != listed_feet {
                 subject.find_feet = false;
                 subject.feet = edited_feet;
@@ -46,7 +47,7 @@ impl SoleView {
         });
     }
 
-    /// The feet that were found or, once the person has edited them, the person's own.
+    /// The feet to list: those that were found automatically or, after any edit, the subject's own list.
     fn listed_feet(&self, rig: &Rig) -> Vec<FootChoice> {
         let subject = &self.choices.subject;
         match self.jobs.prepare.last() {
@@ -68,7 +69,7 @@ fn selected_bone(cx: &Context) -> Option<String> {
     Some(cx.rig.skeleton.reference(node))
 }
 
-/// Returns whether the foot is to be removed.
+/// Draws the controls that edit a foot's name and root bone. Returns whether its Remove button was clicked.
 fn show_foot_row(ui: &mut Ui, foot: &mut FootChoice, selected_bone: Option<&str>) -> bool {
     let name_box = ui.add(TextEdit::singleline(&mut foot.name).desired_width(FOOT_NAME_WIDTH));
     widgets::with_accessible_name(name_box, "The foot's name in the export");
@@ -86,6 +87,7 @@ fn show_foot_row(ui: &mut Ui, foot: &mut FootChoice, selected_bone: Option<&str>
     is_removed
 }
 
+/// Draws the button that adds a foot, rooted at the selected bone and named after it.
 fn show_add_button(ui: &mut Ui, feet: &mut Vec<FootChoice>, selected_bone: Option<&str>) {
     let button = ui
         .add_enabled(selected_bone.is_some(), Button::new("Add the selected bone"))
@@ -100,6 +102,7 @@ fn show_add_button(ui: &mut Ui, feet: &mut Vec<FootChoice>, selected_bone: Optio
     }
 }
 
+/// Draws a tick box for each mesh. The subject excludes the meshes that are not ticked.
 pub(super) fn show_mesh_controls(ui: &mut Ui, rig: &Rig, subject: &mut Subject) {
     let labels: Vec<&str> = rig.meshes.iter().map(|mesh| mesh.label()).collect();
     let mut is_measured: Vec<bool> = rig.meshes.iter().map(|mesh| !subject.excludes(mesh)).collect();
@@ -111,6 +114,7 @@ pub(super) fn show_mesh_controls(ui: &mut Ui, rig: &Rig, subject: &mut Subject) 
     }
 }
 
+/// Draws a tick box for each clip. The subject lists the ticked clips, or has no list when every clip is ticked.
 pub(super) fn show_clip_controls(ui: &mut Ui, rig: &Rig, subject: &mut Subject) {
     let names: Vec<&str> = rig.clips.iter().map(|clip| clip.name()).collect();
     let mut is_measured = vec![false; names.len()];
@@ -134,14 +138,14 @@ pub(super) fn show_clip_controls(ui: &mut Ui, rig: &Rig, subject: &mut Subject) 
     }
 }
 
-/// The clip's name or, if that would also match another clip, `#` and its index.
+/// The text that picks this clip alone in a subject: its name or, if that also matches another clip, `#` and its index.
 fn pattern_for_clip(rig: &Rig, clip: usize) -> String {
     let name = rig.clips[clip].name();
     let matches_another = (0..rig.clips.len()).any(|other| other != clip && Subject::names_clip(name, rig, other));
     if matches_another { format!("#{clip}") } else { name.to_owned() }
 }
 
-/// A tick for each name, under buttons that set them all. Returns whether any of those was used.
+/// Draws All and None buttons, and under them a tick box for each name. Returns whether a button or a box was clicked.
 fn show_tick_list(ui: &mut Ui, names: &[&str], ticks: &mut [bool], tooltip: &str) -> bool {
     debug_assert_eq!(names.len(), ticks.len());
     let mut has_changed = false;

@@ -1,4 +1,6 @@
-//! The Sole view's plots of error against a setting. A click in one takes that setting.
+//! The Sole view's plots of error against a setting. A click in a plot applies the setting at that point.
+//!
+//! A sweep bakes the chosen foot at a range of settings, and each of those bakes is a trial.
 
 use egui::{Color32, Ui};
 
@@ -20,6 +22,7 @@ const TABS: [Segment<SweepPlot>; 2] = [
 ];
 
 impl SoleView {
+    /// Draws the two tabs, and the plot of the chosen tab.
     pub(super) fn show_sweep_plot(&mut self, ui: &mut Ui, cx: &mut Context, study: &SoleStudy) {
         widgets::segmented_buttons(ui, &mut self.display.sweep_plot, &TABS);
         match self.display.sweep_plot {
@@ -28,6 +31,8 @@ impl SoleView {
         }
     }
 
+    /// Plots the reduction error and the number of kept points against the direction count. A click switches to the
+    /// directions method, with the count under the pointer.
     fn show_direction_curve(&mut self, ui: &mut Ui, cx: &mut Context) {
         let trials = self.jobs.sweeps.trials(Method::Directions);
         let by_count = |trial: &Trial, value| ChartPoint::new(trial.settings.directions as f32, value);
@@ -50,6 +55,8 @@ impl SoleView {
         }
     }
 
+    /// Plots every method's trials as error against kept points, and marks the present bake. A click applies the
+    /// settings of the nearest trial.
     fn show_all_methods(&mut self, ui: &mut Ui, cx: &mut Context, study: &SoleStudy) {
         let sweeps = &self.jobs.sweeps;
         let current_bake = study.baked_foot(self.display.chosen_foot).map(|foot| foot.bake);
@@ -87,7 +94,7 @@ fn colour_of(method: Method, colours: &Colours) -> Color32 {
 
 /// How far a trial's dot is from a click, roughly as it looks on the two logarithmic axes.
 fn distance_on_plot(trial: &Trial, pressed: ChartPoint) -> f32 {
-    /// A factor of ten in points is about this many times as long on the plot as one in error.
+    /// On the plot, a factor of ten in points is about this many times as long as a factor of ten in error.
     const WIDTH_PER_HEIGHT: f32 = 2.0;
     /// The plot shows smaller errors at this floor.
     const LEAST_PLOTTED_MM: f32 = 0.001;

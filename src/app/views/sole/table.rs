@@ -20,11 +20,12 @@ const COLUMNS_PER_PAGE: usize = 4;
 const MOST_WIDE_COLUMNS: usize = 2;
 /// In points.
 const TWO_LINE_HEAD_HEIGHT: f32 = 32.0;
-/// Round the heads and inside them, in points.
+/// The space around and inside each column's head button, in points.
 const HEAD_SPACING: f32 = 2.0;
 const CHOOSE_FOOT_TOOLTIP: &str = "Plot and follow this foot";
 
 impl SoleView {
+    /// Draws the table for the page of feet that holds the chosen foot. Choosing another foot points the camera at it.
     pub(super) fn show_table(&mut self, ui: &mut Ui, cx: &mut Context, baked: &Baked) {
         let feet = &baked.study.baker().feet;
         let chosen_foot = &mut self.display.chosen_foot;
@@ -46,17 +47,19 @@ impl SoleView {
     }
 }
 
-/// The feet that have a column when `foot` has one.
+/// The indices of the feet on the same page as `foot`.
 fn page_holding(foot: usize, foot_count: usize) -> Range<usize> {
     let first = foot - foot % COLUMNS_PER_PAGE;
     first..(first + COLUMNS_PER_PAGE).min(foot_count)
 }
 
+/// Draws a drop-down list of all the feet, which is the way to reach another page.
 fn show_foot_list(ui: &mut Ui, feet: &[TrackedFoot], chosen_foot: &mut usize) {
     let choices: Vec<_> = feet.iter().enumerate().map(|(index, foot)| Choice::new(index, &foot.root.name)).collect();
     widgets::drop_down_row(ui, "Foot", CHOOSE_FOOT_TOOLTIP, chosen_foot, &choices);
 }
 
+/// Draws the top row: a note in the corner, and then a button that chooses each foot of the page.
 fn show_heads(ui: &mut Ui, feet: &[TrackedFoot], page: Range<usize>, chosen_foot: &mut usize) {
     ui.spacing_mut().item_spacing.x = HEAD_SPACING;
     ui.spacing_mut().button_padding.x = HEAD_SPACING;
@@ -73,6 +76,7 @@ fn show_heads(ui: &mut Ui, feet: &[TrackedFoot], page: Range<usize>, chosen_foot
     let head_size = vec2((width_with_spacing - HEAD_SPACING).floor(), height);
     for foot in page {
         let name = printable(&feet[foot].root.name);
+        // In a narrow column, a name such as `front-left` breaks at its first hyphen.
         let label = if is_narrow { RichText::new(name.replacen('-', "\n", 1)).small() } else { RichText::new(&name) };
         let head = ui.add_sized(head_size, Button::new(label).selected(foot == *chosen_foot).wrap());
         if widgets::with_accessible_name(head, &format!("{CHOOSE_FOOT_TOOLTIP}: {name}")).clicked() {
@@ -85,11 +89,11 @@ fn show_heads(ui: &mut Ui, feet: &[TrackedFoot], page: Range<usize>, chosen_foot
 #[derive(Default)]
 struct Column<'a> {
     vertex_count: usize,
-    /// Only for the rigid methods, and only where a vertex was dropped.
+    /// `None` with the fitted method, and when no vertex was dropped.
     dropped_count: Option<usize>,
-    /// Only for the rigid methods.
+    /// `None` with the fitted method.
     hull_vertex_count: Option<usize>,
-    /// `None` for a foot that kept nothing.
+    /// `None` for a foot that kept no points.
     sole: Option<&'a Foot>,
 }
 
@@ -148,7 +152,8 @@ fn show_error_rows(ui: &mut Ui, columns: &[Column], baker: &Baker) {
     }
 }
 
-/// Shows nothing if no column has a value.
+/// Draws a row with `cell_of` each column, and "none" where a column has no value. The row is left out if no column has
+/// a value.
 fn show_row(ui: &mut Ui, columns: &[Column], name: &str, tooltip: &str, cell_of: fn(&Column) -> Option<String>) {
     let cells: Vec<Option<String>> = columns.iter().map(cell_of).collect();
     if cells.iter().all(Option::is_none) {

@@ -19,11 +19,11 @@ const TOOLTIP: &str = "Sampled every 3 degrees, with rings 30 degrees apart. Til
 
 const MOST_DEGREES: f64 = TiltMap::MOST_DEGREES as f64;
 const RING_DEGREES: [f64; 3] = [30.0, 60.0, MOST_DEGREES];
-/// Enough to look round.
+/// Enough straight segments for a ring to look like a circle.
 const RING_SEGMENTS: u32 = 48;
 /// Out of 255: faint, so that the map's colours read through the rings.
 const RING_ALPHA: u8 = 50;
-/// Left free round the map, as a share of its size.
+/// The empty margin around the map, as a share of the map's size.
 const MARGIN_SHARE: f32 = 0.06;
 
 // In points.
@@ -32,6 +32,8 @@ const HEAT_BAR_WIDTH: f32 = 50.0;
 const GROUND_MARKER_RADIUS: f32 = 4.0;
 
 impl SoleView {
+    /// Draws the map with its header and key, and tilts the ground to where the map is pressed. Draws nothing until the
+    /// chosen foot has a map.
     pub(super) fn show_tilt_plot(&mut self, ui: &mut Ui, cx: &mut Context) {
         let Some(result) = self.jobs.tilt_picture.last() else { return };
         let Some(picture) = result.as_ref() else { return };
@@ -60,6 +62,7 @@ impl SoleView {
     }
 }
 
+/// Clamps an angle to the map's range, and rounds it to a whole degree.
 fn whole_degrees_on_map(degrees: f64) -> f32 {
     degrees.clamp(-MOST_DEGREES, MOST_DEGREES).round() as f32
 }
@@ -71,7 +74,7 @@ fn map_as_csv(map: &TiltMap) -> Vec<u8> {
     csv(&["roll (degrees)", "pitch (degrees)", "mm"], map.cells.iter().flatten().map(row_of))
 }
 
-/// The heat ramp with its worst error, and the choice of which error is mapped.
+/// Draws the heat ramp, labelled with the worst error, and the tick box that chooses which error is mapped.
 fn show_key(ui: &mut Ui, map: &TiltMap, maps_reduction_only: &mut bool) {
     ui.spacing_mut().item_spacing.x = KEY_SPACING;
 
@@ -85,7 +88,7 @@ fn show_key(ui: &mut Ui, map: &TiltMap, maps_reduction_only: &mut bool) {
         .on_hover_text("Leave out the error that the weights cause");
 }
 
-/// The picture, the rings over it, and a marker at the ground's own tilt.
+/// Draws the map's picture, the rings of equal tilt over it, and a marker at the ground's present tilt.
 fn draw_map(plot: &mut PlotUi, texture: TextureId, ground_tilt: Tilt) {
     let level = PlotPoint::new(0.0, 0.0);
     plot.image(PlotImage::new("", texture, level, Vec2::splat(2.0 * TiltMap::MOST_DEGREES)));

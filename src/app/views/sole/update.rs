@@ -1,4 +1,8 @@
 //! The start of each frame: asks for the results that the Sole view's settings need, and poses the rig.
+//!
+//! Each `want_` function is called every frame, and starts its background job only when the job's inputs have changed.
+//! The subject is the choice of feet, meshes and clips. The stance is the ground's tilt, with angles that are added to
+//! the ankles and toes.
 
 use std::sync::Arc;
 
@@ -18,7 +22,9 @@ use crate::sole::study::tilt_map::Reference;
 use crate::sole::{Baker, Method};
 
 impl SoleView {
-    /// Each step goes on from the newest result of the one before, so a drag keeps showing something.
+    /// Asks for everything that the view shows: the prepared feet, then their bake, then the plots' data. Each job
+    /// starts from the newest result of the job before, even an outdated result, so the view is never blank during a
+    /// drag.
     pub(super) fn want_results(&mut self, cx: &mut Context) {
         self.want_prepared(cx);
         self.want_stored_sole(cx);
@@ -40,11 +46,14 @@ impl SoleView {
         }
     }
 
+    /// Asks for the subject's feet to be found and followed through its clips. This is the slow step that every bake
+    /// shares.
     fn want_prepared(&mut self, cx: &mut Context) {
         let inputs = PrepareInputs { rig: ByIdentity::of(cx.rig), subject: self.choices.subject.clone() };
         self.jobs.prepare.want(cx.workers, "Following the feet", inputs, PrepareInputs::prepare);
     }
 
+    /// Asks for the opened sole file, if there is one, to be bound to the rig's bones.
     fn want_stored_sole(&mut self, cx: &mut Context) {
         let Some(opened) = &self.opened_file else { return };
         let rig_file = Arc::clone(&cx.document.file);
@@ -53,15 +62,18 @@ impl SoleView {
         });
     }
 
+    /// Asks for the prepared feet to be baked and measured with the present settings.
     fn want_bake(&mut self, cx: &mut Context, prepared: &Arc<Prepared>) {
         let inputs = BakeInputs { prepared: ByIdentity::of(prepared), settings: self.choices.settings.clone() };
         self.jobs.bake.want(cx.workers, "Baking the soles", inputs, BakeInputs::bake);
     }
 
-    /// Hands the built-in step to the timeline. The view opens on it if none of the rig's clips moves a foot.
+    /// Gives the built-in step to the timeline. If the view has just opened, and every clip is measured but no clip
+    /// moves a foot, the timeline also switches to that step.
     fn offer_built_in_step(&mut self, cx: &mut Context, baker: &Baker) {
         cx.timeline.set_built_in_step(Arc::clone(&baker.built_in_step));
 
+        // egui numbers its passes in sequence, so a skipped number means that this view was not showing a bake.
         let pass = cx.workers.ctx.cumulative_pass_nr();
         let has_just_opened = self.last_shown_pass.is_none_or(|last_pass| last_pass + 1 < pass);
         self.last_shown_pass = Some(pass);
@@ -72,10 +84,11 @@ impl SoleView {
         }
     }
 
-    /// Applies the stance and the slope to the timeline's pose, and keeps the result as the pose to show.
+    /// Applies the stance and any foot IK to the timeline's pose, and stores and returns the result as the pose to
+    /// show.
     ///
-    /// It stays the same `Arc` while the pose is the same, so that the tilt map is not made again. A pose that
-    /// is not finite is passed over.
+    /// An unchanged pose keeps the same `Arc`, so that the tilt map is not made again. If the result is not finite, the
+    /// previous pose is shown instead.
     fn update_pose(&mut self, timeline_pose: &Arc<Pose>, baked: &Baked) -> Arc<Pose> {
         let baker = baked.study.baker();
         let stance = &self.display.stance;
@@ -95,6 +108,8 @@ impl SoleView {
         Arc::clone(shown_pose)
     }
 
+    /// Asks for the chosen foot's heights in each frame of the timeline's motion and, if foot IK is on, for the gaps
+    /// that it leaves on the slope.
     fn want_clip_curves(&mut self, cx: &mut Context, baked: &Arc<Baked>) {
         let followed = ClipInputs {
             baked: ByIdentity::of(baked),
@@ -111,6 +126,7 @@ impl SoleView {
         }
     }
 
+    /// Asks for the map of the chosen foot's error in this pose, over every tilt of the ground.
     fn want_tilt_picture(&mut self, cx: &mut Context, baked: &Arc<Baked>, pose: &Arc<Pose>) {
         let inputs = TiltInputs {
             baked: ByIdentity::of(baked),
@@ -122,6 +138,7 @@ impl SoleView {
         self.jobs.tilt_picture.want(cx.workers, "Mapping the error", inputs, move |inputs, _| Ok(inputs.picture(&ctx)));
     }
 
+    /// Asks for the chosen foot to be baked at a range of settings, for each method that the first plot shows.
     fn want_sweeps(&mut self, cx: &mut Context, prepared: &Arc<Prepared>) {
         let plotted_methods: &[Method] = match self.display.sweep_plot {
             SweepPlot::DirectionCurve => &[Method::Directions],
@@ -137,6 +154,7 @@ impl SoleView {
         }
     }
 
+    /// Asks for the feet's vertices to be coloured by how far following their dominant bones alone misplaces them.
     fn want_heat_map(&mut self, cx: &mut Context, prepared: &Arc<Prepared>) {
         self.jobs.heat_map.want(cx.workers, "Measuring the weights", ByIdentity::of(prepared), |prepared, progress| {
             let error = RigidError::measure(&prepared.baker, progress)?;

@@ -1,4 +1,7 @@
 //! The inputs of each of the Sole view's jobs, and the work that turns them into its result.
+//!
+//! A job runs again when its inputs change. [`ByIdentity`] compares a large input by its address, and each `foot` is an
+//! index into the baker's feet.
 
 use std::sync::Arc;
 
@@ -29,6 +32,7 @@ pub(super) struct PrepareInputs {
 }
 
 impl PrepareInputs {
+    /// Finds the subject's feet, and follows them through its clips.
     pub fn prepare(&self, progress: &Progress) -> Result<Prepared> {
         let baker = Baker::new(self.rig.shared(), &self.subject, progress)?;
         Ok(Prepared::new(baker, self.subject.clone()))
@@ -42,6 +46,7 @@ pub(super) struct BakeInputs {
 }
 
 impl BakeInputs {
+    /// Bakes the prepared feet with these settings, and measures their errors.
     pub fn bake(&self, progress: &Progress) -> Result<Baked> {
         let study = SoleStudy::from_baker(&self.prepared.baker, &self.settings, progress)?;
         Ok(Baked::new(Arc::clone(self.prepared.shared()), study))
@@ -56,6 +61,7 @@ pub(super) struct SweepInputs {
 }
 
 impl SweepInputs {
+    /// Bakes the foot once for each setting of the sweep.
     pub fn trials(&self, progress: &Progress) -> Result<Vec<Trial>> {
         self.sweep.run(&self.prepared.baker, self.foot, progress)
     }
@@ -71,11 +77,13 @@ pub(super) struct ClipInputs {
 }
 
 impl ClipInputs {
+    /// The gaps that foot IK leaves between the foot and the slope, in each frame of the motion.
     pub fn slope_gaps(&self, progress: &Progress) -> Result<Vec<SlopeGaps>> {
         let baker = self.baked.study.baker();
         self.baked.placer.gaps_through_clip(baker, self.foot, self.clip(), &self.stance, progress)
     }
 
+    /// The clip that the motion plays, which may be the built-in step. `None` for a still pose.
     fn clip(&self) -> Option<&Clip> {
         let baker = self.baked.study.baker();
         self.motion.clip(&baker.rig, Some(&baker.built_in_step))
@@ -85,11 +93,13 @@ impl ClipInputs {
 #[derive(Clone, PartialEq)]
 pub(super) struct HeightsInputs {
     pub followed: ClipInputs,
+    /// The opened sole file, whose heights are measured too.
     pub stored: Option<ByIdentity<StoredSole>>,
 }
 
 impl HeightsInputs {
-    /// Empty for a foot that kept nothing.
+    /// The foot's heights above the ground in each frame of the motion. The list is empty for a foot that kept no
+    /// points.
     pub fn heights(&self, progress: &Progress) -> Result<Vec<Heights>> {
         let followed = &self.followed;
         let Some(foot) = followed.baked.study.baked_foot(followed.foot) else { return Ok(Vec::new()) };
@@ -107,7 +117,8 @@ pub(super) struct TiltInputs {
 }
 
 impl TiltInputs {
-    /// `None` for a foot that kept nothing.
+    /// Maps the foot's error over the ground's tilts, and makes the map's picture. `None` for a foot that kept no
+    /// points.
     pub fn picture(&self, ctx: &egui::Context) -> Option<TiltPicture> {
         let foot = self.baked.study.baked_foot(self.foot)?;
         Some(TiltPicture::new(ctx, TiltMap::new(foot, &self.pose, self.reference)))
