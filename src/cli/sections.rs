@@ -40,7 +40,7 @@ pub(super) fn run(arguments: &SectionsArguments) -> Result<Outcome> {
     Ok(Outcome::Done)
 }
 
-/// Keeps the line breaks, and spells out any other control character that a name holds.
+/// Prints the table as CSV. Line breaks are kept, and any other control character in a name is spelled out.
 fn print_csv(table: &SectionTable) {
     let csv = table.to_csv();
     let lines: Vec<String> = String::from_utf8_lossy(&csv).split('\n').map(printable).collect();

@@ -1,4 +1,4 @@
-//! The limits to section for.
+//! The limits that a skin's sections must keep to.
 
 use std::ops::RangeInclusive;
 
@@ -15,6 +15,7 @@ pub struct SectionSettings {
     /// The most bones in one section.
     pub palette: usize,
     /// The most influences on one vertex, from 1 to 8. The heaviest are kept and renormalised.
+    /// `None` keeps them all.
     pub influences: Option<usize>,
 }
 

@@ -1,4 +1,6 @@
 //! Skin sections, their study, and the sectioned GLB.
+//!
+//! A soup is a generated mesh of random triangles, skinned to random bones.
 
 use std::collections::BTreeSet;
 
@@ -43,7 +45,7 @@ fn sections_problem(error: &Error) -> &SectionsProblem {
     }
 }
 
-/// Random triangles on random bones, with a morph target. One clip moves a bone and the morph.
+/// A soup with twice as many triangles as vertices, and a morph target. Its one clip moves a bone and the morph.
 fn soup(seed: u64, bone_count: u16, vertex_count: u32, influences_per_vertex: usize) -> Glb {
     let mut random = fastrand::Rng::with_seed(seed);
     let positions = random_points(&mut random, vertex_count);
@@ -78,7 +80,7 @@ fn random_joints(random: &mut fastrand::Rng, bone_count: u16) -> [u16; 4] {
     std::array::from_fn(|_| random.u16(..bone_count))
 }
 
-/// The first `count` weights are positive, and the others zero.
+/// Four weights, of which the first `count` are random and at least 0.1, and the others zero.
 fn random_weights(random: &mut fastrand::Rng, count: usize) -> [f32; 4] {
     let mut weights = [0.0; 4];
     for weight in &mut weights[..count] {
@@ -113,8 +115,9 @@ fn separate_triangles(bones_of_triangles: &[[u16; 3]]) -> RigFile {
     open(glb.bytes())
 }
 
-/// A triangle on bones at heights of 0, 1 and 2 m, which are nodes 1 to 3. It rests at 0.3 + 0.4 m,
-/// and with only its two heaviest influences at 0.3 / 0.8 m: 325 mm lower.
+/// A triangle on bones at heights of 0, 1 and 2 m, which are nodes 1 to 3, with weights of 0.5, 0.3 and 0.2.
+/// It rests at 0.3 * 1 + 0.2 * 2 = 0.7 m. With only its two heaviest influences it rests at 0.3 / (0.5 + 0.3) =
+/// 0.375 m, which is 325 mm lower.
 fn triangle_on_three_bones() -> Glb {
     skinned_triangle(&[
         (json!({ "translation": [0.0, 0.0, 0.0] }), 0.5),
@@ -137,7 +140,7 @@ fn names(list: &Value) -> Vec<&Value> {
     items(list).iter().map(|item| &item["name"]).collect()
 }
 
-/// Every triangle of each list has its own match in the other, with the same winding.
+/// Every triangle of each list has its own match in the other list, with its corners in the same order.
 #[track_caller]
 fn assert_same_triangles(actual: &[Vec3], expected: &[Vec3]) {
     let mut unmatched: Vec<&[Vec3]> = expected.chunks(3).collect();
@@ -219,10 +222,11 @@ proptest! {
         bone_count in 1_u16..30,
         vertex_count in 3_u32..40,
         influences_per_vertex in 1_usize..=4,
-        spare_places in 0_usize..6,
+        spare_bones in 0_usize..6,
     ) {
         let file = open(soup(seed, bone_count, vertex_count, influences_per_vertex).bytes());
-        let palette = 3 * influences_per_vertex + spare_places;
+        // A triangle needs at most the bones of its three corners.
+        let palette = 3 * influences_per_vertex + spare_bones;
 
         let skin = split(&file, palette);
 
@@ -252,7 +256,7 @@ fn the_fewest_sections_are_found_where_first_fit_needs_more() {
 
 #[test]
 fn the_lower_bound_sees_triangles_that_cannot_share_a_palette() {
-    // Two palettes of 3 have places for the six bones, but neither holds two of the triangles.
+    // Two palettes of 3 have room for the six bones, but neither holds two of the triangles.
     let file = separate_triangles(&[[0, 0, 1], [2, 2, 3], [4, 4, 5]]);
 
     let skin = split(&file, 3);
@@ -325,7 +329,7 @@ fn a_study_refuses_settings_that_do_not_work_and_gives_the_figures() {
 
 #[test]
 fn a_study_finds_the_frame_where_the_influence_limit_costs_most() {
-    // The lightest bone rises 1 m and comes back, which adds 200 mm at the top.
+    // The bone of weight 0.2 rises 1 m and comes back. At the top that adds 200 mm to the 325 mm at rest.
     let mut glb = triangle_on_three_bones();
     animate(&mut glb, "Rise", 3, "translation", &[[0.0, 2.0, 0.0], [0.0, 3.0, 0.0], [0.0, 2.0, 0.0]]);
     let file = open(glb.bytes());
@@ -397,6 +401,7 @@ fn a_palette_entry_applies_the_mesh_the_inverse_bind_the_bone_and_the_view() {
 
     let view_from_mesh = section.palette(view_from_world, &rest_pose).next().unwrap();
 
+    // The mesh doubles X, the inverse bind lowers the point 1 m, the bone lifts it to the hips, and the view adds Z.
     assert_points(&[view_from_mesh.transform_point3(Vec3::X)], &[[2.0, hips_height - 1.0, 1.0]]);
 }
 

@@ -30,7 +30,7 @@ fn looks_like_formula(text: &str) -> bool {
     text.starts_with(['\t', '\r']) || text.trim_start().starts_with(['=', '+', '-', '@'])
 }
 
-/// A number that was an `f32` is written as one: 0.1, and not 0.10000000149011612.
+/// The number as text. A value that an `f32` holds exactly is written as an `f32`: 0.1, not 0.10000000149011612.
 fn number_text(number: f64) -> String {
     let single = number as f32;
     if f64::from(single) == number { single.to_string() } else { number.to_string() }

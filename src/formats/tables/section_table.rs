@@ -32,7 +32,7 @@ pub(crate) struct SectionTable<'a> {
 #[serde(rename_all = "camelCase")]
 pub(crate) struct SectionRow<'a> {
     pub mesh: &'a str,
-    /// Empty where the primitive has none.
+    /// The material's name. Empty where the primitive has no material.
     pub material: &'a str,
     pub vertex_start: usize,
     pub vertex_count: usize,
@@ -69,7 +69,7 @@ impl<'a> SectionTable<'a> {
         }
     }
 
-    /// Each bone has a cell of its own, so no name needs a separator escaped.
+    /// The rows as a CSV file. Each bone has a cell of its own, so no name needs a separator escaped.
     pub fn to_csv(&self) -> Vec<u8> {
         let most_bones = self.sections.iter().map(|row| row.bones.len()).max().unwrap_or(0);
         let bone_columns: Vec<String> = (0..most_bones).map(|joint| format!("bone{joint}")).collect();

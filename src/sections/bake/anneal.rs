@@ -1,4 +1,8 @@
 //! Shortens the seams between sections by simulated annealing.
+//!
+//! A patch is a connected group of triangles that need the same bones, and a border is the vertices at which some
+//! patches meet. A seam is a border between sections, whose vertices are duplicated. A move puts one patch in a
+//! neighbour's section.
 
 use super::patches::Patches;
 use crate::geometry::Lists;
@@ -7,15 +11,16 @@ use crate::geometry::Lists;
 const MOVES_PER_PATCH: usize = 150;
 /// Bounds the time on a large mesh. Counting moves and not time keeps the result the same on every machine.
 const MOST_MOVES: usize = 150_000;
-/// A typical move changes the duplicated vertices by about this share of a mean border's vertices.
+/// A typical move changes the count of duplicated vertices by about this fraction of a mean border's vertex count.
 const TYPICAL_MOVE_IN_BORDERS: f32 = 0.6;
 /// At the start, a move may be taken that is as bad as this many typical ones.
 const START_TEMPERATURE_IN_MOVES: f32 = 3.0;
 /// Fixed, so that a mesh always splits the same way.
 const SEED: u64 = 1;
 
-/// Moves patches across seams, taking a worse move ever less often, and returns the assignment with
-/// the fewest duplicated vertices that it saw. A section may trade its bones, within `palette_size`.
+/// Moves patches across seams, accepting a move for the worse ever less often. Returns the section of each patch
+/// in the best state seen: the one with the fewest duplicated vertices. A section's bones may change, but never
+/// number more than `palette_size`.
 pub(super) fn shorten_seams(
     patches: &Patches,
     borders_of_patch: &Lists,
@@ -41,8 +46,8 @@ pub(super) fn shorten_seams(
     let move_count = (MOVES_PER_PATCH * patches.count()).min(MOST_MOVES);
     let start_temperature = start_temperature(patches);
     for moves_done in 0..move_count {
-        let share_left = 1.0 - moves_done as f32 / move_count as f32;
-        state.try_random_move(start_temperature * share_left);
+        let fraction_left = 1.0 - moves_done as f32 / move_count as f32;
+        state.try_random_move(start_temperature * fraction_left);
 
         if state.duplicates < fewest_duplicates {
             fewest_duplicates = state.duplicates;
@@ -52,7 +57,8 @@ pub(super) fn shorten_seams(
     best
 }
 
-/// In duplicated vertices. It follows the borders' size, so that coarse and fine meshes anneal alike.
+/// The most duplicated vertices that the first move may add. It scales with the mean size of a border, so that
+/// coarse and fine meshes anneal alike.
 fn start_temperature(patches: &Patches) -> f32 {
     let border_vertices: usize = patches.borders.iter().map(|border| border.vertex_count).sum();
     let typical_move = TYPICAL_MOVE_IN_BORDERS * border_vertices as f32 / patches.borders.len() as f32;
@@ -94,7 +100,8 @@ impl Annealing<'_> {
         self.section_of_patch[patch] = new_section;
         let duplicates_after = self.duplicates_around(patch);
 
-        // A threshold, not an exponential, so that no library's rounding can change the result.
+        // The product of two uniform numbers favours small thresholds, as the usual exponential rule does.
+        // It needs no `exp`, so no library's rounding can change the result.
         let threshold = temperature * self.random.f32() * self.random.f32();
         let increase = duplicates_after as f32 - duplicates_before as f32;
         if increase > threshold {

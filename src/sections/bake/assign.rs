@@ -1,4 +1,7 @@
-//! Gives each patch a first section, by flood fill, so that neighbours tend to share one.
+//! Gives each patch an initial section, by flood fill, so that neighbours tend to share a section.
+//!
+//! A patch is a connected group of triangles that need the same bones. It fits a section whose palette has them
+//! all. A border is the vertices at which some patches meet.
 
 use std::collections::VecDeque;
 
@@ -6,10 +9,10 @@ use super::bone_sets::{BoneSet, is_subset};
 use super::patches::Patches;
 use crate::geometry::Lists;
 
-/// The section of each patch, as an index into `palettes`. Every patch must fit one of them.
+/// The section of each patch, as an index into `palettes`. Every patch must fit some palette.
 ///
-/// Each section in turn floods as far as it can from the patches that fit nowhere else. Whatever
-/// is left floods with the first section that fits it.
+/// Each section in turn floods as far as it can from the patches that fit no other section. Then every
+/// other patch floods in turn, with the section that has reached it or else the first that it fits.
 pub(super) fn assign_patches(patches: &Patches, borders_of_patch: &Lists, palettes: &[BoneSet]) -> Vec<u32> {
     let mut fill = FloodFill {
         patches,
@@ -60,8 +63,8 @@ impl FloodFill<'_> {
         &self.sections_fitting_set[set as usize]
     }
 
-    /// Spreads the seed's section over every unassigned patch that it fits and can reach. A seed
-    /// with no section takes the first that fits it.
+    /// Spreads the seed patch's section to every connected, unassigned patch that fits that section. A seed with
+    /// no section first takes the lowest section that it fits.
     fn flood_from(&mut self, seed: usize) {
         let section = self.section_of_patch[seed].unwrap_or(self.sections_fitting(seed)[0]);
         self.section_of_patch[seed] = Some(section);

@@ -1,4 +1,4 @@
-//! Splits every skinned mesh of a rig, or says why the palette is too small to.
+//! Splits every skinned mesh of a rig, or says why the palette is too small.
 
 use rayon::prelude::*;
 
@@ -13,7 +13,7 @@ use crate::sections::settings::SectionSettings;
 use crate::{Error, Progress, Result};
 
 impl SectionedSkin {
-    /// Splits each skinned primitive into the fewest sections that it can, and then with the fewest
+    /// Splits each skinned primitive, aiming first for few sections and then for few
     /// duplicated vertices. The result is deterministic. Fails if some triangle needs more bones
     /// than the palette holds.
     pub fn new(rig: &Rig, settings: &SectionSettings, progress: &Progress) -> Result<Self> {
@@ -66,7 +66,7 @@ impl<'a> Baker<'a> {
         Ok(SectionedSkin { meshes })
     }
 
-    /// `None` if every triangle fits a palette of this size.
+    /// The triangles that do not fit a palette of this size, with the remedies. `None` if every triangle fits.
     pub fn why_too_small(&self, palette_size: usize) -> Option<PaletteTooSmall> {
         let smallest_palette = self.smallest_palette();
         if smallest_palette <= palette_size {
@@ -84,7 +84,8 @@ impl<'a> Baker<'a> {
         Some(PaletteTooSmall { palette: palette_size, smallest_palette, influence_limit, oversized })
     }
 
-    /// Tries only the limits that would take an influence from some vertex.
+    /// The highest influence limit under which every triangle fits the palette, if there is one. Only the limits
+    /// that would take an influence from some vertex are tried.
     fn highest_influence_limit_that_fits(&self, palette_size: usize) -> Option<usize> {
         let most_influences = self.meshes.iter().map(|mesh| mesh.influences.most_per_vertex()).max().unwrap_or(1);
         let mut limits = SectionSettings::INFLUENCES.rev().filter(|&limit| limit < most_influences);
@@ -98,9 +99,9 @@ pub(crate) struct PaletteTooSmall {
     pub palette: usize,
     /// The smallest palette that holds every triangle.
     pub smallest_palette: usize,
-    /// The highest influence limit that lets every triangle through, if any does.
+    /// The highest influence limit under which every triangle fits `palette`, if there is one.
     pub influence_limit: Option<usize>,
-    /// One for each mesh that has any.
+    /// One entry for each mesh that has triangles that do not fit.
     pub oversized: Vec<OversizedTriangles>,
 }
 

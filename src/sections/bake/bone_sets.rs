@@ -28,7 +28,7 @@ pub(crate) fn union_size(first: &[u32], second: &[u32]) -> usize {
     first.len() + only_in_second
 }
 
-/// Whether one [`BoneSet`] lies in another.
+/// Whether every joint of `small` is in `large`. Both are [`BoneSet`]s.
 pub(super) fn is_subset(small: &[u32], large: &[u32]) -> bool {
     small.iter().all(|joint| large.binary_search(joint).is_ok())
 }
@@ -40,7 +40,7 @@ pub(super) fn sets_with_each_joint(sets: &[BoneSet], joint_count: usize) -> List
     Lists::gather(joint_count, memberships)
 }
 
-/// The sets that lie in no other, largest first.
+/// The sets that are not a subset of any other, largest first.
 pub(super) fn maximal_sets(sets: &[BoneSet], joint_count: usize) -> Vec<BoneSet> {
     let mut largest_first: Vec<&BoneSet> = sets.iter().collect();
     largest_first.sort_by_key(|set| Reverse(set.len()));
@@ -48,7 +48,7 @@ pub(super) fn maximal_sets(sets: &[BoneSet], joint_count: usize) -> Vec<BoneSet>
     let mut maximal: Vec<BoneSet> = Vec::new();
     let mut maximal_with_joint: Vec<Vec<usize>> = vec![Vec::new(); joint_count];
     for set in largest_first {
-        // A set that contains this one has all its joints, so the shortest of their lists is enough to search.
+        // A superset is listed under every joint of `set`, so it is enough to search the shortest of those lists.
         let lists = set.iter().map(|&joint| maximal_with_joint[joint as usize].as_slice());
         let candidates = lists.min_by_key(|list| list.len()).unwrap_or_default();
         if candidates.iter().any(|&candidate| is_subset(set, &maximal[candidate])) {

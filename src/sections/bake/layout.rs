@@ -6,7 +6,8 @@ use crate::geometry::Lists;
 use crate::rig::{Influence, Influences, Mesh, Rig};
 use crate::sections::runtime::{Section, SectionBone, SectionedMesh};
 
-/// Triangles keep their order within a section, and vertices come in order of first use.
+/// Builds the sectioned mesh for a partition. Triangles keep their order within a section, and vertices come in
+/// order of first use.
 pub(super) fn lay_out(rig: &Rig, prepared: &PreparedMesh, partition: &Partition, palette_size: usize) -> SectionedMesh {
     let source = &rig.meshes[prepared.source_mesh];
     let section_of_triangle = prepared.patches.per_triangle(&partition.section_of_patch);
@@ -69,7 +70,7 @@ impl<'a> Buffers<'a> {
         }
     }
 
-    /// Appends these source triangles, with their own copy of each vertex. `joints` is their palette.
+    /// Appends these source triangles as one section, with its own copy of each vertex. `joints` is its palette.
     fn append_section(&mut self, triangles: &[u32], joints: &[u32]) {
         for (section_joint, &skin_joint) in joints.iter().enumerate() {
             self.section_joint[skin_joint as usize] = section_joint as u32;
@@ -78,6 +79,7 @@ impl<'a> Buffers<'a> {
         let first_vertex = self.source_vertices.len() as u32;
         for &triangle in triangles {
             for source_vertex in self.source_triangles[triangle as usize] {
+                // A copy from before `first_vertex` belongs to an earlier section, and cannot be shared.
                 let vertex = match self.latest_copy[source_vertex as usize] {
                     Some(copy) if copy >= first_vertex => copy,
                     _ => self.append_vertex(source_vertex),
@@ -87,7 +89,7 @@ impl<'a> Buffers<'a> {
         }
     }
 
-    /// Appends a copy whose joints index the section's palette, and returns its number.
+    /// Appends a copy of a source vertex, with joints that index the section's palette, and returns the copy's index.
     fn append_vertex(&mut self, source_vertex: u32) -> u32 {
         let vertex = self.source_vertices.len() as u32;
         self.source_vertices.push(source_vertex);

@@ -1,4 +1,8 @@
-//! How many sections any partition needs.
+//! A lower bound on how many sections any partition needs.
+//!
+//! - A set is the bones that one triangle needs. Some palette must hold them all.
+//! - A place is one entry of one palette. A bone that is in three sections takes three places.
+//! - An exclusive group is a group of sets of which no two fit in one palette together.
 
 use super::bone_sets::{BoneSet, sets_with_each_joint, union_of, union_size};
 
@@ -10,9 +14,9 @@ const MOST_CANDIDATES: usize = 400;
 
 /// A number of sections that no partition can go under: the best of three arguments.
 ///
-/// - Each bone must be in some number of sections, so there are at least that many.
-/// - Each of those takes up a place in a palette, and a section has only `palette_size` places.
-/// - Sets of which no two fit one palette need a section each.
+/// - Busiest bone: if some bone must be in `n` sections, there are at least `n` sections.
+/// - Places: a bone takes a place in every section that it must be in, and a section has `palette_size` places.
+/// - Exclusive sets: each member of an exclusive group needs a section of its own.
 ///
 /// `sets` are largest first, and each fits a palette.
 pub(super) fn lower_bound(sets: &[BoneSet], joint_count: usize, palette_size: usize) -> usize {
@@ -35,7 +39,7 @@ pub(super) fn lower_bound(sets: &[BoneSet], joint_count: usize, palette_size: us
     by_busiest_bone.max(by_places).max(by_exclusive_sets)
 }
 
-/// The fewest sections that one bone can be in, given all the sets that have it.
+/// A lower bound on how many sections one bone is in, given all the sets that have that bone.
 fn sections_with_bone(sets_with_bone: &[&BoneSet], palette_size: usize) -> usize {
     if sets_with_bone.is_empty() {
         return 0;
@@ -45,7 +49,7 @@ fn sections_with_bone(sets_with_bone: &[&BoneSet], palette_size: usize) -> usize
         return 1;
     }
 
-    // The bone must meet each of the others in some section, and takes a place itself in each.
+    // The bone must share a palette with every other bone of its sets, and itself takes one place in each palette.
     let other_bones = bone_count - 1;
     let places_beside_bone = palette_size - 1;
     let by_other_bones = other_bones.div_ceil(places_beside_bone);
@@ -54,19 +58,20 @@ fn sections_with_bone(sets_with_bone: &[&BoneSet], palette_size: usize) -> usize
     by_other_bones.max(by_exclusive_sets)
 }
 
-/// The size of a large group of sets of which no two fit one palette. `sets` are largest first.
+/// The size of the largest exclusive group that a greedy search finds. `sets` are largest first.
 fn exclusive_group_size(sets: &[&BoneSet], palette_size: usize) -> usize {
     let starts = sets.iter().take(MOST_STARTS);
     starts.map(|start| grow_exclusive_group(start, sets, palette_size).len()).max().unwrap_or(0)
 }
 
-/// Begins with `start`, and takes in each set in turn that fits a palette with no member so far.
+/// An exclusive group that begins with `start`. Each set in turn joins it if that set is too large to share a
+/// palette with any one member. `sets` are largest first.
 fn grow_exclusive_group<'a>(start: &'a BoneSet, sets: &[&'a BoneSet], palette_size: usize) -> Vec<&'a BoneSet> {
     let largest_size = sets[0].len();
 
     let mut group = vec![start];
     for &set in sets.iter().take(MOST_CANDIDATES) {
-        // This set fits a palette with any other, and so do the smaller ones after it.
+        // This set can share a palette with even the largest set, and so can the smaller sets after it.
         if set.len() + largest_size <= palette_size {
             break;
         }
@@ -82,7 +87,7 @@ mod tests {
     use super::super::bone_sets::maximal_sets;
     use super::*;
 
-    /// More than any test uses, so that each also has joints with no weight.
+    /// More joints than any test uses, so that every test also has joints that are in no set.
     const JOINT_COUNT: usize = 16;
 
     fn bound_of(sets: &[BoneSet], palette_size: usize) -> usize {
@@ -99,7 +104,8 @@ mod tests {
         section_count
     }
 
-    /// Whether all the sets can be added to these palettes. Both are masks with a bit for each joint.
+    /// Whether each set can be added to some palette without overfilling it. Sets and palettes are bit masks, in
+    /// which bit `j` stands for joint `j`.
     fn can_deal(sets: &[u32], palettes: &mut [u32], palette_size: usize) -> bool {
         let Some((set, other_sets)) = sets.split_first() else { return true };
 
@@ -157,7 +163,7 @@ mod tests {
 
     #[test]
     fn every_bone_needs_a_place() {
-        // Any two of these fit together, so only the count of places decides: 7 in palettes of 3.
+        // Any two of these fit together, so only the count of places decides: ceil(7 / palette size).
         let single_bones: Vec<BoneSet> = (0..7).map(|joint| vec![joint]).collect();
 
         assert_bound_is_exactly(3, &single_bones, 3);
@@ -167,8 +173,8 @@ mod tests {
 
     #[test]
     fn a_bone_needs_a_place_in_enough_sections_to_meet_all_its_partners() {
-        // In a palette of 3 a bone meets two others. With three or four to meet, it needs two places:
-        // 8 places for four bones, and 10 for five. No more than two pairs exclude each other.
+        // In a palette of 3 a bone meets two others, so with three or four partners it needs two places.
+        // Four bones need ceil(8 / 3) = 3 sections, and five need ceil(10 / 3) = 4. Exclusive groups give only 2.
         assert_bound_is_exactly(3, &every_pair_of(4), 3);
         assert_bound_is_exactly(4, &every_pair_of(5), 3);
     }
@@ -181,9 +187,12 @@ mod tests {
 
     #[test]
     fn one_bones_sets_that_cannot_share_a_palette_need_a_section_each() {
-        // No two of bone 0's four sets fit a palette of 6. Every other argument gives 3: bone 0 has
-        // 12 partners, 16 places are needed, and a group grown from all the sets takes in one of the
-        // first two, which shuts out two of bone 0's.
+        // Any two of bone 0's four sets have 7 bones between them, so palettes of 6 need 4 sections.
+        // The other arguments give only 3:
+        // - Bone 0 has 12 partners and meets 5 in a palette: ceil(12 / 5) = 3.
+        // - Bone 0 takes 4 places and each partner takes 1: ceil(16 / 6) = 3.
+        // - A group grown from all six sets takes in one of the first two sets. That set can share a
+        //   palette with two of bone 0's sets, which shuts those two out: 1 + 2 = 3.
         let sets = [
             vec![1, 2, 4, 5],
             vec![7, 8, 10, 11],
@@ -198,7 +207,7 @@ mod tests {
 
     #[test]
     fn an_exclusive_group_is_sought_from_more_than_the_first_set() {
-        // The first set fits a palette of 3 with either of the others, but they do not fit together.
+        // The first set fits a palette of 3 with either of the others, but those two do not fit together.
         let sets = [&vec![1, 2], &vec![0, 1], &vec![2, 3]];
 
         assert_eq!(exclusive_group_size(&sets, 3), 2);

@@ -1,8 +1,10 @@
-//! The fewest palettes such that each maximal bone set lies in one of them.
+//! Searches for a small number of palettes that hold every set. The search does not always find the fewest.
 //!
-//! This is a covering problem: a set is covered when some palette holds all its bones. A greedy
-//! start is improved by removing a palette and repairing the rest. An uncovered set is forced into
-//! the palette where that uncovers least, and sets that stay uncovered grow heavier.
+//! A set is the bones that one triangle needs, and it is covered when some palette holds all of them. A greedy
+//! start is improved by removing a palette and repairing the rest: an uncovered set is forced into the palette
+//! where that uncovers least, and a set that stays uncovered rises in priority.
+//!
+//! Work is counted in set visits. One visit is one look at one set in an inner loop.
 
 use super::bone_sets::{BoneSet, sets_with_each_joint};
 use crate::geometry::Lists;
@@ -14,17 +16,18 @@ const WORK_PER_ATTEMPT: usize = 2_500_000;
 const MOST_WORK: usize = 20 * WORK_PER_ATTEMPT;
 /// The fixed cost of a repair step, in set visits.
 const WORK_PER_STEP: usize = 200;
-/// The fixed cost of weighing one joint for eviction, in set visits.
+/// The fixed cost of considering one joint for eviction, in set visits.
 const WORK_PER_JOINT: usize = 2;
-/// Only this many of the palettes that lack fewest of a set's bones are tried for it.
+/// How many palettes an uncovered set is tried in at each repair step.
 const PALETTES_TRIED: usize = 3;
 /// Ties between joints to evict are broken by a random number below this.
 const TIE_BREAK_RANGE: u64 = 256;
 /// Fixed, so that a mesh always splits the same way.
 const SEED: u64 = 1;
 
-/// Palettes of at most `palette_size` bones that cover `sets`. It stops early on reaching `lower_bound`.
-pub(super) fn fewest_palettes(
+/// Palettes of at most `palette_size` bones that cover `sets`, as few as the search can find. It stops early on
+/// reaching `lower_bound`.
+pub(super) fn find_palettes(
     sets: &[BoneSet],
     joint_count: usize,
     palette_size: usize,
@@ -62,6 +65,16 @@ struct Exchange {
     evicted: Vec<u32>,
 }
 
+/// What it costs to evict a joint from a palette. Costs compare field by field, in this order.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct EvictionCost {
+    /// The summed priority of the sets that the eviction would uncover.
+    lost_priority: u64,
+    random_tie_break: u64,
+    /// The lower joint wins where the random numbers tie too.
+    joint: u32,
+}
+
 /// Palettes under repair, with running counts of what they cover.
 struct Search<'a> {
     sets: &'a [BoneSet],
@@ -71,16 +84,16 @@ struct Search<'a> {
     /// For each set, how many palettes cover it.
     cover_counts: Vec<u32>,
     /// For each set, how much it matters to cover it.
-    weights: Vec<u64>,
-    /// The summed weight of the sets that no palette covers.
-    uncovered_weight: u64,
+    priorities: Vec<u64>,
+    /// The summed priority of the sets that no palette covers.
+    uncovered_priority: u64,
     /// The set visits so far.
     work: usize,
     random: fastrand::Rng,
 }
 
 impl<'a> Search<'a> {
-    /// A search with no palettes, in which every set has a weight of 1.
+    /// A search with no palettes, in which every set has a priority of 1.
     fn new(sets: &'a [BoneSet], joint_count: usize, palette_size: usize) -> Self {
         Self {
             sets,
@@ -88,8 +101,8 @@ impl<'a> Search<'a> {
             palette_size,
             palettes: Vec::new(),
             cover_counts: vec![0; sets.len()],
-            weights: vec![1; sets.len()],
-            uncovered_weight: sets.len() as u64,
+            priorities: vec![1; sets.len()],
+            uncovered_priority: sets.len() as u64,
             work: 0,
             random: fastrand::Rng::with_seed(SEED),
         }
@@ -119,10 +132,10 @@ impl<'a> Search<'a> {
         fitting.min_by_key(|&set| missing_counts[set])
     }
 
-    /// Removes the palette that the fewest sets rely on, and starts the weights afresh.
+    /// Removes the palette that is the only cover of the fewest sets, and resets every priority to 1.
     fn remove_least_needed_palette(&mut self) {
         debug_assert!(self.covers_every_set());
-        self.weights.fill(1);
+        self.priorities.fill(1);
 
         let reliant_set_count = |palette: usize| {
             let sets = 0..self.sets.len();
@@ -143,22 +156,22 @@ impl<'a> Search<'a> {
             let set = uncovered[self.random.usize(..uncovered.len())];
 
             self.cover_at_least_cost(set);
-            self.raise_uncovered_weights();
+            self.raise_uncovered_priorities();
             self.work += self.sets.len() + self.palettes.len() + WORK_PER_STEP;
         }
     }
 
-    /// Tries the set in a few palettes, and leaves it in the one where least weight is left uncovered.
+    /// Tries the set in a few palettes, and puts it in the palette that leaves the least priority uncovered.
     fn cover_at_least_cost(&mut self, set: usize) {
         let mut best_exchange = None;
-        let mut least_weight = u64::MAX;
+        let mut least_left_uncovered = u64::MAX;
         for palette in self.palettes_to_try(set) {
             let exchange = self.force_into(palette, set);
-            let weight = self.uncovered_weight;
+            let left_uncovered = self.uncovered_priority;
             self.undo(&exchange);
 
-            if weight < least_weight {
-                least_weight = weight;
+            if left_uncovered < least_left_uncovered {
+                least_left_uncovered = left_uncovered;
                 best_exchange = Some(exchange);
             }
         }
@@ -168,13 +181,15 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// The palettes that lack fewest of the set's bones, with ties in random order.
+    /// Up to [`PALETTES_TRIED`] palettes for the set. All but the last are those that lack fewest of its bones,
+    /// with ties in random order. The last is the next nearest or a random more distant one.
     fn palettes_to_try(&mut self, set: usize) -> Vec<usize> {
         let mut nearest_first: Vec<usize> = (0..self.palettes.len()).collect();
         self.random.shuffle(&mut nearest_first);
         nearest_first.sort_by_key(|&palette| self.palettes[palette].missing_counts[set]);
 
-        // Now and then a distant palette gets its chance too, in the last place.
+        // One of all the palettes is drawn, and takes the last place unless it is among those tried already.
+        // So the more palettes there are, the more often the last one tried is a distant one.
         let last_place = PALETTES_TRIED.min(nearest_first.len()) - 1;
         let random_place = self.random.usize(..nearest_first.len());
         if random_place > last_place {
@@ -198,11 +213,10 @@ impl<'a> Search<'a> {
         Exchange { palette, added, evicted }
     }
 
-    /// The joint outside `kept_set` whose loss would uncover the least weight. Ties break at random.
+    /// The palette's joint, outside `kept_set`, that has the least [`EvictionCost`].
     fn cheapest_joint_to_evict(&mut self, palette: usize, kept_set: usize) -> u32 {
         let palette = &self.palettes[palette];
-        let mut cheapest_joint = 0;
-        let mut least_cost = u64::MAX;
+        let mut least_cost = EvictionCost { lost_priority: u64::MAX, random_tie_break: 0, joint: 0 };
         for &joint in &palette.joints {
             if self.sets[kept_set].contains(&joint) {
                 continue;
@@ -210,24 +224,21 @@ impl<'a> Search<'a> {
 
             let sets = self.sets_with_joint.get(joint as usize);
             let reliant_sets = sets.iter().filter(|&&set| self.relies_on(set as usize, palette));
-            let lost_weight: u64 = reliant_sets.map(|&set| self.weights[set as usize]).sum();
+            let lost_priority: u64 = reliant_sets.map(|&set| self.priorities[set as usize]).sum();
             self.work += sets.len() + WORK_PER_JOINT;
 
-            let cost = lost_weight * TIE_BREAK_RANGE + self.random.u64(..TIE_BREAK_RANGE);
-            if cost < least_cost || (cost == least_cost && joint < cheapest_joint) {
-                least_cost = cost;
-                cheapest_joint = joint;
-            }
+            let random_tie_break = self.random.u64(..TIE_BREAK_RANGE);
+            least_cost = least_cost.min(EvictionCost { lost_priority, random_tie_break, joint });
         }
-        cheapest_joint
+        least_cost.joint
     }
 
     /// Makes each uncovered set matter more, so that the search does not go round in circles.
-    fn raise_uncovered_weights(&mut self) {
-        for (weight, &cover_count) in self.weights.iter_mut().zip(&self.cover_counts) {
+    fn raise_uncovered_priorities(&mut self) {
+        for (priority, &cover_count) in self.priorities.iter_mut().zip(&self.cover_counts) {
             if cover_count == 0 {
-                *weight += 1;
-                self.uncovered_weight += 1;
+                *priority += 1;
+                self.uncovered_priority += 1;
             }
         }
     }
@@ -264,14 +275,14 @@ impl<'a> Search<'a> {
             missing_counts[set] -= 1;
             if missing_counts[set] == 0 {
                 if self.cover_counts[set] == 0 {
-                    self.uncovered_weight -= self.weights[set];
+                    self.uncovered_priority -= self.priorities[set];
                 }
                 self.cover_counts[set] += 1;
             }
         }
     }
 
-    /// Removes a joint that the palette has, and with it the cover of the sets that need it.
+    /// Removes a joint that the palette has. The palette stops covering the sets that need the joint.
     fn remove_joint(&mut self, palette: usize, joint: u32) {
         let Palette { joints, missing_counts } = &mut self.palettes[palette];
         joints.retain(|&other| other != joint);
@@ -281,7 +292,7 @@ impl<'a> Search<'a> {
             if missing_counts[set] == 0 {
                 self.cover_counts[set] -= 1;
                 if self.cover_counts[set] == 0 {
-                    self.uncovered_weight += self.weights[set];
+                    self.uncovered_priority += self.priorities[set];
                 }
             }
             missing_counts[set] += 1;
@@ -289,7 +300,7 @@ impl<'a> Search<'a> {
     }
 
     fn covers_every_set(&self) -> bool {
-        self.uncovered_weight == 0
+        self.uncovered_priority == 0
     }
 
     fn uncovered_sets(&self) -> impl Iterator<Item = usize> + '_ {

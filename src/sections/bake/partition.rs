@@ -1,10 +1,12 @@
-//! Partitions one mesh: first the fewest palettes, then the fewest duplicated vertices.
+//! Partitions one mesh, aiming first for few palettes and then for few duplicated vertices.
+//!
+//! A patch is a connected group of triangles that need the same bones.
 
 use super::anneal::shorten_seams;
 use super::assign::assign_patches;
 use super::bone_sets::{BoneSet, sort_and_dedup};
 use super::lower_bound::lower_bound;
-use super::palettes::fewest_palettes;
+use super::palettes::find_palettes;
 use super::patches::Patches;
 
 /// A mesh's patches, divided into sections. Sections are numbered in order of their first triangle.
@@ -16,7 +18,7 @@ pub(crate) struct Partition {
     pub lower_bound: usize,
 }
 
-/// No triangle may need more than `palette_size` bones.
+/// Divides the patches into sections of at most `palette_size` bones. No triangle may need more than that.
 pub(crate) fn partition(patches: &Patches, palette_size: usize) -> Partition {
     debug_assert!(patches.largest_set_size() <= palette_size);
 
@@ -26,7 +28,7 @@ pub(crate) fn partition(patches: &Patches, palette_size: usize) -> Partition {
     }
 
     let lower_bound = lower_bound(&patches.maximal_sets, patches.joint_count, palette_size);
-    let palettes = fewest_palettes(&patches.maximal_sets, patches.joint_count, palette_size, lower_bound);
+    let palettes = find_palettes(&patches.maximal_sets, patches.joint_count, palette_size, lower_bound);
 
     let borders_of_patch = patches.borders_of_each_patch();
     let assigned = assign_patches(patches, &borders_of_patch, &palettes);

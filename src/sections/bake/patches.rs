@@ -1,4 +1,6 @@
 //! A mesh reduced to what partitioning needs: which bones go together, and where they meet.
+//!
+//! A patch is a connected group of triangles that need the same set of bones. A border is where patches meet.
 
 use std::collections::BTreeMap;
 
@@ -8,13 +10,13 @@ use super::bone_sets::{BoneSet, DistinctSets, maximal_sets, sort_and_dedup, unio
 use crate::geometry::{Lists, UnionFind};
 use crate::rig::Influences;
 
-/// A mesh as patches. A patch is connected triangles that need the same bones; it is never worth splitting.
+/// A mesh as patches. Partitioning keeps each patch whole, in one section.
 pub(crate) struct Patches {
     /// How many joints the mesh's skin has.
     pub(super) joint_count: usize,
     /// The distinct sets of bones that triangles need, in order of first appearance.
     pub(super) sets: Vec<BoneSet>,
-    /// The sets that lie in no other, largest first. Palettes that hold these hold all.
+    /// The sets that are not a subset of any other, largest first. Palettes that hold these hold every set.
     pub(super) maximal_sets: Vec<BoneSet>,
     /// Each patch's index into `sets`. Patches are numbered in order of their first triangle.
     pub(super) set_of_patch: Vec<u32>,
@@ -29,7 +31,7 @@ pub(super) struct Border {
 }
 
 impl Border {
-    /// Each of the border's vertices is stored once more for each section after the first that meets there.
+    /// How many vertices this border adds: a copy of each of its vertices for each section there after the first.
     pub fn duplicated_vertices(&self, section_of_patch: &[u32]) -> usize {
         let mut extra_sections = 0;
         for (index, &patch) in self.patches.iter().enumerate().skip(1) {
@@ -137,11 +139,11 @@ fn sets_of_vertices(influences: &Influences) -> NeededSets {
     NeededSets { sets: distinct.sets, set_of_item: set_of_vertex }
 }
 
-/// A triangle needs the bones of its three corners.
+/// The set that each triangle needs: the union of its three corners' sets.
 fn sets_of_triangles(triangles: &[[u32; 3]], vertex_sets: &NeededSets) -> NeededSets {
     let mut distinct = DistinctSets::default();
     let mut set_of_triangle = Vec::with_capacity(triangles.len());
-    // Most triangles repeat another's three sets, so each union is worked out once.
+    // Most triangles have the same three corner sets as some other, so each union is worked out once.
     let mut known_unions: FxHashMap<[u32; 3], u32> = FxHashMap::default();
     for corners in triangles {
         let corner_sets = corners.map(|vertex| vertex_sets.set_of_item[vertex as usize]);
@@ -186,7 +188,7 @@ fn group_triangles(triangles_at_vertex: &Lists, set_of_triangle: &[u32]) -> Grou
     Grouping { patch_of_triangle: patches.label_of, patch_count: patches.count, border_vertices }
 }
 
-/// Makes one border of all the vertices at which the same patches meet.
+/// Groups the border vertices into borders: one for each distinct list of patches that meet at a vertex.
 fn gather_borders(border_vertices: &[usize], triangles_at_vertex: &Lists, patch_of_triangle: &[u32]) -> Vec<Border> {
     let mut vertex_counts: BTreeMap<Vec<u32>, usize> = BTreeMap::new();
     for &vertex in border_vertices {

@@ -1,4 +1,6 @@
 //! One skinned primitive, sectioned.
+//!
+//! The source is the rig's mesh that was split. A seam is where two sections meet.
 
 use glam::{Mat4, Vec3};
 
@@ -12,7 +14,7 @@ pub struct SectionedMesh {
     pub(in crate::sections) sections: Vec<Section>,
     pub(in crate::sections) source_vertices: Vec<u32>,
     pub(in crate::sections) indices: Vec<u32>,
-    /// Joints index the vertex's own section's bones.
+    /// Each vertex's influences. Their joints index the palette of the section that the vertex is in.
     pub(crate) influences: Influences,
     /// The section of each of the source's triangles.
     pub(in crate::sections) section_of_triangle: Vec<u32>,
@@ -33,12 +35,13 @@ impl SectionedMesh {
         &self.sections
     }
 
-    /// The source's vertex behind each vertex. One on a seam appears once for each of its sections.
+    /// For each vertex, the source vertex that it is a copy of. A source vertex on a seam appears once for each
+    /// section that uses it.
     pub fn source_vertices(&self) -> &[u32] {
         &self.source_vertices
     }
 
-    /// Three to a triangle, counted from the mesh's first vertex and not the section's.
+    /// The index buffer: three indices to a triangle, counted from the mesh's first vertex and not the section's.
     pub fn indices(&self) -> &[u32] {
         &self.indices
     }
@@ -49,7 +52,7 @@ impl SectionedMesh {
     }
 
     /// Every vertex in world space, skinned by its own section's palette. `source` is the mesh that
-    /// this was made from, and `pose` is of the skeleton that it is attached to.
+    /// was split, and `pose` is a pose of the skeleton that the sections are attached to.
     pub fn posed_positions(&self, source: &Mesh, pose: &Pose) -> Vec<Vec3> {
         let source_positions = source.morphed_positions(pose);
 

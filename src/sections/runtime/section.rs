@@ -23,7 +23,7 @@ pub struct SectionBone {
 
 impl SectionBone {
     /// A bone as it was when the mesh was bound. Both matrices are relative to the rig's root, so
-    /// moving the whole rig changes nothing that is cached. Fails if the bone's cannot be inverted.
+    /// moving the whole rig changes nothing that is cached. Fails if the bone's matrix has no inverse.
     pub fn new(name: impl Into<String>, node: usize, root_from_bound_bone: Mat4, root_from_mesh: Mat4) -> Result<Self> {
         let name = name.into();
         let bone_from_mesh = root_from_bound_bone.inverse() * root_from_mesh;

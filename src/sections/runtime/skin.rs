@@ -15,7 +15,7 @@ pub struct SectionedSkin {
 }
 
 impl SectionedSkin {
-    /// One for each skinned mesh of the rig, in its order.
+    /// A sectioned mesh for each skinned mesh of the rig, in the rig's order.
     pub fn meshes(&self) -> &[SectionedMesh] {
         &self.meshes
     }
@@ -35,8 +35,8 @@ impl SectionedSkin {
         self.meshes.iter().map(|mesh| mesh.duplicated_vertices).sum()
     }
 
-    /// A copy whose bones are those of the same names in another skeleton. The error names every
-    /// bone that is missing there or ambiguous.
+    /// A copy attached to another skeleton, with each bone matched by name. The error names every bone that is
+    /// missing there or ambiguous.
     pub fn reattached(&self, skeleton: &Skeleton) -> Result<Self> {
         let mut copy = self.clone();
         let mut missing = BTreeSet::new();
@@ -85,7 +85,8 @@ fn find_bone(skeleton: &Skeleton, bone: &SectionBone) -> BoneMatch {
     }
 }
 
-/// An unnamed bone is known by a label made from its index, so it matches an unnamed node at that index.
+/// Whether the skeleton's node at the bone's index has the bone's label. This is how an unnamed bone is matched,
+/// because its label is made from its index.
 fn is_same_unnamed_node(skeleton: &Skeleton, bone: &SectionBone) -> bool {
     bone.node < skeleton.nodes.len() && skeleton.label(bone.node) == bone.name
 }

@@ -16,14 +16,18 @@ pub(crate) struct Colouring {
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Rank {
     neighbours_with_colour: usize,
-    has_had_its_share: bool,
+    /// Whether the colour is on as many sections as an even spread of the colours would give it.
+    is_used_up: bool,
+    /// The section's triangles that had this colour in the earlier colouring. More is better.
     triangles_that_keep_colour: Reverse<usize>,
+    /// How many sections have the colour so far.
     uses: usize,
 }
 
 impl Colouring {
     /// Each section takes the colour that most of its triangles had in `earlier`, where it can.
-    /// Colours repeat only when more than `colour_count` sections need them, and then not on neighbours.
+    /// Colours repeat only when more than `colour_count` sections need them, and on neighbours only when a
+    /// section's neighbours have taken every colour.
     pub fn new(skin: &SectionedSkin, seams: &Seams, earlier: Option<&Self>, colour_count: usize) -> Self {
         debug_assert!(colour_count > 0);
         let section_of_triangle = section_of_every_triangle(skin);
@@ -52,6 +56,8 @@ fn section_of_every_triangle(skin: &SectionedSkin) -> Vec<usize> {
     sections
 }
 
+/// Gives each section in turn the colour with the best [`Rank`].
+///
 /// `earlier_counts[section][colour]` is how many of the section's triangles had that colour before.
 /// The sections with the most triangles of one earlier colour choose first.
 fn choose_colours(seams: &Seams, earlier_counts: &[Vec<usize>], colour_count: usize) -> Vec<usize> {
@@ -59,14 +65,14 @@ fn choose_colours(seams: &Seams, earlier_counts: &[Vec<usize>], colour_count: us
     let mut choosing_order: Vec<usize> = (0..section_count).collect();
     choosing_order.sort_by_key(|&section| Reverse(earlier_counts[section].iter().max()));
 
-    let fair_share = section_count.div_ceil(colour_count);
+    let even_use_count = section_count.div_ceil(colour_count);
     let mut colours: Vec<Option<usize>> = vec![None; section_count];
     let mut uses = vec![0; colour_count];
     for section in choosing_order {
         let neighbours = &seams.neighbours[section];
         let rank = |colour: usize| Rank {
             neighbours_with_colour: neighbours.iter().filter(|&&other| colours[other] == Some(colour)).count(),
-            has_had_its_share: uses[colour] >= fair_share,
+            is_used_up: uses[colour] >= even_use_count,
             triangles_that_keep_colour: Reverse(earlier_counts[section][colour]),
             uses: uses[colour],
         };

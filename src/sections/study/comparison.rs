@@ -1,4 +1,6 @@
 //! Compares the partition with first fit, the usual method.
+//!
+//! First fit puts each patch (connected triangles that need the same bones) in the first section with room for it.
 
 use crate::sections::bake::{Baker, BoneSet, Patches, partition, sort_and_dedup, union_size};
 use crate::sections::runtime::SectionedSkin;
@@ -27,7 +29,7 @@ impl Comparison {
         Self { palette, lower_bound: skin.least_section_count(), baked, first_fit: first_fit_size(baker, palette) }
     }
 
-    /// The same figures, without building the sectioned meshes.
+    /// The figures at this palette size, found by partitioning alone, without building the sectioned meshes.
     pub fn new(baker: &Baker, palette: usize) -> Self {
         let mut lower_bound = 0;
         let mut baked = SplitSize::default();
@@ -41,6 +43,7 @@ impl Comparison {
     }
 }
 
+/// First fit's counts, summed over the meshes.
 fn first_fit_size(baker: &Baker, palette_size: usize) -> SplitSize {
     let mut total = SplitSize::default();
     for patches in baker.patches() {

@@ -8,8 +8,8 @@ use rayon::prelude::*;
 use crate::rig::{Influences, Pose, Poser, Rig, skin_point};
 use crate::{Progress, Result};
 
-/// The frames are cut into this many runs for each thread: enough to even out the load, and few
-/// enough that each run's own copy of the per-vertex figures costs little.
+/// The frames are cut into this many runs of consecutive frames for each thread: enough to even out the load, and
+/// few enough that each run's own copy of the per-vertex figures costs little.
 const RUNS_PER_THREAD: usize = 2;
 /// Heat is measured against at least this many millimetres, so that a limit that moves nothing shows cold.
 const LEAST_HEAT_SCALE_MM: f32 = 0.001;
@@ -88,7 +88,7 @@ impl InfluenceCost {
         self.frames.iter().filter(move |frame| frame.clip == clip)
     }
 
-    /// The farthest that a vertex of a rig's mesh ever moves, as a share of the worst: from 0 to 1.
+    /// The farthest that a vertex of a rig's mesh ever moves, as a fraction of the worst vertex's distance: 0 to 1.
     pub(crate) fn heat(&self, mesh: usize, vertex: usize) -> f32 {
         self.vertex_costs.mm_by_mesh[mesh][vertex] / self.worst.mm.max(LEAST_HEAT_SCALE_MM)
     }
@@ -124,6 +124,7 @@ impl VertexCosts {
     }
 }
 
+/// The meshes that have drawn vertices with more than `limit` influences.
 fn changed_meshes(rig: &Rig, limit: usize) -> Vec<ChangedMesh> {
     let mut changed = Vec::new();
     for (index, mesh) in rig.meshes.iter().enumerate() {

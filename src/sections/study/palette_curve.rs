@@ -10,7 +10,7 @@ use crate::{Progress, Result};
 /// The step between palette sizes grows by one bone for every this many, as the curve flattens.
 const BONES_PER_WIDER_STEP: usize = 16;
 
-/// Real partitions, from the smallest palette that works to one that splits nothing.
+/// The results of partitioning at a range of palette sizes, from the smallest that works to one that splits nothing.
 pub(crate) struct PaletteCurve {
     influence_limit: Option<usize>,
     points: Vec<Comparison>,
@@ -29,13 +29,14 @@ impl PaletteCurve {
         Ok(Self { influence_limit, points })
     }
 
-    /// In order of palette size.
+    /// The measured points, in order of palette size.
     pub fn points(&self) -> &[Comparison] {
         &self.points
     }
 
-    /// The points, with one more that was measured under `influence_limit`, since the curve skips
-    /// some large sizes. It is left out if it is of another limit, or lies past the curve's end.
+    /// The curve's points with `extra` inserted, to fill in a size that the curve skips. `influence_limit` is the
+    /// limit that `extra` was measured under. `extra` is left out if that is not the curve's limit, or if its
+    /// palette size is on the curve already or past the end.
     pub fn points_with(&self, extra: Comparison, influence_limit: Option<usize>) -> Vec<Comparison> {
         let mut points = self.points.clone();
         let is_on_curve = influence_limit == self.influence_limit && self.reaches(extra.palette);
@@ -60,7 +61,8 @@ fn palette_sizes(smallest: usize, most_bones: usize) -> Vec<usize> {
         sizes.push(size);
     }
 
-    // One more shows that the curve is flat from there, and gives a rig that never splits a line.
+    // One more size shows that the curve is flat from there. It also gives a rig that never splits the
+    // second point that a line needs.
     sizes.push(next_size(most_bones));
     sizes
 }

@@ -13,7 +13,7 @@ use crate::sections::runtime::{SectionedMesh, SectionedSkin};
 pub(crate) struct Seams {
     /// For each sectioned mesh, its edges between two sections, as source vertices.
     pub edges_of_mesh: Vec<Vec<[u32; 2]>>,
-    /// For each section, those that share an edge with it.
+    /// For each section, the sections of the same mesh that share an edge with it.
     pub(super) neighbours: Vec<BTreeSet<usize>>,
 }
 
@@ -28,7 +28,8 @@ impl Seams {
         seams
     }
 
-    /// `first_section` is the number, in the whole skin, of the mesh's first section.
+    /// Records one mesh's seam edges, and which sections they lie between. `first_section` is the number, in the
+    /// whole skin, of the mesh's first section.
     fn add_mesh(&mut self, source: &Mesh, mesh: &SectionedMesh, first_section: usize) {
         if mesh.sections().len() <= 1 {
             self.edges_of_mesh.push(Vec::new());
@@ -45,6 +46,7 @@ impl Seams {
                 let [start, end] = edge.map(|vertex| weld.welded_of[vertex as usize]);
                 let welded_edge = [start.min(end), start.max(end)];
 
+                // `insert` returns the section of the last triangle seen at this edge, if there was one.
                 let section_across = last_section_at_edge.insert(welded_edge, section);
                 if let Some(other) = section_across
                     && other != section

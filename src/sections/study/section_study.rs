@@ -66,7 +66,7 @@ impl SectionStudy {
         self.influence_cost.as_ref()
     }
 
-    /// Whatever limits what the figures cover.
+    /// Warnings about what the figures leave out: a rig with no skinned mesh, or a cost measured with no clips.
     pub fn warnings(&self) -> &[Warning] {
         &self.warnings
     }

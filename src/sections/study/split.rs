@@ -7,7 +7,7 @@ use crate::sections::runtime::SectionedSkin;
 use crate::sections::settings::SectionSettings;
 use crate::{Progress, Result};
 
-/// The automatic palette holds one in this many of the largest mesh's bones, which gives a handful of sections.
+/// The automatic palette aims for the most bones of any mesh divided by this, which gives a handful of sections.
 const AUTOMATIC_PALETTE_DIVISOR: usize = 4;
 /// The automatic palette aims no lower than this many bones, the smallest limit of a real target: OpenGL ES 1.1.
 const LEAST_AUTOMATIC_PALETTE: usize = 9;
@@ -19,14 +19,15 @@ pub(crate) struct Split {
     pub outcome: std::result::Result<Sectioned, PaletteTooSmall>,
 }
 
-/// A skin, and how it compares with first fit.
+/// A sectioned skin, and how it compares with first fit, the usual method.
 pub(crate) struct Sectioned {
     pub skin: SectionedSkin,
     pub comparison: Comparison,
 }
 
 impl Split {
-    /// With no `palette`, it picks one that is small enough to really split the rig.
+    /// Splits the rig and compares the result with first fit. If `palette` is `None`, a size is picked that is
+    /// small enough to really split the rig.
     pub fn run(rig: &Rig, palette: Option<usize>, influences: Option<usize>, progress: &Progress) -> Result<Self> {
         if let Some(palette) = palette {
             SectionSettings::check_palette(palette)?;

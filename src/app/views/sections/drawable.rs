@@ -22,14 +22,15 @@ pub(super) struct DrawableSplit {
 }
 
 impl DrawableSplit {
-    /// The sections keep the colours that their triangles had in `earlier`, where they can.
+    /// Prepares a split for drawing. The sections keep the colours that their triangles had in `earlier`, where
+    /// they can.
     pub fn new(document: &Document, split: Split, earlier: Option<&Self>) -> Self {
         let earlier_skin = earlier.and_then(Self::drawable_skin);
         let outcome = split.outcome.map(|sectioned| DrawableSkin::new(document, sectioned, earlier_skin));
         Self { settings: split.settings, outcome }
     }
 
-    /// `None` where the palette is too small.
+    /// The skin to draw. `None` where the palette is too small.
     pub fn drawable_skin(&self) -> Option<&DrawableSkin> {
         self.outcome.as_ref().ok()
     }
@@ -47,7 +48,7 @@ impl DrawableSplit {
         }
     }
 
-    /// Empty where the palette is too small.
+    /// Colours each vertex by how far the influence limit moves it. The result is empty where the palette is too small.
     pub fn heat_map(&self, cost: &InfluenceCost) -> HeatMap {
         let Some(drawable) = self.drawable_skin() else { return Vec::new() };
         drawable.skin.meshes().iter().map(|mesh| heat_colours(mesh, cost)).collect()
@@ -107,6 +108,7 @@ pub(super) fn per_sectioned_vertex<T: Copy>(mesh: &SectionedMesh, source_values:
     Arc::new(values.collect())
 }
 
+/// The buffers for drawing a sectioned mesh, copied from those of its source mesh.
 fn surface_of(document: &Document, mesh: &SectionedMesh) -> Surface {
     let source = &document.surfaces[mesh.source_mesh()];
     let (triangles, _) = mesh.indices().as_chunks::<3>();
@@ -119,6 +121,6 @@ fn surface_of(document: &Document, mesh: &SectionedMesh) -> Surface {
 }
 
 fn heat_colours(mesh: &SectionedMesh, cost: &InfluenceCost) -> Arc<Vec<Color32>> {
-    let shares = mesh.source_vertices().iter().map(|&vertex| cost.heat(mesh.source_mesh(), vertex as usize));
-    Arc::new(shares.map(heat).collect())
+    let fractions_of_worst = mesh.source_vertices().iter().map(|&vertex| cost.heat(mesh.source_mesh(), vertex as usize));
+    Arc::new(fractions_of_worst.map(heat).collect())
 }

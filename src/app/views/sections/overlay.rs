@@ -1,4 +1,6 @@
 //! The Sections view's 3D scene.
+//!
+//! A split is the rig's sections under one choice of settings, or the reason that the palette is too small.
 
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -20,7 +22,7 @@ use crate::sections::study::PaletteTooSmall;
 const UNSELECTED_FADE: f32 = 0.72;
 /// The width of the ring round the worst vertex, in points.
 const WORST_VERTEX_RING_WIDTH: f32 = 18.0;
-/// In points.
+/// The width of a seam's line, in points.
 const SEAM_WIDTH: f32 = 2.0;
 
 impl SectionsView {
@@ -78,7 +80,8 @@ impl SectionsView {
         }
     }
 
-    /// One draw for each section, in its own colour or the heat map's. The selected one's bones are highlighted.
+    /// Adds a draw for each section, in the section's colour or the heat map's. The selected section's bones are
+    /// highlighted, and the other sections are hidden if it is isolated, or else faded unless the heat map is on.
     fn add_sections(&self, scene: &mut Scene, cx: &Context, drawable: &DrawableSkin, heat_map: Option<&HeatMap>) {
         let surfaces = morphed_surfaces(cx, drawable);
         // A selection can outlive the split that it was made in.
@@ -105,7 +108,7 @@ impl SectionsView {
     }
 }
 
-/// Every mesh as the file has it, in clay.
+/// Adds every mesh unsectioned, in the plain clay colour.
 fn add_whole_rig(scene: &mut Scene, cx: &Context, finish: Finish) {
     for mesh in 0..cx.rig.meshes.len() {
         let draw = cx.document.draw_in_colour(mesh, cx.pose, cx.colours.clay);
@@ -129,6 +132,7 @@ fn morphed_surfaces(cx: &Context, drawable: &DrawableSkin) -> Vec<Surface> {
     let mut surfaces = drawable.surfaces.clone();
     for (surface, mesh) in surfaces.iter_mut().zip(drawable.skin.meshes()) {
         let source = &cx.rig.meshes[mesh.source_mesh()];
+        // The positions are owned only when a morph target has changed them.
         if let Cow::Owned(morphed) = source.morphed_positions(cx.pose) {
             surface.positions = per_sectioned_vertex(mesh, &morphed);
         }
@@ -176,7 +180,8 @@ fn add_seams(scene: &mut Scene, cx: &Context, drawable: &DrawableSkin) {
     scene.legend.push(LegendEntry::line(cx.colours.ink, "Seams"));
 }
 
-/// The triangles that do not fit the palette, in red. The last mesh's are drawn first, and show where two coincide.
+/// Adds the triangles that do not fit the palette, in red. Where triangles coincide the first drawn shows, so the
+/// meshes are drawn in reverse to put the last mesh on top.
 fn add_oversized_triangles(scene: &mut Scene, cx: &Context, too_small: &PaletteTooSmall) {
     for oversized in too_small.oversized.iter().rev() {
         let mesh = &cx.rig.meshes[oversized.mesh];

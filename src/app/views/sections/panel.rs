@@ -67,7 +67,7 @@ impl SectionsView {
 
     fn show_cards(&self, ui: &mut Ui, split: &DrawableSplit) {
         let Some(drawable) = split.drawable_skin() else {
-            // As tall as the figures, so that the slider does not move under a drag.
+            // A card keeps the panel as tall as it is with a split, so that the slider does not move under a drag.
             widgets::cards(ui, &[Card::new("No split".into(), "the palette is too small", "The remedies are below")]);
             return;
         };
@@ -83,7 +83,7 @@ impl SectionsView {
         widgets::cards_faded_unless(ui, is_current, &cards);
     }
 
-    /// The slider and the presets. Either makes new sections, so the selection is cleared.
+    /// Shows the palette slider and the presets. Changing either makes new sections, so it clears the selection.
     fn show_palette_controls(&mut self, ui: &mut Ui, split: &DrawableSplit) {
         let mut palette = self.choices.palette.unwrap_or(split.settings.palette);
         let slider = Slider::new("Palette", 1..=LARGEST_SLIDER_PALETTE).suffix(" bones").logarithmic();

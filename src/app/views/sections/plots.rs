@@ -1,4 +1,6 @@
 //! The Sections view's plots.
+//!
+//! The palette curve is the counts of sections and duplicated vertices at a range of palette sizes.
 
 use egui::Ui;
 
@@ -10,7 +12,8 @@ use crate::app::ui::widgets;
 use crate::sections::study::Comparison;
 
 impl SectionsView {
-    /// Two plots against the palette size and, under an influence limit, a third of its cost over time.
+    /// Shows two plots against the palette size. Under an influence limit, a third plot shows the limit's cost
+    /// over time.
     pub(super) fn show_plots(&mut self, ui: &mut Ui, cx: &mut Context) {
         if !cx.rig.meshes.iter().any(|mesh| mesh.skinned) {
             widgets::note(ui, "The plots need a skinned mesh.");
@@ -37,7 +40,7 @@ impl SectionsView {
         });
     }
 
-    /// The palette curve, passing through the split that is on show.
+    /// The palette curve's points, with a point added for the palette size that is on show.
     fn curve_points(&self) -> Vec<Comparison> {
         let Some(curve) = self.curve_job.last() else { return Vec::new() };
 
@@ -50,15 +53,16 @@ impl SectionsView {
         }
     }
 
-    /// The palette size on show. There is none past the curve's end, where a cursor would only squeeze the plot.
+    /// Where the plots' cursor goes: at the palette size on show. `None` if that size is past the curve's end,
+    /// where a cursor would only squeeze the plot.
     fn palette_cursor(&self) -> Option<f32> {
         let palette = self.split_job.last()?.settings.palette;
         let curve = self.curve_job.last()?;
         if curve.reaches(palette) { Some(palette as f32) } else { None }
     }
 
-    /// The worst vertex in each frame of the timeline's clip. It is `None` with no influence limit,
-    /// and empty until the limit has been measured.
+    /// A chart of the farthest that the influence limit moves a vertex, in each frame of the timeline's clip. It
+    /// is `None` with no influence limit, and empty until the limit has been measured.
     fn cost_chart(&self, cx: &Context) -> Option<Chart> {
         let has_limit = self.choices.influences.is_some();
         if !has_limit {

@@ -1,4 +1,7 @@
 //! What the Sections view remembers, and the jobs that keep its results up to date.
+//!
+//! A split is the rig's sections under one choice of settings. Each `want_` method asks a job for the result for
+//! the given inputs, which is computed in the background unless the job has it already.
 
 use std::sync::Arc;
 
@@ -14,8 +17,9 @@ use crate::sections::study::{PaletteCurve, Split};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 pub(in crate::app) struct SectionChoices {
-    /// `None` picks one that really splits the rig.
+    /// The most bones in a section. `None` picks a size that is small enough to really split the rig.
     pub palette: Option<usize>,
+    /// The influence limit. `None` keeps every influence.
     pub influences: Option<usize>,
 }
 
@@ -40,9 +44,9 @@ pub(in crate::app) struct SectionsView {
     /// A section's number, counted through the whole skin.
     pub(super) selected_section: Option<usize>,
     pub(super) split_job: Job<SectionChoices, DrawableSplit>,
-    /// Follows the influence limit, or the lack of one.
+    /// Its input is the influence limit, or `None` for no limit.
     pub(super) curve_job: Job<Option<usize>, PaletteCurve>,
-    /// Follows the influence limit.
+    /// Its input is the influence limit.
     pub(super) cost_job: Job<usize, InfluenceCost>,
     pub(super) heat_map_job: Job<HeatMapInputs, HeatMap>,
 }

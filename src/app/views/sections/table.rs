@@ -14,7 +14,7 @@ const COLUMN_TITLES: [&str; 5] = ["Section", "From vertex", "Vertices", "Triangl
 const FIRST_COLUMN_SHARE: f32 = 0.16;
 /// A row takes clicks and is highlighted this many points above and below its text, to close the gaps.
 const ROW_PADDING: f32 = 2.0;
-/// In points.
+/// The corner radius of a row's highlight, in points.
 const HIGHLIGHT_CORNER_RADIUS: u8 = 3;
 
 impl SectionsView {
@@ -29,6 +29,7 @@ impl SectionsView {
         widgets::table_row(ui, FIRST_COLUMN_SHARE, &titles);
 
         for listed in drawable.sections() {
+            // A section's indices count from the start of its own mesh.
             let is_first_of_mesh = listed.section.indices().start == 0;
             if is_first_of_mesh {
                 let mesh_label = printable(&cx.rig.meshes[listed.source_mesh].label);
@@ -73,7 +74,7 @@ fn show_row(ui: &mut Ui, listed: &ListedSection, palette_size: usize, is_selecte
     response
 }
 
-/// A section's run of indices, and its bones in joint order.
+/// A sentence that gives a section's run of indices, and its bones in joint order.
 fn indices_and_palette(section: &Section) -> String {
     let first_index = grouped(section.indices().start);
     let last_index = grouped(section.indices().end - 1);
