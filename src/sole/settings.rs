@@ -43,13 +43,13 @@ impl Method {
 pub struct SoleSettings {
     /// How the kept points are chosen.
     pub method: Method,
-    /// For `Directions`: how many, from 6 to 16,384.
+    /// For `Directions`: how many directions, from 6 to 16,384.
     pub directions: usize,
-    /// For the rigid methods: a vertex whose dominant bone has a weight under this is dropped.
+    /// For `Directions` and `Certified`: a vertex whose dominant bone has a weight under this is dropped.
     pub min_dominant_weight: f32,
     /// For `Certified` and `Fitted`: the error to stay within.
     pub tolerance_mm: f32,
-    /// For `Certified` and `Fitted`: the most points on a foot. It wins over the tolerance.
+    /// For `Certified` and `Fitted`: the most points on a foot. It is kept to even if the tolerance is then missed.
     pub max_points: Option<usize>,
     /// For `Fitted`: how far the ground may tilt.
     pub max_tilt_degrees: f32,
@@ -110,7 +110,7 @@ impl SoleSettings {
 pub struct FootChoice {
     /// The foot's name in the export.
     pub name: String,
-    /// Its root: a node's name, or `#` and its index. Empty removes the found foot of this name.
+    /// The foot's root bone: a node's name, or `#` and its index. If empty, the found foot called `name` is removed.
     pub bone: String,
 }
 
@@ -126,13 +126,13 @@ impl FootChoice {
 #[serde(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct Subject {
-    /// Whether to start from the feet that are found with no help.
+    /// Whether to start from the feet that are found automatically.
     pub find_feet: bool,
-    /// Feet to add. Each replaces a found foot with the same name or root.
+    /// Feet to add or remove. An added foot replaces any found foot with the same name or root.
     pub feet: Vec<FootChoice>,
     /// Meshes to leave out, as names with `*` and `?` for wildcards.
     pub excluded_meshes: Vec<String>,
-    /// The clips to measure, as such names or as `#` and an index. `None` is all of them.
+    /// The clips to measure, each as a name with wildcards or as `#` and an index. `None` means every clip.
     pub only_clips: Option<Vec<String>>,
 }
 
@@ -148,7 +148,7 @@ impl Subject {
         self.excluded_meshes.iter().any(|pattern| mesh.matches(pattern))
     }
 
-    /// Whether a pattern matches the name of the rig's clip at this index, or is `#` and that index.
+    /// Whether a pattern picks out the rig's clip at index `clip`: by matching its name, or as `#` and that index.
     pub(crate) fn names_clip(pattern: &str, rig: &Rig, clip: usize) -> bool {
         let matches_name = matches_glob(pattern, &rig.clips[clip].name);
         let matches_index = pattern.strip_prefix('#').is_some_and(|digits| digits.parse() == Ok(clip));

@@ -7,7 +7,7 @@ use crate::figure::{Cuboid, Figure, HIPS, ROOT};
 use crate::glb::Glb;
 use crate::support::*;
 
-/// Each foot's name, and the name that `figure` has for its root.
+/// The feet as `name=root` pairs with spaces between, where `root` is the name that `figure` has for the root node.
 fn named_roots(feet: &Value, figure: &Figure) -> String {
     let mut descriptions = Vec::new();
     for foot in feet.as_array().unwrap() {
@@ -25,7 +25,7 @@ fn found(glb: &Glb, figure: &Figure) -> String {
     named_roots(&info["feet"], figure)
 }
 
-/// With node names that say nothing.
+/// The file with every node renamed `joint` and its index, so that names give nothing away.
 fn nameless(mut glb: Glb) -> Glb {
     for (index, node) in glb.json["nodes"].as_array_mut().unwrap().iter_mut().enumerate() {
         node["name"] = format!("joint{index}").into();
@@ -39,6 +39,7 @@ fn assert_found_with_names_or_without(figure: &Figure, expected: &str) {
     assert_eq!(found(&nameless(figure.glb()), figure), expected, "without names");
 }
 
+/// The [`named_roots`] of the biped's two feet.
 const BOTH: &str = "left=foot.L right=foot.R";
 
 #[test]

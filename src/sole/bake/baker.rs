@@ -36,7 +36,7 @@ pub struct Baker {
     /// A clip that rolls every foot from heel to toe.
     pub(crate) built_in_step: Arc<Clip>,
     warnings: Vec<Warning>,
-    /// The same in words.
+    /// The text of each of `warnings`.
     worded_warnings: Vec<String>,
 }
 
@@ -55,8 +55,8 @@ pub(crate) struct SoleBake {
     /// One for each of the baker's feet; `None` where a foot kept nothing.
     pub feet: Vec<Option<FootBake>>,
     pub warnings: Vec<Warning>,
-    /// The error that the worst foot would still have with every rigid point kept. It is present only
-    /// when the weights cause most of the error, which only `fitted` can remove.
+    /// The error that the worst foot would still have with every rigid point kept, because each follows one bone.
+    /// It is `Some` only when that is most of the foot's error, so that only `fitted` would help.
     pub weights_error_mm: Option<f32>,
 }
 
@@ -112,7 +112,7 @@ impl Baker {
         if sole.feet.is_empty() { Ok(None) } else { Ok(Some(sole)) }
     }
 
-    /// Bakes every foot, and gives what [`Self::bake`] leaves out beside the sole.
+    /// Bakes every foot. Gives the sole, and also each foot's bake and the warnings, which [`Self::bake`] leaves out.
     pub(crate) fn bake_feet(&self, settings: &SoleSettings, progress: &Progress) -> Result<SoleBake> {
         settings.check()?;
         let bakes: Vec<Option<FootBake>> =
@@ -188,7 +188,8 @@ impl Baker {
 }
 
 impl FootError {
-    /// The error against the drawn foot in motion: in the built-in step, where no clip moves the foot.
+    /// The worst error against the drawn foot in motion: the skinned error, or the built-in step's if that was
+    /// measured and is larger.
     pub(crate) fn moving_mm(&self) -> f32 {
         self.skinned_mm.max(self.heel_to_toe_mm.unwrap_or(0.0))
     }
@@ -199,7 +200,8 @@ impl FootError {
     }
 }
 
-/// The indices of the subject's clips. Asking for no clips is allowed; asking for some and getting none is not.
+/// The indices of the subject's clips. An empty list of patterns is allowed, but patterns that together match no
+/// clip are an error.
 fn choose_clips(rig: &Rig, subject: &Subject) -> Result<Vec<usize>> {
     let chosen: Vec<usize> = subject.chosen_clips(rig).collect();
     let patterns = subject.only_clips.as_deref().unwrap_or_default();

@@ -1,4 +1,5 @@
-//! The built-in step: a clip made for any rig, so that one with no clips has something to be measured on.
+//! The built-in step: a clip that rolls the feet from heel to toe. It is made for any rig, so that a rig whose
+//! clips do not move its feet still has something to be measured on.
 
 use std::f32::consts::PI;
 
@@ -32,7 +33,7 @@ const STAGES: [Key; 6] = [
     Key { frame: 45, ankle_degrees: -25.0, toe_degrees: 0.0 },
 ];
 
-/// Rolls every foot from heel to toe, and lifts the rig so that it stays on the ground.
+/// Makes the clip. It rolls every foot from heel to toe, and lifts the rig so that its lowest foot stays on the ground.
 pub(super) fn clip(rig: &Rig, feet: &[TrackedFoot], forward: Vec3) -> Clip {
     let keys = key_for_every_frame();
     let seconds: Vec<f32> = keys.iter().map(|key| key.frame as f32 / FRAMES_PER_SECOND).collect();
@@ -57,7 +58,7 @@ pub(super) fn clip(rig: &Rig, feet: &[TrackedFoot], forward: Vec3) -> Clip {
     step
 }
 
-/// The stages, with a key at each frame between them that eases in and out.
+/// A key for every frame of the step. Between two stages the angles ease in and out, along half a cosine.
 fn key_for_every_frame() -> Vec<Key> {
     let mut keys = vec![STAGES[0]];
     for (from, to) in STAGES.iter().zip(&STAGES[1..]) {
@@ -74,7 +75,7 @@ fn key_for_every_frame() -> Vec<Key> {
     keys
 }
 
-/// Turns a node from its rest rotation about a world axis, by one of `degrees` at each of `seconds`.
+/// A channel that turns a node from its rest rotation about a world axis, by `degrees[i]` at `seconds[i]`.
 fn turn_channel(rig: &Rig, rest: &Pose, node: usize, world_axis: Vec3, seconds: &[f32], degrees: &[f32]) -> Channel {
     debug_assert_eq!(seconds.len(), degrees.len());
     let world_from_parent = match rig.skeleton.parent(node) {
@@ -92,7 +93,7 @@ fn turn_channel(rig: &Rig, rest: &Pose, node: usize, world_axis: Vec3, seconds: 
     Channel::linear(node, Property::Rotation, seconds.to_vec(), values)
 }
 
-/// Raises a top node from its rest place, by one of `lifts` at each of `seconds`.
+/// A channel that raises a node with no parent from its rest position, by `lifts[i]` at `seconds[i]`.
 fn lift_channel(rig: &Rig, node: usize, seconds: &[f32], lifts: &[f32]) -> Channel {
     debug_assert_eq!(seconds.len(), lifts.len());
     let rest_translation = rig.skeleton.nodes[node].rest.translation;
@@ -101,14 +102,14 @@ fn lift_channel(rig: &Rig, node: usize, seconds: &[f32], lifts: &[f32]) -> Chann
     Channel::linear(node, Property::Translation, seconds.to_vec(), values)
 }
 
-/// How far the posed rig must rise for its lowest foot to be as low as the lowest is at rest.
+/// How far the posed rig must rise for its lowest foot to be on the floor: the height of the lowest foot at rest.
 fn lift_to_floor(feet: &[TrackedFoot], pose: &Pose) -> f32 {
     let floor_y = feet.iter().map(|foot| foot.rest.drawn_y).fold(f32::INFINITY, f32::min);
     let depth_under_floor = |foot: &TrackedFoot| floor_y - foot.mesh.drawn_height(&foot.mesh.pose(pose), Vec3::Y);
     feet.iter().map(depth_under_floor).reduce(f32::max).unwrap_or(0.0)
 }
 
-/// The nodes that have no parent and hold a foot.
+/// The nodes that have no parent and have a foot in their subtree.
 fn top_nodes_over(rig: &Rig, feet: &[TrackedFoot]) -> Vec<usize> {
     let skeleton = &rig.skeleton;
     let holds_a_foot = |node: usize| feet.iter().any(|foot| skeleton.contains(node, foot.root.node));

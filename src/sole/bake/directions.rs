@@ -52,6 +52,7 @@ pub(super) fn fibonacci_direction(index: usize, count: usize) -> Vec3 {
     let steps = index as f64 + 0.5;
     let y = 1.0 - 2.0 * steps / count as f64;
     let radius = (1.0 - y * y).sqrt();
+    // The golden angle is pi * (3 - sqrt(5)) radians.
     let angle = steps * PI * (3.0 - 5_f64.sqrt());
     let (sin, cos) = angle.sin_cos();
     DVec3::new(radius * cos, y, radius * sin).as_vec3()

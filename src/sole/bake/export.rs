@@ -1,4 +1,6 @@
 //! Turns a foot's kept vertices into the plain data that is stored.
+//!
+//! The drawn foot is the foot's whole mesh, skinned and morphed, and its height is that of its lowest vertex.
 
 use glam::Vec3;
 
@@ -8,8 +10,8 @@ use crate::rig::Rig;
 use crate::sole::runtime::path::NodeTree;
 use crate::sole::{BlendedPoint, BonePoint, ClipContacts, Foot, FootError, Interval, SoleBone, WeightedPoint};
 
-/// A foot is in contact when it is within this share of the rig's height of where it stands at rest, or lower.
-const CONTACT_SHARE: f32 = 0.01;
+/// A foot is in contact when it is within this fraction of the rig's height of where it stands at rest, or lower.
+const CONTACT_FRACTION: f32 = 0.01;
 
 /// The foot as a sole stores it.
 pub(super) fn stored_foot(rig: &Rig, foot: &TrackedFoot, kept: &Kept, error: &FootError) -> Foot {
@@ -47,7 +49,7 @@ pub(super) fn stored_foot(rig: &Rig, foot: &TrackedFoot, kept: &Kept, error: &Fo
     }
 }
 
-/// Those of a foot's bones that its sole stores. A stored point names a bone by its place in this list.
+/// Those of a foot's bones that its sole stores. A stored point names a bone by its index in this list.
 struct StoredBones {
     /// Indices into the foot's bones, ascending.
     foot_bones: Vec<u32>,
@@ -73,6 +75,7 @@ impl StoredBones {
         Self { foot_bones }
     }
 
+    /// The index, among the stored bones, of one of the foot's bones. That bone must be stored.
     fn stored_index(&self, foot_bone: u32) -> usize {
         debug_assert!(self.foot_bones.contains(&foot_bone));
         self.foot_bones.partition_point(|&other| other < foot_bone)
@@ -112,7 +115,7 @@ fn bones_without_points(rig: &Rig, foot: &TrackedFoot, stored_bones: &StoredBone
 
 /// When the drawn foot is in contact with the ground, in each chosen clip.
 fn contacts(rig: &Rig, foot: &TrackedFoot) -> Vec<ClipContacts> {
-    let contact_y = foot.rest.drawn_y + CONTACT_SHARE * rig.height();
+    let contact_y = foot.rest.drawn_y + CONTACT_FRACTION * rig.height();
     let by_clip = foot.tracks.iter().map(|track| ClipContacts {
         clip: rig.clips[track.clip].name.clone(),
         clip_index: track.clip,

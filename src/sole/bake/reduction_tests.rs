@@ -1,4 +1,7 @@
-//! The stated reduction error is a true bound, and a tight one, for sets of any shape.
+//! The stated reduction error is a true bound, and a tight one, for point sets of any shape.
+//!
+//! The reduction error is the most, over all directions, by which the kept points reach less far than all the
+//! points. Lengths are in metres.
 
 use std::collections::BTreeSet;
 
@@ -11,6 +14,9 @@ use super::directions::{self, extreme_points, fibonacci_direction};
 use super::foot_mesh::Kept;
 use super::rigid::{BonePoints, RigidPoints};
 use crate::Progress;
+
+/// A sampled error may exceed the stated one by this much, because the stated one is rounded to `f32`.
+const ROUNDING_SLACK: f64 = 1e-8;
 
 /// Solid, flat, collinear, duplicated and one-point sets, on a coarse lattice so that ties are
 /// common, and turned so that "flat" is only flat to rounding.
@@ -53,34 +59,55 @@ fn extreme_by_plain_scan(points: &[Vec3], direction: Vec3) -> usize {
     extreme
 }
 
-/// The worst height error over many directions, refined round the worst one, by plain dot products.
+/// The worst height error that sampling directions finds, by plain dot products. It is at most the true worst.
 fn worst_sampled_error(points: &[Vec3], kept: &Kept, scale: Vec3) -> f64 {
     const SPREAD_SAMPLES: usize = 2000;
     const REFINING_SAMPLES: usize = 1000;
+    /// The side of the cube that the largest refining steps are drawn from.
+    const WIDEST_STEP: f64 = 0.2;
 
     let all_points: Vec<DVec3> = points.iter().map(|point| point.as_dvec3() * scale.as_dvec3()).collect();
     let kept_points: Vec<DVec3> = kept.vertices.iter().map(|&vertex| all_points[vertex as usize]).collect();
+    let error_along = |direction: DVec3| reach_along(&all_points, direction) - reach_along(&kept_points, direction);
 
     let mut random = fastrand::Rng::with_seed(7);
-    let mut worst_error = 0.0;
-    let mut worst_direction = DVec3::Y;
-    for sample in 0..SPREAD_SAMPLES + REFINING_SAMPLES {
-        let jitter = DVec3::new(random.f64(), random.f64(), random.f64()) - 0.5;
-        let direction = if sample < SPREAD_SAMPLES {
-            jitter.normalize()
-        } else {
-            (worst_direction + jitter * 0.2 * random.f64().powi(3)).normalize()
-        };
+    let mut worst = WorstDirection { direction: DVec3::Y, error: 0.0 };
 
-        let error = reach_along(&all_points, direction) - reach_along(&kept_points, direction);
-        if error > worst_error {
-            worst_error = error;
-            worst_direction = direction;
-        }
+    // First, directions from all over the sphere.
+    for _ in 0..SPREAD_SAMPLES {
+        let direction = random_point_in_unit_cube(&mut random).normalize();
+        worst.keep_if_worse(direction, error_along(direction));
     }
-    worst_error
+
+    // Then steps from the worst direction so far. Cubing makes most steps tiny, to close in on the peak.
+    for _ in 0..REFINING_SAMPLES {
+        let step = random_point_in_unit_cube(&mut random) * WIDEST_STEP * random.f64().powi(3);
+        let direction = (worst.direction + step).normalize();
+        worst.keep_if_worse(direction, error_along(direction));
+    }
+    worst.error
 }
 
+/// The direction with the largest error so far.
+struct WorstDirection {
+    direction: DVec3,
+    error: f64,
+}
+
+impl WorstDirection {
+    fn keep_if_worse(&mut self, direction: DVec3, error: f64) {
+        if error > self.error {
+            *self = Self { direction, error };
+        }
+    }
+}
+
+/// The cube is centred on the origin.
+fn random_point_in_unit_cube(random: &mut fastrand::Rng) -> DVec3 {
+    DVec3::new(random.f64(), random.f64(), random.f64()) - 0.5
+}
+
+/// How far the farthest of the points reaches along a direction.
 fn reach_along(points: &[DVec3], direction: DVec3) -> f64 {
     points.iter().map(|point| point.dot(direction)).fold(f64::MIN, f64::max)
 }
@@ -104,11 +131,17 @@ proptest! {
     }
 
     #[test]
-    fn no_direction_exceeds_the_stated_error(
+    fn no_direction_exceeds_the_stated_error_and_some_direction_comes_near_it(
         points in point_sets(),
         direction_count in 6..80_usize,
         stretch in 0.5..3.0_f32,
     ) {
+        /// Sampling can miss a narrow peak, so it need only find this fraction of the stated error.
+        const LEAST_FRACTION_SEEN: f64 = 0.5;
+        /// It may fall short of that by this much more, since it can miss a very small error altogether.
+        const SAMPLING_SLACK: f64 = 1e-3;
+
+        // The bone is stretched along X and mirrored along Z, and the error must be measured at that scale.
         let scale = Vec3::new(stretch, 1.0, -1.0);
         let rigid_points = on_one_bone(&points, scale);
 
@@ -116,8 +149,9 @@ proptest! {
 
         let stated = f64::from(rigid_points.reduction_error(&kept));
         let seen = worst_sampled_error(&points, &kept, scale);
-        prop_assert!(seen <= stated + 1e-8, "stated {stated}, seen {seen}");
-        prop_assert!(seen >= 0.5 * stated - 1e-3, "stated {stated} is far over the {seen} seen");
+        prop_assert!(seen <= stated + ROUNDING_SLACK, "stated {stated}, seen {seen}");
+        let least_expected = LEAST_FRACTION_SEEN * stated - SAMPLING_SLACK;
+        prop_assert!(seen >= least_expected, "stated {stated} is far over the {seen} seen");
     }
 
     #[test]
@@ -135,7 +169,7 @@ proptest! {
         prop_assert!(worst_sampled_error(&points, &unlimited, Vec3::ONE) <= f64::from(tolerance));
         prop_assert!(limited.vertices.len() <= budget);
         let stated = f64::from(rigid_points.reduction_error(&limited));
-        prop_assert!(worst_sampled_error(&points, &limited, Vec3::ONE) <= stated + 1e-8);
+        prop_assert!(worst_sampled_error(&points, &limited, Vec3::ONE) <= stated + ROUNDING_SLACK);
     }
 }
 
@@ -146,5 +180,6 @@ fn the_error_of_a_cut_corner_is_its_height_over_the_cut() {
 
     let error = tetrahedron.reduction_error(&all_but_the_origin);
 
+    // At a scale of 2 the kept corners span the plane x + y + z = 2, which is 2 / sqrt(3) from the origin.
     assert!((error - 2.0 / 3_f32.sqrt()).abs() < 1e-6);
 }

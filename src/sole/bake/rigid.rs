@@ -1,4 +1,7 @@
 //! A foot's rigid points, and the exact reduction error of keeping only some of them.
+//!
+//! A rigid point is a vertex made to follow its dominant bone alone. A bone's height row is the `Vec4` whose dot
+//! product with a point `(x, y, z, 1)` in that bone's space is the point's height.
 
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
@@ -17,15 +20,15 @@ const POINTS_PER_RUN: usize = 4096;
 
 /// The vertices of a foot that are heavy enough on one bone to be stored rigidly.
 pub(crate) struct RigidPoints {
-    /// Only the bones that have some.
+    /// The points, grouped by bone. Bones with no rigid points are left out.
     pub bones: Vec<BonePoints>,
-    /// The error against the drawn foot with every one of these points kept.
+    /// The error against the drawn foot that comes from each point following one bone, before any reduction.
     pub weights_error_mm: f32,
 }
 
 impl RigidPoints {
     /// Drops each vertex whose dominant weight is under the minimum, and groups the others by dominant bone.
-    /// The weights' error needs the foot's frames, so it is left at zero for the caller to set.
+    /// `weights_error_mm` needs the foot's frames, so it is left at zero for the caller to set.
     pub(super) fn new(mesh: &FootMesh, rest: &FootPose, min_dominant_weight: f32) -> Self {
         let mut vertices_by_bone = BTreeMap::<usize, Vec<u32>>::new();
         for vertex in mesh.vertices() {
@@ -72,7 +75,8 @@ pub(crate) struct BonePoints {
     /// The points in the bone's own space.
     local: Vec<Vec3>,
     pub local_tree: SupportTree,
-    /// The points at the rest pose's scale, as offsets from the first.
+    /// The points as the rest pose turns and scales them, as offsets from the first point. Distances between
+    /// these are in world units.
     pub at_rest: Vec<DVec3>,
     hull_vertices: OnceLock<Vec<u32>>,
 }
@@ -124,7 +128,7 @@ impl BonePoints {
     fn largest_distance_in(&self, run: &[u32], kept_points: &[u32], kept_tree: &SupportTree) -> f64 {
         let farthest_kept = |direction: DVec3| kept_points[kept_tree.extreme(direction.as_vec3())];
 
-        // Each search starts where its neighbour's ended, and a point no farther than the largest
+        // Each search starts from the simplex where the last one ended, and a point no farther than the largest
         // distance so far needs no exact answer.
         let mut simplex = Simplex::default();
         let mut largest = 0.0_f64;

@@ -1,4 +1,8 @@
 //! One foot followed through its clips, and the skinned error of any points kept from it.
+//!
+//! The ankle is the foot's root bone. The drawn foot is all its vertices, skinned and morphed, and its height is
+//! that of its lowest vertex. A track is the drawn foot through one clip. The built-in step is a roll from heel
+//! to toe that stands in where no clip moves the foot.
 
 use std::iter;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -14,17 +18,17 @@ use crate::sole::FootError;
 use crate::sole::feet::FootRoot;
 use crate::{Progress, Result};
 
-/// A frame is near the ground when the drawn foot is within this share of the rig's height of
+/// A frame is near the ground when the drawn foot is within this fraction of the rig's height of
 /// where it stands at rest, or lower.
-const NEAR_GROUND_SHARE: f32 = 0.02;
+const NEAR_GROUND_FRACTION: f32 = 0.02;
 
-/// A bone bends the front of the foot when it is more than this share of the foot's length ahead of the ankle.
-const TOE_AHEAD_SHARE: f32 = 0.08;
+/// A bone bends the front of the foot when it is more than this fraction of the foot's length ahead of the ankle.
+const TOE_AHEAD_FRACTION: f32 = 0.08;
 
 /// Fewer frames than this are not worth another thread.
 const LEAST_FRAMES_PER_THREAD: usize = 8;
 
-/// A foot with its full-vertex truth in every frame that it is measured on.
+/// A foot, with its pose and its drawn height in every frame that it is measured on.
 pub(crate) struct TrackedFoot {
     pub root: FootRoot,
     pub mesh: FootMesh,
@@ -79,7 +83,7 @@ impl TrackedFoot {
         debug_assert!(mesh.vertex_count() > 0);
         let rest_pose = rig.rest_pose();
         let rest = Frame::new(&mesh, &rest_pose, 0.0);
-        let near_ground_y = rest.drawn_y + NEAR_GROUND_SHARE * rig.height();
+        let near_ground_y = rest.drawn_y + NEAR_GROUND_FRACTION * rig.height();
 
         let positions = mesh.drawn_positions(&rest.pose);
         let heel_vertex = farthest_along(&positions, -forward - Vec3::Y);
@@ -143,7 +147,7 @@ impl TrackedFoot {
         iter::once(&self.rest).chain(clip_frames).chain(&self.built_in_step)
     }
 
-    /// The root's height above the drawn sole at rest.
+    /// The height of the ankle, the foot's root, above the lowest drawn vertex at rest.
     pub fn ankle_height(&self) -> f32 {
         self.rest.pose.ankle_position().y - self.rest.drawn_y
     }
@@ -165,13 +169,14 @@ impl TrackedFoot {
         points
     }
 
-    /// The farthest that all the rigid points together are from the drawn foot in any frame, on level ground.
+    /// The error that comes from each point following one bone, before any reduction: the worst difference in
+    /// height between the lowest of all the rigid points and the drawn foot, in any frame, on level ground.
     fn weights_error_mm(&self, points: &RigidPoints) -> f32 {
         let errors = self.frames().map(|frame| (points.height(&frame.pose, Vec3::Y) - frame.drawn_y).abs());
         self.mm_per_unit * errors.fold(0.0, f32::max)
     }
 
-    /// How far the kept points are from the drawn foot in one frame, on level ground.
+    /// The difference in height between the lowest kept point and the drawn foot in one frame, on level ground.
     pub fn error_mm(&self, kept: &Kept, frame: &Frame) -> f32 {
         let kept_y = self.mesh.kept_height(kept, &frame.pose, Vec3::Y);
         (kept_y - frame.drawn_y).abs() * self.mm_per_unit
@@ -205,8 +210,8 @@ impl TrackedFoot {
 }
 
 impl Track {
-    /// Whether the foot's bones stay as they are in the first frame. Many files carry a take that only holds
-    /// a pose, or moves other bones, and it measures no more than one frame would.
+    /// Whether the foot's bones stay as they are in the first frame. Many files carry a clip that only holds a
+    /// pose, or moves other bones, and such a clip tells no more about the error than one frame would.
     fn holds_still(&self) -> bool {
         let Some(first) = self.frames.first() else {
             return true;
@@ -219,11 +224,11 @@ impl Track {
 }
 
 fn differs_only_by_rounding(matrix: &Mat4, reference: &Mat4) -> bool {
-    /// Rounding in baked keys, as a share of a matrix's largest entry.
-    const ROUNDING_SHARE: f32 = 1e-5;
+    /// Rounding in baked keys, as a fraction of a matrix's largest entry.
+    const ROUNDING_FRACTION: f32 = 1e-5;
 
     let largest_entry = reference.abs().to_cols_array().into_iter().fold(0.0, f32::max);
-    matrix.abs_diff_eq(*reference, ROUNDING_SHARE * largest_entry)
+    matrix.abs_diff_eq(*reference, ROUNDING_FRACTION * largest_entry)
 }
 
 /// The index of the position that reaches farthest along a direction; of equals, the last.
@@ -233,16 +238,17 @@ fn farthest_along(positions: &[Vec3], direction: Vec3) -> u32 {
     farthest.unwrap_or(0) as u32
 }
 
-/// The bones of the foot that lie well ahead of the ankle, without those that are under another of them.
+/// The bones of the foot that lie well ahead of the ankle, leaving out any that is under another such bone.
 fn find_toes(rig: &Rig, rest_pose: &Pose, mesh: &FootMesh, forward: Vec3, foot_length: f32) -> Vec<usize> {
     let skeleton = &rig.skeleton;
     let ankle = rest_pose.position(mesh.root);
 
     let mut front_bones = Vec::new();
     for &node in &mesh.bones {
+        // `mesh.bones` also holds plain nodes, and nodes above the ankle.
         let is_foot_bone = skeleton.nodes[node].is_bone && skeleton.contains(mesh.root, node);
         let ahead_of_ankle = (rest_pose.position(node) - ankle).dot(forward);
-        if is_foot_bone && ahead_of_ankle > TOE_AHEAD_SHARE * foot_length {
+        if is_foot_bone && ahead_of_ankle > TOE_AHEAD_FRACTION * foot_length {
             front_bones.push(node);
         }
     }

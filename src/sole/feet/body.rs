@@ -1,6 +1,7 @@
 //! Where each node's vertices are in the rest pose: what finding feet reasons about.
 //!
-//! A node's vertices are the drawn ones whose dominant bone it is.
+//! A node's own vertices are the drawn vertices that have it as their dominant bone. A subtree is a node and
+//! everything under it. The midline is the upright plane between the character's left and right.
 
 use glam::{Vec3, Vec3Swizzles};
 
@@ -9,16 +10,17 @@ use crate::geometry::Bounds;
 use crate::rig::{Pose, Rig, Skeleton};
 use crate::sole::{Side, Subject};
 
-/// Two subtrees stand on one spot if they overlap, from above, by over this share of the smaller.
+/// Two subtrees stand on one spot if they overlap, from above, by over this fraction of the smaller.
 const SAME_SPOT_OVERLAP: f32 = 0.4;
 
-/// Feet show a facing only if they lie ahead of their ankles by over this share of their footprints.
-const CLEAR_FACING_SHARE: f32 = 0.1;
+/// Feet show which way the rig faces only if their centres lie ahead of their ankles by over this fraction of
+/// their footprints.
+const CLEAR_FACING_FRACTION: f32 = 0.1;
 
-/// A subtree of this share of the character's height, or more, is the trunk and not a limb.
+/// A subtree of this fraction of the character's height, or more, is the trunk and not a limb.
 const TRUNK_HEIGHT: f32 = 0.75;
 
-/// Within this share of the character's height from the midline, a node is on neither side.
+/// Within this fraction of the character's height from the midline, a node is on neither side.
 pub(super) const MIDLINE_MARGIN: f32 = 0.005;
 
 pub(super) struct Body<'a> {
@@ -26,9 +28,10 @@ pub(super) struct Body<'a> {
     rest: Pose,
     /// For each node, the box round its own vertices.
     pub own_bounds: Vec<Bounds>,
-    /// The same, with those of the rigid meshes that hang from the node.
+    /// For each node, the box round its own vertices and those of its children that are not bones, such as rigid
+    /// meshes.
     pub carried_bounds: Vec<Bounds>,
-    /// The same for each node's whole subtree.
+    /// For each node, the box round all the vertices of its subtree.
     pub subtree_bounds: Vec<Bounds>,
     pub subtree_vertex_count: Vec<usize>,
     /// The box round the character, without scenery that no bone moves.
@@ -102,27 +105,28 @@ impl<'a> Body<'a> {
         self.subtree_bounds[node].min.y
     }
 
-    /// A length as a share of the character's height.
-    pub fn share_of_height(&self, length: f32) -> f32 {
+    /// A length as a fraction of the character's height.
+    pub fn fraction_of_height(&self, length: f32) -> f32 {
         length / self.character_bounds.size().y.max(f32::MIN_POSITIVE)
     }
 
-    /// How tall a subtree is, as a share of the character's height.
+    /// How tall a subtree is, as a fraction of the character's height.
     pub fn relative_height(&self, node: usize) -> f32 {
-        self.share_of_height(self.subtree_bounds[node].size().y)
+        self.fraction_of_height(self.subtree_bounds[node].size().y)
     }
 
-    /// How far a subtree is above the character's lowest point, as a share of the character's height.
+    /// How far a subtree is above the character's lowest point, as a fraction of the character's height.
     pub fn relative_altitude(&self, node: usize) -> f32 {
-        self.share_of_height(self.lowest_y(node) - self.character_bounds.min.y)
+        self.fraction_of_height(self.lowest_y(node) - self.character_bounds.min.y)
     }
 
-    /// The diagonal of a subtree seen from above.
+    /// A subtree's footprint: the length of the diagonal of its box, seen from above.
     pub fn footprint(&self, node: usize) -> f32 {
         self.subtree_bounds[node].size().xz().length()
     }
 
-    /// Whether two subtrees stand on much the same spot, as the parts of one foot do.
+    /// Whether two subtrees stand on much the same spot, as the parts of one foot do. Nodes whose names give
+    /// opposite sides never do.
     pub fn stand_on_one_spot(&self, first: usize, second: usize) -> bool {
         if let Some(first_side) = side_in_name(self.name(first))
             && let Some(second_side) = side_in_name(self.name(second))
@@ -150,7 +154,8 @@ impl<'a> Body<'a> {
             footprint_sum += self.footprint(foot);
         }
 
-        let clear_distance = CLEAR_FACING_SHARE * footprint_sum;
+        let clear_distance = CLEAR_FACING_FRACTION * footprint_sum;
+        // Z is the usual axis, so X is taken only if the feet point over twice as far along X.
         let is_mostly_along_x = ahead.x.abs() > clear_distance.max(2.0 * ahead.z.abs());
         if is_mostly_along_x {
             Vec3::X * ahead.x.signum()
@@ -161,7 +166,8 @@ impl<'a> Body<'a> {
         }
     }
 
-    /// The side that the node's name gives, or an ancestor's in its limb, or else its place.
+    /// Which side a node is on. The node's name decides, or else the name of the nearest ancestor in its limb
+    /// that gives a side. Failing those, its position left or right of the midline decides.
     pub fn side_of(&self, node: usize, forward: Vec3) -> Side {
         let mut trunk = None;
         for ancestor in self.skeleton.lineage(node) {
@@ -176,7 +182,7 @@ impl<'a> Body<'a> {
         }
 
         let left = Vec3::Y.cross(forward);
-        let leftward = self.share_of_height((self.centre(node) - self.midline_at(trunk)).dot(left));
+        let leftward = self.fraction_of_height((self.centre(node) - self.midline_at(trunk)).dot(left));
         if leftward >= MIDLINE_MARGIN {
             Side::Left
         } else if leftward < -MIDLINE_MARGIN {
@@ -186,8 +192,8 @@ impl<'a> Body<'a> {
         }
     }
 
-    /// A point on the midline: the bone that limbs hang from, which props cannot shift, or failing
-    /// that the middle of the character.
+    /// A point on the midline. It is the position of `trunk`, the node that the limbs hang from, if that is a
+    /// bone, since a held prop cannot shift it. Otherwise it is the middle of the character's box.
     pub fn midline_at(&self, trunk: Option<usize>) -> Vec3 {
         match trunk {
             Some(trunk) if self.is_bone(trunk) => self.position(trunk),

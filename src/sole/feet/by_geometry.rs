@@ -1,6 +1,11 @@
 //! Feet that their names do not give away: limb ends that stand on the ground in left and right pairs.
 //!
-//! Heights are shares of the character's height.
+//! - `named` is the feet that were already found by name.
+//! - A root is the top node of a possible foot: its ankle.
+//! - A footprint is the diagonal of a subtree's box, seen from above.
+//! - Twins are the left and right feet of a pair.
+//!
+//! The heights in the constants are fractions of the character's height.
 
 use std::ops::Range;
 
@@ -19,27 +24,28 @@ const HIGHEST_ANKLE: f32 = 0.15;
 const HIGHEST_LIFTED_FOOT: f32 = 0.35;
 /// A foot is shorter than this.
 const TALLEST_FOOT: f32 = 0.3;
-/// So is a foot that is a rigid mesh, such as a boot.
+/// A foot that is a rigid mesh, such as a boot, is shorter than this.
 const TALLEST_RIGID_FOOT: f32 = 0.35;
 /// A leg is shorter than this.
 const TALLEST_LEG: f32 = 0.7;
 
-/// A bone that drops by over this share of the hip's height, and steeply, is a shin.
+/// A bone that drops by over this fraction of the hip's height, and steeply, is a shin.
 const SHORTEST_SHIN: f32 = 0.22;
 
 /// A quadruped's other pair stands over this many footprints ahead or behind.
 const LEAST_PAIR_DISTANCE: f32 = 1.2;
-/// Its footprints are between these multiples of the first pair's.
+/// The other pair's footprints are between these multiples of the first pair's.
 const PAIR_FOOTPRINT_RATIO: Range<f32> = 0.4..2.5;
 
-/// The share by which the vertex counts of a left and a right foot may differ, when both stand.
+/// The fraction by which the vertex counts of a left and a right foot may differ, when both stand.
 const STANDING_TWIN_SLACK: f32 = 0.5;
-/// The same when one is lifted, and so must be told by its likeness alone.
+/// The fraction by which they may differ when one foot is lifted. It is tighter, since likeness is then the only sign.
 const LIFTED_TWIN_SLACK: f32 = 0.1;
-/// One twin is at least this share as far from the midline as the other.
+/// One twin is at least this fraction as far from the midline as the other.
 const LEAST_TWIN_SYMMETRY: f32 = 0.25;
 
-/// The feet that `named` lacks: all of them, or a quadruped's other pair.
+/// The roots of the feet that `named` lacks. With two or more named feet, only another pair is looked for, such
+/// as a quadruped's front feet.
 pub(super) fn standing_feet(body: &Body, named: &[usize]) -> Vec<usize> {
     let floor_y = floor_y(body, named);
     let roots = standing_roots(body, floor_y);
@@ -66,8 +72,9 @@ pub(super) fn standing_feet(body: &Body, named: &[usize]) -> Vec<usize> {
     feet
 }
 
-/// The world height of the floor. A staff, a tail or scenery may reach below the feet, so it is
-/// that of the named feet if there are any, and otherwise that of the body without those things.
+/// The world height of the floor. A staff, a tail or scenery may reach below the feet, so the floor is at the
+/// lowest named foot. With no named feet it is at the lowest node that is not an accessory or under the
+/// character.
 fn floor_y(body: &Body, named: &[usize]) -> f32 {
     let mut floor_y = f32::INFINITY;
     if named.is_empty() {
@@ -89,7 +96,7 @@ fn floor_y(body: &Body, named: &[usize]) -> f32 {
 fn standing_roots(body: &Body, floor_y: f32) -> Vec<usize> {
     let mut roots = Vec::new();
     for node in body.nodes() {
-        let clearance = body.share_of_height(body.own_bounds[node].min.y - floor_y);
+        let clearance = body.fraction_of_height(body.own_bounds[node].min.y - floor_y);
         if clearance < STANDING && !is_called_accessory(body.name(node)) {
             roots.push(climb_to_ankle(body, node, floor_y));
         }
@@ -99,7 +106,8 @@ fn standing_roots(body: &Body, floor_y: f32) -> Vec<usize> {
     roots
 }
 
-/// The roots that end a limb, and are not part of an earlier root's foot or of a named one.
+/// The roots that end a limb, leaving out any that overlaps an earlier root or a named foot, in the tree or on
+/// the floor.
 fn distinct_limb_ends(body: &Body, roots: &[usize], named: &[usize]) -> Vec<usize> {
     let mut ends: Vec<usize> = Vec::new();
     for &root in roots {
@@ -129,8 +137,8 @@ fn is_of_another_pair(body: &Body, root: usize, foot: usize, forward: Vec3) -> b
     distance > LEAST_PAIR_DISTANCE * body.footprint(foot) && PAIR_FOOTPRINT_RATIO.contains(&footprint_ratio)
 }
 
-/// In a mid-stride rest pose the other foot is off the ground. This finds it, outside the subtrees
-/// of `candidates` and `feet`.
+/// A twin of `root` that is off the ground, as in a mid-stride rest pose. It must not hold, or be under, any of
+/// `candidates` and `feet`.
 fn lifted_twin(body: &Body, root: usize, candidates: &[usize], feet: &[usize]) -> Option<usize> {
     let node_count = body.skeleton.subtree(root).len();
     body.nodes().find(|&other| {
@@ -141,7 +149,7 @@ fn lifted_twin(body: &Body, root: usize, candidates: &[usize], feet: &[usize]) -
     })
 }
 
-/// From a node that stands on the floor, such as a toe, up to the root of its foot.
+/// Climbs from a node that stands on the floor, such as a toe, and returns the root of its foot.
 fn climb_to_ankle(body: &Body, start: usize, floor_y: f32) -> usize {
     let leg = body.skeleton.lineage(start).take_while(|&node| body.relative_height(node) < TALLEST_LEG);
     let hip_height = leg.map(|node| body.position(node).y - floor_y).fold(0.0, f32::max);
@@ -161,10 +169,10 @@ fn climb_to_ankle(body: &Body, start: usize, floor_y: f32) -> usize {
 
 /// Whether `parent` is no higher than an ankle, and has vertices of its own near the floor.
 fn is_low(body: &Body, parent: usize, child: usize, floor_y: f32) -> bool {
-    // A child that is a rigid mesh is among what the parent carries, and would always vouch for it.
+    // `carried_bounds` includes a child that is a rigid mesh, whose low vertices would make any parent seem low.
     let bounds = if body.is_bone(child) { body.carried_bounds[parent] } else { body.own_bounds[parent] };
-    let origin_height = body.share_of_height(body.position(parent).y - floor_y);
-    let vertex_height = body.share_of_height(bounds.min.y - floor_y);
+    let origin_height = body.fraction_of_height(body.position(parent).y - floor_y);
+    let vertex_height = body.fraction_of_height(bounds.min.y - floor_y);
     origin_height < HIGHEST_ANKLE && vertex_height < NEARLY_STANDING
 }
 
@@ -186,8 +194,8 @@ fn only_holds_mesh(body: &Body, parent: usize, child: usize) -> bool {
         && body.footprint(parent) < MOST_FOOTPRINT_RATIO * body.footprint(child)
 }
 
-/// Whether two subtrees are alike, to within the share `slack` in vertex count, and on opposite
-/// sides of the node that they both hang from.
+/// Whether two subtrees are a left and right pair: at the same depth in the tree, alike in vertex count to within
+/// the fraction `slack`, and on opposite sides of the node that they both hang from.
 fn are_twins(body: &Body, first: usize, second: usize, slack: f32) -> bool {
     let skeleton = body.skeleton;
     let first_count = body.subtree_vertex_count[first] as f32;
@@ -208,8 +216,8 @@ fn are_twins(body: &Body, first: usize, second: usize, slack: f32) -> bool {
 
 /// Whether two signed distances from the midline are on opposite sides, and of a like size.
 fn are_mirrored(body: &Body, first_distance: f32, second_distance: f32) -> bool {
-    let first = body.share_of_height(first_distance);
-    let second = body.share_of_height(second_distance);
+    let first = body.fraction_of_height(first_distance);
+    let second = body.fraction_of_height(second_distance);
     let nearer = first.abs().min(second.abs());
     let farther = first.abs().max(second.abs());
     first * second < 0.0 && nearer > MIDLINE_MARGIN.max(LEAST_TWIN_SYMMETRY * farther)

@@ -1,4 +1,7 @@
-//! Feet that are called feet, and have the vertices to match.
+//! Finds the nodes that are named as feet, and whose vertices bear that out.
+//!
+//! `named` is always the nodes that pass [`could_be_a_foot`]. A hock is the high ankle of an animal's hind leg, a
+//! control is a node that an animator moves, and a helper is a twist or corrective bone.
 
 use std::cmp::Reverse;
 
@@ -6,19 +9,19 @@ use super::body::Body;
 use super::names::{is_called_ankle, is_called_control, is_called_foot, side_in_name};
 use crate::sole::Side;
 
-/// A foot is shorter than this share of the character's height.
+/// A foot is shorter than this fraction of the character's height.
 const TALLEST_FOOT: f32 = 0.5;
 
-/// A foot reaches lower than this share of the character's height.
+/// A foot reaches lower than this fraction of the character's height.
 const HIGHEST_FOOT: f32 = 0.35;
 
 /// A foot, a toe and a tip: a subtree this small ends a limb.
 const MOST_NODES_IN_LIMB_END: usize = 3;
 
-/// An "ankle" over this share of the character's height above its sole is a hock.
+/// An "ankle" over this fraction of the character's height above its lowest vertex is a hock.
 const HIGHEST_ANKLE: f32 = 0.15;
 
-/// A sibling within this share of a foot's footprint is a helper of that foot.
+/// A sibling of a foot is its helper if it is nearer than this fraction of the foot's diagonal, seen from above.
 const HELPER_DISTANCE: f32 = 0.3;
 
 /// The root of each foot that can be told by its name.
@@ -74,12 +77,13 @@ fn holds_both_sides(body: &Body, node: usize, named: &[usize]) -> bool {
 
 /// Whether a node is an "ankle" far above a "foot", as in an animal's hind leg.
 fn is_hock(body: &Body, node: usize, named: &[usize]) -> bool {
-    let height_over_sole = body.share_of_height(body.position(node).y - body.lowest_y(node));
+    let height_over_lowest_vertex = body.fraction_of_height(body.position(node).y - body.lowest_y(node));
     let has_a_foot_below = named_under(body, node, named).into_iter().any(|node| is_called_foot(body.name(node)));
-    !is_called_foot(body.name(node)) && height_over_sole > HIGHEST_ANKLE && has_a_foot_below
+    !is_called_foot(body.name(node)) && height_over_lowest_vertex > HIGHEST_ANKLE && has_a_foot_below
 }
 
-/// For a weightless control that only carries a foot, that foot. For any other node, the node itself.
+/// If `node` is a control with no vertices of its own, the named bone under it that has all its vertices.
+/// Otherwise `node` itself.
 fn skip_control(body: &Body, node: usize, named: &[usize]) -> usize {
     if !is_called_control(body.name(node)) {
         return node;
@@ -93,8 +97,8 @@ fn skip_control(body: &Body, node: usize, named: &[usize]) -> usize {
     node
 }
 
-/// Drops twist and corrective bones, which share a foot's name and its spot. Of each such group,
-/// one called a foot wins over an ankle, and then the one with most vertices.
+/// Drops the roots that are helpers of another root. Of roots that are helpers of each other, a node called a
+/// foot is kept before an ankle, and then the node with most vertices.
 fn without_helpers(body: &Body, mut roots: Vec<usize>) -> Vec<usize> {
     roots.sort_by_key(|&node| Reverse((is_called_foot(body.name(node)), body.subtree_vertex_count[node])));
 
@@ -107,6 +111,7 @@ fn without_helpers(body: &Body, mut roots: Vec<usize>) -> Vec<usize> {
     feet
 }
 
+/// Whether `node` stands on the same spot as `foot`, or is a nearby sibling whose name gives the same side.
 fn is_helper_of(body: &Body, node: usize, foot: usize) -> bool {
     if body.stand_on_one_spot(foot, node) {
         return true;

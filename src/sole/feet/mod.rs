@@ -1,4 +1,7 @@
 //! Finds feet: from the VRM map, then names together with geometry, then geometry alone.
+//!
+//! A foot is a root node and everything under it. The facing, or `forward`, is the level world axis that the rig
+//! faces along.
 
 mod body;
 mod by_geometry;
@@ -57,7 +60,7 @@ pub(crate) struct Feet {
 /// A foot that was found, before it has a name.
 struct FoundFoot {
     node: usize,
-    /// Only a VRM map gives it; otherwise it waits for the facing.
+    /// The side that a VRM map gives. Any other foot's side is worked out later, once the facing is known.
     side: Option<Side>,
     found_by: FoundBy,
 }
@@ -68,7 +71,8 @@ struct PickedFoot<'a> {
     node: usize,
 }
 
-/// The feet that are found, changed by those that `subject` names.
+/// The rig's feet: those that are found automatically, if `subject` asks for that, with its additions and
+/// removals applied. Also finds the facing, and warns of low bones that no foot includes.
 pub(crate) fn choose_feet(rig: &Rig, subject: &Subject) -> Result<Feet> {
     let body = Body::new(rig, subject);
     let found = find_feet(rig, &body);
@@ -95,6 +99,8 @@ pub(crate) fn choose_feet(rig: &Rig, subject: &Subject) -> Result<Feet> {
     Ok(Feet { feet, forward, warnings })
 }
 
+/// The two feet of the VRM map, if both have vertices. Otherwise the feet found by name, and any more that
+/// geometry finds.
 fn find_feet(rig: &Rig, body: &Body) -> Vec<FoundFoot> {
     if let MappedFeet { left: Some(left), right: Some(right) } = rig.mapped_feet
         && left != right
@@ -118,7 +124,8 @@ fn find_feet(rig: &Rig, body: &Body) -> Vec<FoundFoot> {
     found
 }
 
-/// The choices that name a bone. The others remove a foot.
+/// The subject's foot choices that name a bone, with that bone's node. A choice with no bone is a removal, and is
+/// skipped.
 fn picked_feet<'a>(rig: &Rig, subject: &'a Subject) -> Result<Vec<PickedFoot<'a>>> {
     let mut picked = Vec::new();
     for choice in subject.feet.iter().filter(|choice| !choice.bone.is_empty()) {
@@ -170,7 +177,7 @@ fn remove_feet(feet: &mut Vec<FootRoot>, subject: &Subject) -> Result<()> {
     Ok(())
 }
 
-/// Each picked foot replaces any found one with its name or its root.
+/// Adds the picked feet. Each replaces any found foot with the same name or root. Fails on an empty or repeated name.
 fn add_picked_feet(feet: &mut Vec<FootRoot>, picked: &[PickedFoot], body: &Body, forward: Vec3) -> Result<()> {
     for (index, &PickedFoot { name, node }) in picked.iter().enumerate() {
         let is_repeated = picked[..index].iter().any(|earlier| earlier.name == name);
@@ -188,20 +195,20 @@ fn add_picked_feet(feet: &mut Vec<FootRoot>, picked: &[PickedFoot], body: &Body,
 /// The labels of the bones that are outside every foot, but touch this one and reach as low: a heel
 /// weighted to the shin, or a toe that is not the foot's child. No sole covers their vertices.
 fn low_bones_outside(body: &Body, foot: &FootRoot, feet: &[FootRoot]) -> Vec<String> {
-    /// A bone touches the foot within this share of the foot's size.
-    const TOUCHING_SHARE: f32 = 0.05;
-    /// It reaches as low within this share of that distance.
-    const AS_LOW_SHARE: f32 = 0.2;
+    /// A bone touches the foot if their boxes are within a margin: this fraction of the foot's longest side.
+    const TOUCHING_FRACTION: f32 = 0.05;
+    /// A bone reaches as low as the foot if its lowest vertex is less than this fraction of the margin higher.
+    const AS_LOW_FRACTION: f32 = 0.2;
 
     let foot_bounds = body.subtree_bounds[foot.node];
-    let margin = TOUCHING_SHARE * foot_bounds.size().max_element();
+    let margin = TOUCHING_FRACTION * foot_bounds.size().max_element();
 
     let mut labels = Vec::new();
     for node in body.nodes().filter(|&node| body.is_bone(node)) {
         let bounds = body.own_bounds[node];
         let touches =
             (bounds.min - margin).cmple(foot_bounds.max).all() && (bounds.max + margin).cmpge(foot_bounds.min).all();
-        let reaches_as_low = bounds.min.y < foot_bounds.min.y + AS_LOW_SHARE * margin;
+        let reaches_as_low = bounds.min.y < foot_bounds.min.y + AS_LOW_FRACTION * margin;
         let is_in_a_foot = feet.iter().any(|foot| body.skeleton.contains(foot.node, node));
         if touches && reaches_as_low && !is_in_a_foot {
             labels.push(body.skeleton.label(node));

@@ -24,11 +24,13 @@ const ACCESSORY_WORDS: &[&str] = &[
     "shield", "prop", "wheel",
 ];
 
-/// Some of the pairs of letters add front, back, hind or rear to the side.
+/// Words for the left side, with those for the right below. In `fl`, `bl`, `hl`, `rl` and the like, the other
+/// letter stands for front, back, hind or rear.
 const LEFT_WORDS: &[&str] = &["l", "left", "lt", "lf", "lft", "fl", "bl", "hl", "lb", "lh", "rl", "gauche", "links"];
 const RIGHT_WORDS: &[&str] = &["r", "right", "rt", "rf", "rgt", "fr", "br", "hr", "rb", "rh", "rr", "droit", "rechts"];
 
-/// A shorter word is not looked for with a side run on to it, or `pier` would be a right `pie`.
+/// A stem is what is left of a word without its side, as `foot` is of `lfoot`. A stem shorter than this is not
+/// matched, or `pier` would be read as `pie` on the right.
 const SHORTEST_SIDED_STEM_BYTES: usize = 4;
 
 pub(super) fn is_called_foot(name: &str) -> bool {
@@ -47,12 +49,15 @@ pub(super) fn is_called_accessory(name: &str) -> bool {
     words(name).iter().any(|word| ACCESSORY_WORDS.contains(&word.as_str()))
 }
 
-/// The side that a name gives, read from its end, since a namespace may hold any letters.
+/// The side given by the last word in a name that gives one. A namespace, up to a `:` or `|`, is ignored, since
+/// it may hold any letters.
 pub(super) fn side_in_name(name: &str) -> Option<Side> {
     let without_namespace = name.rsplit([':', '|']).next().unwrap_or(name);
     words(without_namespace).iter().rev().find_map(|word| side_in_word(word))
 }
 
+/// The side that one word gives: by being a side word, by starting with `left` or `right`, by holding 左 or 右, or
+/// by joining a side to `foot` or `ankle`.
 fn side_in_word(word: &str) -> Option<Side> {
     if LEFT_WORDS.contains(&word) || word.contains('左') || word.starts_with("left") {
         return Some(Side::Left);
@@ -64,7 +69,7 @@ fn side_in_word(word: &str) -> Option<Side> {
     Some(sided_foot.side)
 }
 
-/// Whether one of the name's words is wanted, alone or with a side run on to it.
+/// Whether any word of the name is in `wanted`, either as it is or without a side that is joined to it, as in `lfoot`.
 fn has_word(name: &str, wanted: &[&str]) -> bool {
     for word in words(name) {
         if wanted.contains(&word.as_str()) {

@@ -10,8 +10,9 @@ use super::rigid_points::RigidPoints;
 impl Sole {
     /// Resolves the stored paths against a skeleton, given as each node's name and parent.
     ///
-    /// The longest matching tail of a path wins, so wrapper nodes do not matter, and then the stored
-    /// node index. Gives `None` if no point could be bound; [`Self::bind_problems`] says why.
+    /// A path goes to the node that matches most of its last names, so extra nodes at the top do not matter.
+    /// The stored node index breaks a tie. Gives `None` if no point could be bound;
+    /// [`Self::bind_problems`] says why.
     pub fn bind<'a>(&self, skeleton: impl IntoIterator<Item = (&'a str, Option<usize>)>) -> Option<BoundSole> {
         let bound = self.bind_what_resolves(&NodeTree::new(skeleton), BoneAxes::AsInFile);
         Some(bound).filter(has_points)
@@ -36,6 +37,7 @@ impl Sole {
         self.bind_what_resolves(&NodeTree::new(skeleton), BoneAxes::AsInFile).problems
     }
 
+    /// Binds every point whose bones resolve, and lists each bone that does not as a problem, once.
     fn bind_what_resolves(&self, tree: &NodeTree, axes: BoneAxes) -> BoundSole {
         let mut feet = Vec::new();
         let mut problems = Vec::new();
@@ -72,7 +74,8 @@ enum BoneAxes<'a> {
 }
 
 impl BoneAxes<'_> {
-    /// `None` if the node has no rest matrix, or one with no inverse.
+    /// The matrix from the stored bone's space to the live node's. `None` if the node has no rest matrix, or has
+    /// one with no inverse.
     fn node_from_bone(self, node: usize, bone: &SoleBone) -> Option<Mat4> {
         match self {
             Self::AsInFile => Some(Mat4::IDENTITY),
@@ -92,6 +95,7 @@ struct ResolvedBone {
     node_from_bone: Mat4,
 }
 
+/// Finds the one live node for a stored bone. A node whose rest matrix is unusable is reported as no match.
 fn resolve(bone: &SoleBone, tree: &NodeTree, axes: BoneAxes) -> Result<ResolvedBone, BindProblem> {
     let candidates = tree.nodes_matching(&bone.path, bone.node);
     let [node] = candidates[..] else {
@@ -103,7 +107,8 @@ fn resolve(bone: &SoleBone, tree: &NodeTree, axes: BoneAxes) -> Result<ResolvedB
     Ok(ResolvedBone { node, node_from_bone })
 }
 
-/// `bones` has an entry for each of the foot's bones. Points that need an unresolved one are left out.
+/// Lays out a foot's points for queries. `bones` has an entry for each of the foot's bones, which is `None` if
+/// that bone did not resolve. Points that need such a bone are left out.
 fn bind_foot(foot: &Foot, bones: &[Option<ResolvedBone>]) -> BoundFoot {
     debug_assert_eq!(bones.len(), foot.bones.len());
 
@@ -128,7 +133,7 @@ fn bind_foot(foot: &Foot, bones: &[Option<ResolvedBone>]) -> BoundFoot {
     BoundFoot { name: foot.name.clone(), rigid, influences, matrices_needed }
 }
 
-/// `None` if any of the point's bones is unresolved.
+/// The point's influences, on live nodes and in their spaces. `None` if any of the point's bones is unresolved.
 fn bind_blended_point(point: &BlendedPoint, bones: &[Option<ResolvedBone>]) -> Option<Vec<BoundInfluence>> {
     let mut bound = Vec::new();
     for (index, influence) in point.influences.iter().enumerate() {

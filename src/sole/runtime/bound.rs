@@ -6,7 +6,7 @@ use glam::{Mat4, Vec3, Vec4};
 
 use super::rigid_points::RigidPoints;
 
-/// A bone path that did not resolve. Its points are left out.
+/// A bone path that did not resolve to one node. The points that need that bone are left out.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct BindProblem {
@@ -31,6 +31,7 @@ pub(super) struct BoundInfluence {
     /// The point in the node's space, with `w = 1`, times the weight.
     pub weighted_point: Vec4,
     pub node: u32,
+    /// Marks where one point's influences end in [`BoundFoot::influences`].
     pub is_last_of_point: bool,
 }
 

@@ -6,10 +6,10 @@ use serde::{Deserialize, Serialize};
 use crate::problem::FootDefect;
 use crate::xyz;
 
-/// Three `f32` coordinates.
+/// The packed size of a rigid point: three `f32` coordinates.
 const RIGID_POINT_BYTES: usize = 12;
 
-/// Three coordinates, a weight and a bone index.
+/// The packed size of one influence: three coordinates, a weight and a bone index, of four bytes each.
 const INFLUENCE_BYTES: usize = 20;
 
 /// How far from 1 the weights of a blended point may sum.
@@ -67,7 +67,8 @@ pub struct Foot {
     /// How many drawn vertices the foot has.
     #[serde(default)]
     pub vertex_count: usize,
-    /// The bones that carry points, the root among them. Blended points may add some above the foot.
+    /// The root, and every node that carries a point, the heel or the toe. Blended points may need nodes above
+    /// the root.
     pub bones: Vec<SoleBone>,
     /// Real vertices with all their weights.
     #[serde(default)]
@@ -113,17 +114,17 @@ pub struct SoleBone {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct BlendedPoint {
-    /// Their weights sum to 1.
+    /// One for each bone that moves the point. Their weights sum to 1.
     pub influences: Vec<WeightedPoint>,
 }
 
-/// One bone's share of a blended point.
+/// One influence of a blended point: a bone, its weight, and where the point is in that bone's space.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct WeightedPoint {
     /// An index into the foot's bones.
     pub bone: usize,
-    /// The share.
+    /// The bone's weight on the point.
     pub weight: f32,
     /// In the bone's own space.
     #[serde(with = "xyz")]
@@ -150,7 +151,7 @@ pub struct ClipContacts {
     pub clip: String,
     /// The clip's index in the rig.
     pub clip_index: usize,
-    /// In order of time.
+    /// The runs of frames in which the foot is on the ground, in order of time.
     pub intervals: Vec<Interval>,
 }
 
@@ -169,12 +170,12 @@ pub struct Interval {
 #[serde(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct FootError {
-    /// The exact worst height error against the rigid points, over all directions. `fitted` has none.
+    /// The exact worst height error against the rigid points, over all directions. `None` for `fitted`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reduction_mm: Option<f32>,
     /// The worst difference from the drawn foot on level ground, over the rest pose and the chosen clips.
     pub skinned_mm: f32,
-    /// The same, over the frames near the ground.
+    /// The same difference, over only the frames in which the foot is near the ground.
     pub skinned_near_ground_mm: f32,
     /// The clip of the worst frame, unless the rest pose is the worst.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -185,7 +186,7 @@ pub struct FootError {
     /// The worst frame's time, in seconds.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub worst_time: Option<f32>,
-    /// Where no chosen clip moves the foot, the worst difference over the built-in step.
+    /// Where no chosen clip moves the foot, the worst difference over a built-in roll from heel to toe.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub heel_to_toe_mm: Option<f32>,
     /// For `fitted`, the worst difference on poses and slopes that were not used for choosing.
@@ -195,7 +196,7 @@ pub struct FootError {
 }
 
 impl Foot {
-    /// Rigid and blended points together.
+    /// How many points the foot has, rigid and blended together.
     pub fn point_count(&self) -> usize {
         self.rigid_points().count() + self.blended_points.len()
     }

@@ -4,8 +4,8 @@ use glam::{Mat4, Quat, Vec3};
 
 use super::path::NodeTree;
 
-/// A knee this near to the line from hip to ankle, as a share of the thigh's length, is straight.
-const STRAIGHT_KNEE_SHARE: f32 = 1e-4;
+/// A knee this near to the line from hip to ankle, as a fraction of the thigh's length, is straight.
+const STRAIGHT_KNEE_FRACTION: f32 = 1e-4;
 
 /// A part of a leg that moves as one.
 #[derive(Clone, Copy, Debug)]
@@ -15,6 +15,7 @@ enum Part {
     Foot,
 }
 
+/// A node that moves with one part of the leg.
 #[derive(Clone, Copy, Debug)]
 struct CarriedNode {
     node: usize,
@@ -40,8 +41,8 @@ struct LegShape {
 }
 
 impl Leg {
-    /// `skeleton` is each node's name and parent. `None` unless the ankle lies under the knee and
-    /// the knee under the hip; there may be twist bones between them.
+    /// The leg with these three nodes, in a `skeleton` given as each node's name and parent. `None` unless the
+    /// ankle is a descendant of the knee, and the knee of the hip; there may be twist bones between them.
     pub fn new<'a>(
         skeleton: impl IntoIterator<Item = (&'a str, Option<usize>)>,
         hip: usize,
@@ -83,8 +84,8 @@ impl Leg {
         origin(world_from_node[self.ankle])
     }
 
-    /// Bends the leg, in the plane that it is bent in, to bring the ankle as near to `target` as
-    /// it reaches. The foot keeps its orientation.
+    /// Bends the leg to bring the ankle as near to `target` as it can reach. The knee keeps pointing the way that
+    /// it does, and the foot keeps its orientation. Nothing moves if [`LegShape::reaching`] finds no shape.
     pub(crate) fn reach(&self, world_from_node: &mut [Mat4], target: Vec3) {
         let old = LegShape {
             hip: origin(world_from_node[self.hip]),
@@ -129,9 +130,10 @@ impl LegShape {
         let knee_along = (span * span + thigh_length * thigh_length - shin_length * shin_length) / (2.0 * span);
         let knee_off = (thigh_length * thigh_length - knee_along * knee_along).max(0.0).sqrt();
 
-        // A straight leg shows no plane, so it bends toward +Z, the way that glTF characters face.
+        // The pole is the way that the knee points. A straight knee points no way, so it bends toward +Z,
+        // the way that glTF characters face.
         let old_knee_offset = (self.knee - self.hip).reject_from_normalized(old_axis);
-        let is_bent = old_knee_offset.length() > STRAIGHT_KNEE_SHARE * thigh_length;
+        let is_bent = old_knee_offset.length() > STRAIGHT_KNEE_FRACTION * thigh_length;
         let pole = if is_bent { old_knee_offset } else { Vec3::Z };
         let bend_direction = pole.reject_from_normalized(axis).normalize_or(axis.any_orthonormal_vector());
 
@@ -151,7 +153,7 @@ fn move_bone(start: Vec3, end: Vec3, new_start: Vec3, new_end: Vec3) -> Mat4 {
     Mat4::from_rotation_translation(turn, new_start - turn * start)
 }
 
-/// The shortest rotation between two directions. Unlike glam's, it does not round small ones to none.
+/// The shortest rotation between two directions. Unlike `Quat::from_rotation_arc`, it keeps tiny rotations.
 fn turn_between(from: Vec3, to: Vec3) -> Quat {
     let cross = from.cross(to);
     let angle = cross.length().atan2(from.dot(to));

@@ -1,4 +1,7 @@
 //! Bone paths: how they are spelt, and how one is found in a live skeleton.
+//!
+//! A path is the nodes' names from the top node down, joined by `/`. Each name is a segment, and a tail is the
+//! last few segments.
 
 /// A skeleton as a caller describes it. Its parents may be out of range, or form a cycle.
 pub(crate) struct NodeTree<'a> {
@@ -16,7 +19,8 @@ impl<'a> NodeTree<'a> {
         self.names.len()
     }
 
-    /// `node`, its parent, and so on. A parent out of range ends it, and a cycle cannot make it endless.
+    /// `node`, its parent, and so on upward. The walk ends at a parent that is out of range, and after
+    /// `node_count` steps in a cycle.
     pub fn lineage(&self, node: usize) -> impl Iterator<Item = usize> {
         let node_count = self.node_count();
         let parent_of = move |&node: &usize| self.parents[node].filter(|&parent| parent < node_count);
@@ -36,7 +40,8 @@ impl<'a> NodeTree<'a> {
         segments.join("/")
     }
 
-    /// The nodes that match the longest tail of `path`; of several, `stored_node` alone if it is among them.
+    /// The nodes that match the longest tail of `path`, or none if no node matches even its last segment. If
+    /// `stored_node`, the index that the sole recorded, is among those nodes, only it is returned.
     pub fn nodes_matching(&self, path: &str, stored_node: usize) -> Vec<usize> {
         let tail_lengths: Vec<usize> =
             (0..self.node_count()).map(|node| self.matched_tail_length(node, path)).collect();
@@ -56,7 +61,8 @@ impl<'a> NodeTree<'a> {
         pairs.take_while(|&(node, segment)| self.segment(node) == segment).count()
     }
 
-    /// How a node is spelt in a path.
+    /// How a node is spelt in a path: its name with `%` and `/` percent-encoded, or `#` and its index if it has
+    /// no name.
     fn segment(&self, node: usize) -> String {
         match self.names[node] {
             "" => format!("#{node}"),

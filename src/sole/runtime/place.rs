@@ -1,18 +1,21 @@
 //! Puts a bound sole on the ground.
+//!
+//! The gap is the height of the sole's lowest point above the ground, along the ground's normal.
 
 use glam::{Mat4, Vec3};
 
 use super::bound::BoundSole;
 use super::leg::Leg;
 
-/// A ground whose normal has less of `up` in it than this is a wall.
+/// A ground is a wall unless the cosine between its normal and `up` is over this.
 const LEAST_UPWARD_COSINE: f32 = 1e-3;
 
-/// Rigid points need two evaluations in a leg solve, and blended ones seldom over four.
+/// A leg solve stops after evaluating the sole this many times. Rigid points need two, and blended points seldom
+/// over four.
 const MOST_EVALUATIONS: usize = 12;
 
-/// A step that leaves over this share of the gap shows that the leg cannot reach.
-const STALLED_GAP_SHARE: f32 = 0.9;
+/// A step that leaves over this fraction of the gap shows that the leg cannot reach.
+const STALLED_GAP_FRACTION: f32 = 0.9;
 
 /// A ground plane.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -64,8 +67,8 @@ impl BoundSole {
     }
 
     /// Bends `leg` until the sole is within `tolerance` of the ground, moving the ankle along the
-    /// ground's normal. It repeats because blended points move with the shin. `None`, with nothing
-    /// moved, if the foot has no lowest point or there are too few matrices.
+    /// ground's normal. That takes several steps where blended points move with the shin. Returns `None`,
+    /// with nothing moved, if the foot has no lowest point or there are too few matrices.
     pub fn solve_leg(
         &self,
         foot: usize,
@@ -86,7 +89,7 @@ impl BoundSole {
             sole_evaluations += 1;
 
             let touches = gap.abs() <= tolerance;
-            let has_stalled = gap.abs() > STALLED_GAP_SHARE * previous_gap.abs();
+            let has_stalled = gap.abs() > STALLED_GAP_FRACTION * previous_gap.abs();
             if touches || has_stalled || sole_evaluations == MOST_EVALUATIONS {
                 return Some(LegSolve { touches, gap, sole_evaluations });
             }

@@ -14,7 +14,7 @@ struct Block {
 }
 
 impl Block {
-    /// With fewer than four points, the last fills the spare lanes.
+    /// Packs one to four points. With fewer than four, the last point also fills the spare lanes.
     fn new(points: &[Vec3]) -> Self {
         let mut block = Self::default();
         for lane in 0..LANES {
@@ -59,8 +59,10 @@ impl RigidPoints {
         world_from_bone.transform_point3(self.lowest_along(up_in_bone))
     }
 
+    /// The point with the least dot product with `up`. Both are in the node's space.
     fn lowest_along(&self, up: Vec4) -> Vec3 {
         // Each lane keeps its own lowest height, and the index of the block that it was in.
+        // The indices are floats so that they can be selected four at a time too.
         let mut lowest_heights = Vec4::INFINITY;
         let mut lowest_block_indices = Vec4::ZERO;
         let mut block_index = Vec4::ZERO;
@@ -72,7 +74,8 @@ impl RigidPoints {
             block_index += 1.0;
         }
 
-        // If the heights are not numbers no lane is the lowest, and the remainder picks the first.
+        // The mask has a bit for each lane, so its trailing zeros count up to the first lowest lane. If the heights
+        // are NaN no bit is set and the count is 32, which `% LANES` turns into lane 0.
         let is_lowest_lane = lowest_heights.cmpeq(Vec4::splat(lowest_heights.min_element()));
         let lane = is_lowest_lane.bitmask().trailing_zeros() as usize % LANES;
         self.point(lowest_block_indices[lane] as usize, lane)

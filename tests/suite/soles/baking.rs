@@ -30,6 +30,7 @@ fn a_box_foot_has_the_figures_worked_by_hand() {
 
     let sole = bake(&file, Method::Directions);
 
+    // The foot and the toe are boxes of 8 corners each. Every corner is kept, as a rigid point of 12 bytes.
     let foot = &sole.feet[LEFT];
     assert_eq!(foot.vertex_count, 16);
     assert_eq!(bind(&sole, &file).point_count(LEFT), 16);
@@ -54,6 +55,7 @@ fn vertices_under_the_minimum_weight_are_dropped_and_nothing_to_measure_is_none(
 
     let sole = sole::measure(soft_ankled.rig(), &strict).unwrap().unwrap();
 
+    // The foot box's 8 corners have a dominant weight of 0.6, so only the toe box's 8 are left.
     assert_eq!(sole.feet[LEFT].vertex_count, 16);
     assert_eq!(sole.feet[LEFT].point_count(), 8);
     assert_eq!(sole::measure(legless.rig(), &strict).unwrap(), None);
@@ -100,7 +102,8 @@ fn contacts_are_the_frames_within_a_hundredth_of_the_height() {
 
     let sole = bake(&open(glb.bytes()), Method::Directions);
 
-    // Rising 0.1 m a second passes 0.018 m between frames 5 and 6.
+    // A hundredth of the figure's 1.8 m is 0.018 m. Rising 0.1 m a second, at 30 frames a second, the foot passes
+    // that between frames 5 and 6, and comes back under it 5 frames before the end at frame 60.
     let frame_at = |seconds: f32| (30.0 * seconds).round() as usize;
     let intervals = &sole.feet[LEFT].contacts[0].intervals;
     let frames: Vec<_> = intervals.iter().map(|contact| frame_at(contact.start)..=frame_at(contact.end)).collect();

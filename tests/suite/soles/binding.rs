@@ -12,10 +12,14 @@ fn biped_sole() -> Sole {
     bake(&open(Figure::biped().glb().bytes()), Method::Directions)
 }
 
-/// The nodes that the left foot's points follow. With the nodes far apart in a row, a point's place tells its node.
+/// The nodes that the left foot's points follow. The nodes are posed far apart along X, so that a point's X tells
+/// which node it follows.
 fn nodes_followed(bound: &BoundSole) -> Vec<usize> {
     const SPACING: f32 = 10.0;
-    let in_a_row: Vec<Mat4> = (0..9).map(|node| Mat4::from_translation(Vec3::X * SPACING * node as f32)).collect();
+    /// More than any of these tests' skeletons has.
+    const NODE_COUNT: usize = 9;
+    let in_a_row: Vec<Mat4> =
+        (0..NODE_COUNT).map(|node| Mat4::from_translation(Vec3::X * SPACING * node as f32)).collect();
 
     let points = bound.points(LEFT, &in_a_row);
     let mut nodes: Vec<usize> = points.map(|point| (point.x / SPACING).round() as usize).collect();
@@ -27,6 +31,7 @@ fn nodes_followed(bound: &BoundSole) -> Vec<usize> {
 fn as_imported(pose: &Pose, game_from_world: Mat4) -> Vec<Mat4> {
     let mut game_from_node = Vec::new();
     for (node, &world_from_node) in pose.world_from_node().iter().enumerate() {
+        // Any turn will do, so long as each node's is different.
         let own_axes = Mat4::from_rotation_z(node as f32);
         game_from_node.push(game_from_world * world_from_node * own_axes);
     }
@@ -39,6 +44,7 @@ fn binding_takes_the_longest_tail_and_reports_what_it_cannot_resolve() {
 
     let bound = biped_sole().bind(skeleton).unwrap();
 
+    // Node 3 matches `shin.L/foot.L`, a longer tail of the stored path than node 0's `foot.L`.
     assert_eq!(nodes_followed(&bound), [3, 4]);
     assert_says(&bound.problems()[0], "no node matches \"root/hips/thigh.R/shin.R/foot.R\"");
     assert!(bound.problems()[0].candidates.is_empty());
@@ -70,6 +76,7 @@ fn a_skeleton_with_none_of_the_bones_does_not_bind() {
     let skeleton = [("wing", None)];
 
     assert!(sole.bind(skeleton).is_none());
+    // A foot bone and a toe bone on each side.
     assert_eq!(sole.bind_problems(skeleton).len(), 4);
 }
 

@@ -28,7 +28,7 @@ fn the_height_correction_puts_the_toe_on_a_slope() {
     let bound = bind(&bake(&file, Method::Directions), &file);
     let rest_pose = file.rig().rest_pose();
     let rest = rest_pose.world_from_node();
-    // The slope is y = 0.3 + z / 2, and the toe ends at z = 0.2.
+    // The slope is y = 0.3 + z / 2, and the toe ends at y = 0, z = 0.2, where the slope is 0.4 high.
     let slope = Ground::new(Vec3::Y * 0.3, Vec3::new(0.0, 2.0, -1.0));
     let wall = Ground::new(Vec3::Y * 0.3, Vec3::X);
 
@@ -54,6 +54,7 @@ fn a_leg_bends_until_its_sole_touches_and_allocates_nothing() {
     assert!(knee_above_hip.is_none());
     assert_eq!(allocations_in(|| vec![0_u8; 9]), 1, "allocations are counted");
 
+    // Rigid points land in one step, which a second evaluation confirms. Blended points move with the shin.
     for (method, expected_evaluations) in [(Method::Directions, 2..=2), (Method::Fitted, 3..=6)] {
         let bound = bind(&bake(&file, method), &file);
 
@@ -66,11 +67,13 @@ fn a_leg_bends_until_its_sole_touches_and_allocates_nothing() {
         assert!(on_slope.touches, "{method:?}: {on_slope:?}");
         assert!(expected_evaluations.contains(&on_slope.sole_evaluations), "{method:?}: {on_slope:?}");
         let least_clearance = bound.points(LEFT, &pose).map(|point| slope.clearance(point)).fold(1.0, f32::min);
+        // Twice the tolerance leaves room for rounding.
         assert!(least_clearance.abs() < 2.0 * TOLERANCE);
         assert_only_bends_the_left_leg(&pose, rest);
 
         let over_pit = bound.solve_leg(LEFT, &leg, &mut pose, &pit_a_metre_deep, TOLERANCE).unwrap();
         assert!(!over_pit.touches, "{over_pit:?}");
+        // Even straight, the leg reaches only to about y = 0, a metre above the pit's floor.
         assert!((0.95..1.05).contains(&over_pit.gap), "{over_pit:?}");
     }
 }

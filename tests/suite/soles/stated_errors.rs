@@ -11,6 +11,9 @@ use rigscope::sole::{Baker, BoundSole, FootChoice, Method, Sole, Subject};
 use super::{LEFT, METHODS, bind, default_settings};
 use crate::support::{SAMPLE, open};
 
+/// Two `f32` measurements of the same error may differ by this much, from rounding.
+const ROUNDING_MM: f32 = 0.002;
+
 /// The sample's left foot by one method.
 struct SampleSole {
     method: Method,
@@ -18,7 +21,7 @@ struct SampleSole {
     bound: BoundSole,
 }
 
-/// Fitting takes seconds, so the tests share these.
+/// The sample's left foot by each method. Fitting takes seconds, so the tests share these.
 static SAMPLE_SOLES: LazyLock<[SampleSole; 3]> = LazyLock::new(|| {
     let file = open(SAMPLE);
     let progress = Progress::default();
@@ -37,6 +40,7 @@ static SAMPLE_SOLES: LazyLock<[SampleSole; 3]> = LazyLock::new(|| {
 fn poses(rig: &Rig, frames_per_second: f32) -> Vec<Pose> {
     let mut poses = Vec::new();
     for clip in rig.clips() {
+        // The 1e-3 keeps a last frame that rounding puts just past the clip's end.
         let last_frame = (clip.end_seconds() * frames_per_second + 1e-3) as usize;
         for frame in 0..=last_frame {
             poses.push(rig.pose(clip, frame as f32 / frames_per_second));
@@ -46,7 +50,8 @@ fn poses(rig: &Rig, frames_per_second: f32) -> Vec<Pose> {
     poses
 }
 
-/// How far the sole's lowest point is from the lowest of the left shoe, skinned whole.
+/// The difference in height, along `up`, between the sole's lowest point and the lowest vertex of the skinned
+/// left shoe.
 fn error_mm(rig: &Rig, bound: &BoundSole, pose: &Pose, up: Vec3) -> f32 {
     let shoe = rig.meshes().iter().find(|mesh| mesh.label() == "Shoe.L").unwrap();
     let shoe_positions = shoe.posed_positions(pose);
@@ -64,12 +69,12 @@ fn the_stated_skinned_error_is_the_one_that_a_game_gets() {
     for SampleSole { method, sole, bound } in SAMPLE_SOLES.iter() {
         let stated = &sole.feet[LEFT].error;
         let worst_mm = poses.iter().map(|pose| error_mm(rig, bound, pose, Vec3::Y)).fold(0.0, f32::max);
-        assert!((worst_mm - stated.skinned_mm).abs() < 0.002, "{method:?}: {worst_mm} against {stated:?}");
+        assert!((worst_mm - stated.skinned_mm).abs() < ROUNDING_MM, "{method:?}: {worst_mm} against {stated:?}");
 
         let worst_clip = &rig.clips()[stated.worst_clip_index.unwrap()];
         let worst_pose = rig.pose(worst_clip, stated.worst_time.unwrap());
         let in_worst_pose_mm = error_mm(rig, bound, &worst_pose, Vec3::Y);
-        assert!((in_worst_pose_mm - worst_mm).abs() < 0.002, "{method:?}");
+        assert!((in_worst_pose_mm - worst_mm).abs() < ROUNDING_MM, "{method:?}");
     }
 }
 
@@ -84,6 +89,7 @@ fn fitted_stays_within_its_tolerance_between_frames_and_on_slopes() {
     assert_eq!(foot.error.reduction_mm, None);
     assert!(foot.point_count() < foot.vertex_count / 10);
 
+    // The default settings allow slopes of up to 30 degrees, and have a tolerance of 0.5 mm.
     let mut random = fastrand::Rng::with_seed(5);
     for pose in poses(file.rig(), FRAMES_PER_SECOND) {
         let tilt = Quat::from_rotation_x(30_f32.to_radians() * random.f32());

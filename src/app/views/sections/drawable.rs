@@ -121,6 +121,7 @@ fn surface_of(document: &Document, mesh: &SectionedMesh) -> Surface {
 }
 
 fn heat_colours(mesh: &SectionedMesh, cost: &InfluenceCost) -> Arc<Vec<Color32>> {
-    let fractions_of_worst = mesh.source_vertices().iter().map(|&vertex| cost.heat(mesh.source_mesh(), vertex as usize));
+    let fractions_of_worst =
+        mesh.source_vertices().iter().map(|&vertex| cost.heat(mesh.source_mesh(), vertex as usize));
     Arc::new(fractions_of_worst.map(heat).collect())
 }

@@ -8,8 +8,8 @@
 //! 2. **Prune** the points that later ones made needless.
 //! 3. **Swap** a point in wherever that lets one or more of its neighbours go, and prune again.
 //!
-//! If that takes more points than the budget allows, the tolerance is bisected to find the tightest that
-//! the budget does allow, and any points left over go to the farthest.
+//! The budget is the most points that the foot may keep. If those steps need more, bisection finds the tightest
+//! tolerance that the budget does allow, and what is left of the budget is spent on the farthest points.
 
 mod selection;
 
@@ -21,9 +21,9 @@ use super::rigid::RigidPoints;
 use crate::problem::SoleProblem;
 use crate::{Progress, Result};
 
-/// The share of the tolerance that is aimed at: a hair under all of it, so that the error still reads as
+/// The fraction of the tolerance that is aimed at: a hair under all of it, so that the error still reads as
 /// within the tolerance after rounding to f32.
-const AIMED_SHARE: f64 = 1.0 - 2e-4;
+const AIMED_FRACTION: f64 = 1.0 - 2e-4;
 
 /// Pruning seldom removes half of the points, so adding is given up at this many times the budget.
 const MOST_BUDGETS_BEFORE_PRUNING: usize = 2;
@@ -31,11 +31,12 @@ const MOST_BUDGETS_BEFORE_PRUNING: usize = 2;
 /// The bisection does not look for an error more than this many times smaller than adding alone reaches.
 const MOST_GAIN_OVER_ADDING: f64 = 3.0;
 
-/// Enough to narrow that range to under 4%.
+/// Each step takes the square root of the range's ratio, so five narrow a ratio of 3 to under 4%.
 const BISECTION_STEPS: usize = 5;
 
-/// Keeps few points within `tolerance`, in world units. A budget that is too small for it is spent on the
-/// least error.
+/// Keeps few points, so that every other point is within `tolerance` of their hull, in world units. If that needs
+/// more points than `budget`, it keeps to the budget with the least error that it can find. Fails if the budget
+/// is less than one point for each bone.
 pub(super) fn reduce(
     rigid_points: &RigidPoints,
     tolerance: f32,
@@ -48,7 +49,7 @@ pub(super) fn reduce(
         return Err(SoleProblem::BudgetUnderBoneCount { budget, bone_count }.into());
     }
 
-    let tolerance = f64::from(tolerance) * AIMED_SHARE;
+    let tolerance = f64::from(tolerance) * AIMED_FRACTION;
     let selections = match select_within(rigid_points, tolerance, budget, progress)? {
         Some(selections) => selections,
         None => select_least_error(rigid_points, tolerance, budget, progress)?,
@@ -126,17 +127,18 @@ fn kept_count(selections: &[Selection]) -> usize {
 /// A point that may be the farthest from its bone's hull. Candidates sort by their bounds.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Candidate {
-    /// An upper bound on its distance. The bits of a float that is not negative sort as the float does.
+    /// An upper bound on the point's distance from the hull, as an `f64`'s bits. A float has no `Ord`, but the
+    /// bits of one that is not negative sort as the float does.
     bound_bits: u64,
     /// An index into the selections.
     bone: usize,
     point: usize,
 }
 
-/// Keeps the farthest point of any bone until all are within the tolerance or the budget is spent.
-/// Returns a bound on the distance that remains.
+/// Again and again keeps the point, of any bone, that is farthest from its bone's hull, until all are within the
+/// tolerance or the budget is spent. Returns a bound on the distance that remains.
 fn add_farthest(selections: &mut [Selection], tolerance: f64, budget: usize, progress: &Progress) -> Result<f64> {
-    // Distances only shrink as points are added, so an old one is still a bound, and need not be
+    // Distances only shrink as points are added, so an old distance is still a bound. A point need not be
     // measured again until it leads the queue.
     let mut queue = every_point_by_bound(selections);
 

@@ -12,7 +12,7 @@ const SWAP_NEIGHBOURS: usize = 5;
 /// How many swaps are tried for each of the bone's points, unless [`MOST_SWAP_VISITS`] allows fewer.
 const SWAPS_PER_POINT: usize = 6;
 
-/// Swapping stops after about this many point visits, so that a dense foot stays quick.
+/// Swapping stops after about this many visits, so that a dense foot stays quick. A visit is one look at one point.
 const MOST_SWAP_VISITS: usize = 20_000_000;
 
 /// About how often one swap visits each kept point, in its searches for distances.
@@ -29,8 +29,8 @@ pub(super) struct Selection {
     proofs: Vec<Proof>,
 }
 
-/// Shows that a point is at most `bound` from the hull of the kept points: `simplex` is made of kept
-/// points, and holds a place that near. It stays true for as long as those few points are kept.
+/// Shows that a point is at most `bound` from the hull of the kept points: the corners of `simplex` are kept
+/// points, and some position inside it is that near. The proof holds for as long as those corners are kept.
 #[derive(Clone, Copy)]
 struct Proof {
     simplex: Simplex,
@@ -38,7 +38,7 @@ struct Proof {
 }
 
 impl Selection {
-    /// Keeps only the point that is farthest from the centre.
+    /// A selection that keeps one point: the hull vertex that is farthest from their mean.
     pub fn new(bone: &BonePoints) -> Self {
         let points: Vec<DVec3> = bone.hull_vertices().iter().map(|&point| bone.at_rest[point as usize]).collect();
 
@@ -73,8 +73,8 @@ impl Selection {
         self.proofs[point] = Proof { simplex: Simplex::single(point as u32), bound: 0.0 };
     }
 
-    /// Measures a point against the points that are kept by now, and returns its new bound.
-    /// That is its exact distance if it is over the tolerance.
+    /// Measures a point against the points that are kept now, and returns its new bound. A bound over the
+    /// tolerance is the point's exact distance.
     pub fn tighten_bound(&mut self, point: usize, tolerance: f64) -> f64 {
         let old = self.proofs[point];
         let mut proof = self.prove(point, old.simplex, tolerance);
@@ -109,9 +109,10 @@ impl Selection {
         Ok(())
     }
 
-    /// Keeps a point if that lets any of the kept points nearest to it go. One for one gains nothing
-    /// itself, but is taken too, since it opens the way to other swaps.
+    /// Keeps the point `added` if that lets any of the kept points nearest to it be removed. Trading one point
+    /// for one gains nothing in itself, but is accepted too, since it opens the way to other swaps.
     fn try_to_swap_in(&mut self, added: usize, tolerance: f64) {
+        // Nearest first. The bits of a float that is not negative sort as the float does.
         let mut neighbours = self.kept.clone();
         neighbours
             .sort_by_cached_key(|&kept| self.points[kept as usize].distance_squared(self.points[added]).to_bits());
@@ -132,7 +133,8 @@ impl Selection {
         }
     }
 
-    /// Lets a kept point go if it, and every point whose proof uses it, stays within the tolerance.
+    /// Removes a kept point if it, and every point whose proof uses it, stays within the tolerance. The only kept
+    /// point is never removed.
     fn try_to_remove(&mut self, removed: u32, tolerance: f64) {
         if self.kept.len() == 1 {
             return;
@@ -173,8 +175,8 @@ impl Selection {
         Some(new_proofs)
     }
 
-    /// Searches from `start` for the place in the kept points' hull that is nearest to a point. The search
-    /// stops as soon as it is within the tolerance.
+    /// A proof for a point, found by searching from the simplex `start` for the nearest position in the kept
+    /// points' hull. The search stops early once it is within the tolerance.
     fn prove(&self, point: usize, start: Simplex, tolerance: f64) -> Proof {
         let farthest_kept = |direction: DVec3| self.farthest_kept(direction);
         let mut simplex = start;

@@ -1,11 +1,12 @@
 //! A small set of vertices that meets every demand, where a demand is met by any one of its vertices.
 //!
-//! This is set cover by local search. Each demand has a weight, and each vertex a **score**: the weight that
-//! would go unmet if a chosen vertex were removed, or that would be met if another were chosen.
+//! This is set cover by local search. Each demand has a priority, and each vertex a **score**. A chosen
+//! vertex's score is the summed priority of the demands that only it meets. Any other vertex's score is the summed
+//! priority of the unmet demands that it would meet.
 //!
 //! Whenever every demand is met, the search notes the cover and removes a vertex. It then tries to meet them
 //! all again by swaps: out goes the chosen vertex with the least score, and in comes the best for a random
-//! unmet demand. Demands that stay unmet grow heavier, until a swap that meets them is worth it.
+//! unmet demand. Demands that stay unmet rise in priority, until a swap that meets them is worth it.
 
 use std::cmp::Reverse;
 
@@ -18,7 +19,8 @@ pub(super) struct Cover {
     demands_of_vertex: Vec<Vec<u32>>,
     /// For each vertex, its score.
     scores: Vec<i64>,
-    /// For each vertex, the `change_count` when it was last chosen or removed. The oldest wins a tie.
+    /// For each vertex, the `change_count` when it was last chosen or removed. Of vertices with equal scores, the
+    /// one that has gone longest unchanged is picked.
     changed_at: Vec<u64>,
     change_count: u64,
 }
@@ -26,19 +28,19 @@ pub(super) struct Cover {
 struct Demand {
     /// Any one of these meets it.
     vertices: Vec<u32>,
-    weight: i64,
-    /// How many of them are chosen.
+    priority: i64,
+    /// How many of `vertices` are chosen.
     chosen_count: u32,
-    /// The sum of the numbers of those that are chosen, which names the vertex when there is only one.
+    /// The sum of the chosen vertices' numbers. When only one is chosen this is its number, found without a search.
     chosen_sum: u64,
 }
 
 impl Demand {
-    /// Corrects the other vertices' scores for `vertex` being chosen or removed, by adding `change`.
-    /// The demand's count and sum must leave `vertex` out.
+    /// Adds `change` to the score of each other vertex that this demand stops or starts counting for, when
+    /// `vertex` is chosen or removed. `chosen_count` and `chosen_sum` must not include `vertex`.
     fn change_other_scores(&self, vertex: u32, change: i64, scores: &mut [i64]) {
         match self.chosen_count {
-            // Only `vertex` decides whether the demand is met, and so whether choosing another would gain it.
+            // Without `vertex` the demand is unmet, and counts for every vertex that would meet it.
             0 => {
                 for &other in &self.vertices {
                     if other != vertex {
@@ -46,8 +48,9 @@ impl Demand {
                     }
                 }
             }
-            // One other meets it, and `vertex` decides whether removing that one would lose it.
+            // Without `vertex` exactly one chosen vertex meets the demand, and it counts for that vertex.
             1 => scores[self.chosen_sum as usize] += change,
+            // Two or more others meet the demand, so it counts for no vertex either way.
             _ => {}
         }
     }
@@ -75,7 +78,8 @@ impl Cover {
         self.unmet.len()
     }
 
-    /// Adds a demand for one of these distinct vertices, unless there are none or one is chosen already.
+    /// Adds a demand that any of these distinct vertices would meet. Does nothing if the list is empty, or if one
+    /// of the vertices is chosen already.
     pub fn add_demand(&mut self, vertices: Vec<u32>) {
         let is_met = vertices.iter().any(|vertex| self.chosen.contains(vertex));
         if vertices.is_empty() || is_met {
@@ -83,10 +87,10 @@ impl Cover {
         }
 
         let index = self.demands.len() as u32;
-        let demand = Demand { vertices, weight: 1, chosen_count: 0, chosen_sum: 0 };
+        let demand = Demand { vertices, priority: 1, chosen_count: 0, chosen_sum: 0 };
         for &vertex in &demand.vertices {
             self.demands_of_vertex[vertex as usize].push(index);
-            self.scores[vertex as usize] += demand.weight;
+            self.scores[vertex as usize] += demand.priority;
         }
         self.demands.push(demand);
         self.unmet.push(index);
@@ -100,7 +104,7 @@ impl Cover {
         }
     }
 
-    /// Completes the cover, then searches for a smaller one for this many swaps. It ends complete.
+    /// Meets every demand, then searches for a smaller cover for `swap_count` steps. Every demand is met at the end.
     pub fn shrink(&mut self, swap_count: usize, random: &mut fastrand::Rng) {
         self.complete();
         let mut smallest = self.chosen.clone();
@@ -125,7 +129,7 @@ impl Cover {
             let added = self.best_to_choose(demand, Some(removed));
             self.choose(added);
             last_added = Some(added);
-            self.make_unmet_heavier();
+            self.raise_unmet_priorities();
         }
 
         self.choose_exactly(&smallest);
@@ -161,7 +165,7 @@ impl Cover {
 
         for &index in &self.demands_of_vertex[vertex as usize] {
             let demand = &mut self.demands[index as usize];
-            demand.change_other_scores(vertex, -demand.weight, &mut self.scores);
+            demand.change_other_scores(vertex, -demand.priority, &mut self.scores);
             demand.chosen_count += 1;
             demand.chosen_sum += u64::from(vertex);
         }
@@ -177,7 +181,7 @@ impl Cover {
             let demand = &mut self.demands[index as usize];
             demand.chosen_count -= 1;
             demand.chosen_sum -= u64::from(vertex);
-            demand.change_other_scores(vertex, demand.weight, &mut self.scores);
+            demand.change_other_scores(vertex, demand.priority, &mut self.scores);
             if demand.chosen_count == 0 {
                 self.unmet.push(index);
             }
@@ -189,10 +193,10 @@ impl Cover {
         self.changed_at[vertex as usize] = self.change_count;
     }
 
-    fn make_unmet_heavier(&mut self) {
+    fn raise_unmet_priorities(&mut self) {
         for &index in &self.unmet {
             let demand = &mut self.demands[index as usize];
-            demand.weight += 1;
+            demand.priority += 1;
             for &vertex in &demand.vertices {
                 self.scores[vertex as usize] += 1;
             }
@@ -220,6 +224,7 @@ mod tests {
 
     #[test]
     fn the_edges_of_a_ring_of_twenty_are_met_by_ten_vertices() {
+        // Each edge is a demand for one of its two ends. A vertex meets two edges, so ten is the fewest.
         let mut cover = Cover::new(20);
         for step in 0..20 {
             // Steps of seven reach every edge, but not in the ring's order.

@@ -4,10 +4,13 @@
 //! chosen vertex is above the lowest vertex of the whole foot. The method has three steps:
 //!
 //! 1. **Search** (`search`) for vertices that leave no trial a gap over the tolerance. If there are more of
-//!    them than the budget allows, loosen the tolerance and search again.
+//!    them than the **budget**, the most points allowed, loosen the tolerance and search again.
 //! 2. **Top up** (`top_up`): loosening overshoots, so spend what is left of the budget on the widest gaps.
 //! 3. Measure the **held-out error** on trials that had no part in the choice. Nothing here is proven, so
 //!    this is the figure to trust.
+//!
+//! A bone's height row is the `Vec4` whose dot product with a point `(x, y, z, 1)` in that bone's space is the
+//! point's height.
 
 mod cover;
 mod sampler;
@@ -18,7 +21,7 @@ mod vertex_tree;
 use glam::Vec3;
 
 use self::sampler::{Sampler, TRIALS_PER_POSE};
-use self::search::{AIMED_SHARE, Search};
+use self::search::{AIMED_FRACTION, Search};
 use self::vertex_tree::VertexTree;
 use super::foot_mesh::Kept;
 use super::tracked_foot::TrackedFoot;
@@ -31,6 +34,7 @@ const SEARCH_SEED: u64 = 1;
 const HELD_OUT_SEED: u64 = 2;
 const TOP_UP_SEED: u64 = 3;
 
+/// How many random poses the held-out error is measured in.
 const HELD_OUT_POSES: usize = 2_000;
 
 /// The tolerance is loosened by the ratio of the vertex count to the budget, to this power. On a smooth foot
@@ -47,7 +51,9 @@ pub(super) struct Fit {
     pub held_out_error: f32,
 }
 
-/// Chooses the foot's vertices for the rest pose and any time in `clips`, of which there must be at least one.
+/// Chooses vertices that follow the foot in the rest pose and at any time in `clips`. There must be at least one clip.
+///
+/// The choice ignores morph targets, but the held-out error includes them.
 pub(super) fn fit(
     rig: &Rig,
     foot: &TrackedFoot,
@@ -65,7 +71,7 @@ pub(super) fn fit(
     Ok(Fit { kept, held_out_error })
 }
 
-/// What the steps share.
+/// The inputs that all three steps use.
 struct Fitter<'a> {
     rig: &'a Rig,
     foot: &'a TrackedFoot,
@@ -97,7 +103,7 @@ impl Fitter<'_> {
         }
 
         if tolerance > asked_tolerance {
-            let aimed_gap = AIMED_SHARE * asked_tolerance;
+            let aimed_gap = AIMED_FRACTION * asked_tolerance;
             kept = top_up::top_up(kept, budget, aimed_gap, self.sampler(TOP_UP_SEED), &self.whole_foot, progress)?;
         }
         Ok(kept)
@@ -107,7 +113,8 @@ impl Fitter<'_> {
         Search::new(self.sampler(SEARCH_SEED), &self.whole_foot, &self.rest_positions, tolerance).run(progress)
     }
 
-    /// The farthest that the kept vertices are from the drawn foot in new trials, in world units.
+    /// The worst difference in height between the lowest kept vertex and the lowest drawn one, over new trials,
+    /// in world units.
     fn held_out_error(&self, kept: &Kept, progress: &Progress) -> Result<f32> {
         let mesh = &self.foot.mesh;
         let kept_tree = VertexTree::new(mesh, &kept.vertices, &self.rest_positions);
@@ -121,7 +128,7 @@ impl Fitter<'_> {
                 let trial = sampler.next_trial();
                 let height_rows = sampler.height_rows(trial);
                 let kept_height = kept_tree.least_height(height_rows);
-                // A tree knows nothing of morph targets.
+                // A vertex tree ignores morph targets, so a morphed foot is skinned in full.
                 let drawn_height = if mesh.is_morphed() {
                     mesh.drawn_height(&sampler.turned_pose(trial), trial.up())
                 } else {

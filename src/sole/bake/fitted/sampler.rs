@@ -1,4 +1,7 @@
 //! Random poses, slopes and ankle turns for one foot.
+//!
+//! A trial is a slope of the ground and a turn of the ankle, applied to a pose. A bone's height row is the `Vec4`
+//! whose dot product with a point `(x, y, z, 1)` in that bone's space is the point's height.
 
 use std::f32::consts::TAU;
 
@@ -13,11 +16,11 @@ use crate::sole::bake::tracked_foot::TrackedFoot;
 /// Posing costs far more than a trial does, so each pose is used for this many.
 pub(super) const TRIALS_PER_POSE: usize = 12;
 
-/// An angle is drawn from this many times its range and then clamped. That puts a third of the angles at the
-/// end of the range, where the worst cases usually are.
+/// An angle is drawn from this many times its range and then clamped. That puts a third of the angles at the end
+/// of the range, where the worst cases usually are.
 const ANGLE_OVERSHOOT: f32 = 1.5;
 
-/// The most that a nearby trial's slope or turn differs by.
+/// The most that [`Sampler::trial_near`] changes a trial's slope or turn by.
 const NEARBY_RADIANS: f32 = 0.05;
 
 /// A slope and a further turn of the ankle, each as a rotation vector in radians.
@@ -81,7 +84,7 @@ impl<'a> Sampler<'a> {
         }
     }
 
-    /// Makes this the current pose.
+    /// Makes `pose` the current pose, moved so that the ankle is at the origin and trials turn the foot about it.
     pub fn set_pose(&mut self, mut pose: FootPose) {
         let ankle = pose.ankle_position().extend(0.0);
         for world_from_bone in &mut pose.world_from_bone {
@@ -101,7 +104,8 @@ impl<'a> Sampler<'a> {
         self.set_pose(pose);
     }
 
-    /// `None` is the rest pose. Half the draws go by length and half by clip, so that a short one is not missed.
+    /// Picks a clip, or `None` for the rest pose. Half the draws pick a clip in proportion to its length. The
+    /// other half pick evenly among the clips and the rest pose, so that a short clip is not missed.
     fn random_clip(&mut self) -> Option<&'a Clip> {
         let clip_count = self.clips.len();
         let total_seconds = self.running_end_seconds[clip_count - 1];
@@ -117,7 +121,7 @@ impl<'a> Sampler<'a> {
         self.clips.get(index).copied()
     }
 
-    /// Any slope and turn within the settings' limits.
+    /// A random slope and turn within the settings' limits.
     pub fn next_trial(&mut self) -> Trial {
         let tilt_radians = self.random_angle(self.max_tilt_radians);
         let turn_radians = self.random_angle(self.max_turn_radians);
@@ -137,12 +141,13 @@ impl<'a> Sampler<'a> {
         }
     }
 
+    /// A random angle from 0 to `max_radians`, with extra odds of the maximum: see [`ANGLE_OVERSHOOT`].
     fn random_angle(&mut self, max_radians: f32) -> f32 {
-        let share = (ANGLE_OVERSHOOT * self.random.f32()).min(1.0);
-        max_radians * share
+        let fraction = (ANGLE_OVERSHOOT * self.random.f32()).min(1.0);
+        max_radians * fraction
     }
 
-    /// Uniform over the unit sphere.
+    /// A random direction, uniform over the unit sphere.
     fn random_direction(&mut self) -> Vec3 {
         let y = 2.0 * self.random.f32() - 1.0;
         let (sin, cos) = (TAU * self.random.f32()).sin_cos();

@@ -1,13 +1,17 @@
 //! The search for few vertices that leave no trial a gap over the tolerance.
 //!
+//! A trial is a slope of the ground and a turn of the ankle, applied to a pose. Its gap is how far the lowest
+//! chosen vertex is above the lowest vertex of the whole foot. A bone's height row is the `Vec4` whose dot
+//! product with a point `(x, y, z, 1)` in that bone's space is the point's height.
+//!
 //! Each trial that the chosen vertices fail becomes a **demand**, which any vertex that is low enough in
 //! that trial would meet. A [`Cover`] chooses vertices to meet the demands. There are four steps:
 //!
-//! 1. **Cover the level frames**, which the skinned error is measured on.
+//! 1. **Cover the level frames**: the foot's own frames on level ground, which the skinned error is measured on.
 //! 2. **Choose**: collect demands from random trials, and after each batch look for a smaller cover.
 //! 3. **Confirm**: go on with random trials, but only add vertices. Rearranging the cover can fail trials
-//!    that it passed before, so only a cover that grows comes to rest.
-//! 4. **Cover the level frames** again, for the same reason.
+//!    that it passed before, so the failures die out only once vertices are no longer removed.
+//! 4. **Cover the level frames** again, since step 2 may have removed vertices that they need.
 
 use glam::Vec3;
 
@@ -17,16 +21,18 @@ use super::vertex_tree::VertexTree;
 use crate::sole::bake::foot_mesh::Kept;
 use crate::{Progress, Result};
 
-/// A trial fails at this share of the tolerance; the rest is for the poses between those tried.
-pub(super) const AIMED_SHARE: f32 = 0.88;
+/// A trial fails if its gap is over this fraction of the tolerance. The rest is a margin for poses that are not tried.
+pub(super) const AIMED_FRACTION: f32 = 0.88;
 
-/// A trial whose gap is over this share of the tolerance is near a worse one, which is looked for.
-const NEAR_FAILURE_SHARE: f32 = 0.7;
+/// A trial whose gap is over this fraction of the tolerance may be near a failing trial, so its neighbours are tried.
+const NEAR_FAILURE_FRACTION: f32 = 0.7;
 
-/// How many nearby trials are drawn in looking for that worse one.
+/// How many nearby trials are drawn in climbing from such a trial towards a wider gap.
 const CLIMB_STEPS: usize = 10;
 
+/// How many random poses step 2 tries.
 const CHOOSING_POSES: usize = 14_000;
+/// How many random poses step 3 tries.
 const CONFIRMING_POSES: usize = 14_000;
 const ALL_POSES: usize = CHOOSING_POSES + CONFIRMING_POSES;
 
@@ -36,7 +42,7 @@ const LEAST_BATCH: usize = 30;
 /// How many swaps the search for a smaller cover makes, for each demand of a batch.
 const SWAPS_PER_DEMAND: usize = 8;
 
-/// On a dense flat sole, only this many of the lowest vertices go into one demand.
+/// A demand lists at most this many vertices, the lowest. A dense flat foot would otherwise give huge demands.
 const LARGEST_DEMAND: usize = 400;
 
 /// One search, at one tolerance.
@@ -71,7 +77,7 @@ impl<'a> Search<'a> {
 
     /// Tries each of the foot's frames as it is, on level ground, and adds vertices for those that fail.
     fn cover_level_frames(&mut self) {
-        let aimed_gap = AIMED_SHARE * self.tolerance;
+        let aimed_gap = AIMED_FRACTION * self.tolerance;
         for frame in self.sampler.foot.frames() {
             self.sampler.set_pose(frame.pose.clone());
             if self.cover.chosen().is_empty() || self.gap_over(Trial::LEVEL, aimed_gap).is_some() {
@@ -111,6 +117,7 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
+    /// Draws a random pose and tries several trials in it, adding a demand for each failure.
     fn try_next_pose(&mut self) {
         self.sampler.next_pose();
         for _ in 0..TRIALS_PER_POSE {
@@ -119,9 +126,10 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// If a trial comes close to failing, climbs from it to the worst one nearby, and adds a demand if that fails.
+    /// If a trial comes close to failing, climbs from it to the worst trial nearby, and adds a demand if that one
+    /// fails.
     fn try_trial(&mut self, trial: Trial) {
-        let Some(gap) = self.gap_over(trial, NEAR_FAILURE_SHARE * self.tolerance) else {
+        let Some(gap) = self.gap_over(trial, NEAR_FAILURE_FRACTION * self.tolerance) else {
             return;
         };
 
@@ -129,6 +137,7 @@ impl<'a> Search<'a> {
         let mut worst_gap = gap;
         for _ in 0..CLIMB_STEPS {
             let nearby = self.sampler.trial_near(worst_trial);
+            // A gap too small to be a normal float counts as no gap.
             if let Some(wider_gap) = self.gap_over(nearby, worst_gap)
                 && wider_gap >= f32::MIN_POSITIVE
             {
@@ -137,12 +146,13 @@ impl<'a> Search<'a> {
             }
         }
 
-        if worst_gap > AIMED_SHARE * self.tolerance {
+        if worst_gap > AIMED_FRACTION * self.tolerance {
             self.add_demand(worst_trial);
         }
     }
 
-    /// The trial's gap in the current pose, if it is over `threshold`. That lets most of the foot go unvisited.
+    /// The trial's gap in the current pose, or `None` if it is not over `threshold`. The threshold lets the
+    /// search skip most of the foot.
     fn gap_over(&mut self, trial: Trial, threshold: f32) -> Option<f32> {
         let height_rows = self.sampler.height_rows(trial);
         let chosen_height = self.chosen_tree.least_height(height_rows);
@@ -151,10 +161,11 @@ impl<'a> Search<'a> {
         (lowest_height < ceiling).then_some(chosen_height - lowest_height)
     }
 
-    /// Demands one of the vertices that would pass the trial in the current pose.
+    /// Adds a demand that any vertex low enough to pass the trial, in the current pose, would meet.
     fn add_demand(&mut self, trial: Trial) {
         let height_rows = self.sampler.height_rows(trial);
-        let highest_passing = self.whole_foot.least_height(height_rows) + AIMED_SHARE * self.tolerance;
+        let highest_passing = self.whole_foot.least_height(height_rows) + AIMED_FRACTION * self.tolerance;
+        // `next_up` lets in a vertex at exactly that height.
         let mut passing = self.whole_foot.vertices_under(height_rows, highest_passing.next_up());
 
         if passing.len() > LARGEST_DEMAND {

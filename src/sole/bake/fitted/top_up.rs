@@ -1,4 +1,8 @@
 //! Spends what is left of a point budget, a vertex at a time, on the trial with the widest gap.
+//!
+//! A trial is a slope of the ground and a turn of the ankle, applied to a pose. Its gap is how far the lowest
+//! kept vertex is above the lowest vertex of the whole foot. A bone's height row is the `Vec4` whose dot product
+//! with a point `(x, y, z, 1)` in that bone's space is the point's height.
 
 use glam::Vec4;
 
@@ -7,11 +11,12 @@ use super::vertex_tree::{VertexHeight, VertexTree};
 use crate::sole::bake::foot_mesh::Kept;
 use crate::{Progress, Result};
 
+/// How many random poses are searched for failing trials.
 const TOP_UP_POSES: usize = 4_000;
 
 /// A trial that the kept vertices fail.
 struct Failure {
-    /// One for each of the foot's bones. They hold the pose, the slope and the turn.
+    /// One height row for each of the foot's bones. Together they hold the pose, the slope and the turn.
     height_rows: Vec<Vec4>,
     /// The lowest vertex of the whole foot, which would close the gap.
     lowest: VertexHeight,
@@ -41,6 +46,7 @@ pub(super) fn top_up(
             let gap_to_added = mesh.blended_height(added, &failure.height_rows) - failure.lowest.height;
             failure.gap = failure.gap.min(gap_to_added);
         }
+        // A failure whose lowest vertex was added is closed, whatever gap rounding leaves it.
         failures.retain(|failure| failure.gap > aimed_gap && failure.lowest.vertex != added);
     }
     Ok(Kept::blended(vertices))

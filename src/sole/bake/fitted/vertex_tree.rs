@@ -1,9 +1,12 @@
-//! Finds the lowest skinned vertices of a foot without skinning them all.
+//! Finds the lowest skinned vertices of a foot without skinning them all. Morph targets are ignored.
 //!
-//! A vertex's height is the sum, over the bones, of the bone's height row times the vertex's weighted point
-//! on that bone. That is linear in the weighted points, so a box round a cluster's weighted points, one to a
-//! bone, bounds the cluster's heights in any pose. Four boxes or four vertices are tested at a time, one in
-//! each lane of a `Vec4`.
+//! - A bone's height row is the `Vec4` whose dot product with a point `(x, y, z, 1)` in that bone's space is the
+//!   point's height.
+//! - A vertex's weighted point on a bone is its position `(x, y, z, 1)` in that bone's space, times the bone's weight.
+//!
+//! A vertex's height is the sum, over the bones, of the height row dotted with the weighted point. That is linear
+//! in the weighted points, so boxes round a cluster's weighted points, one box to a bone, bound the cluster's
+//! heights in any pose. Four boxes or four vertices are tested at a time, one in each lane of a `Vec4`.
 
 use std::array;
 use std::ops::Range;
@@ -13,13 +16,19 @@ use glam::{Vec3, Vec4};
 use crate::geometry::morton_order;
 use crate::sole::bake::foot_mesh::FootMesh;
 
-/// How many boxes or vertices are tested at a time.
+/// How many numbers a `Vec4` works on at once.
 const LANES: usize = 4;
+
+/// A branch has one child for each lane, so that all their boxes are tested at once.
+const BRANCH_CHILDREN: usize = LANES;
+
+/// A group has up to one vertex for each lane, so that they are all skinned at once.
+const GROUP_VERTICES: usize = LANES;
 
 /// A cluster of this many vertices or fewer is not split.
 const LEAF_VERTICES: usize = 16;
 
-/// Dominant weights are sorted into this many equal bands.
+/// Vertices are clustered by their dominant weight, in this many equal bands from 0 to 1.
 const WEIGHT_BANDS: f32 = 4.0;
 
 /// Some of a foot's vertices, in nested clusters.
@@ -44,7 +53,7 @@ enum Node {
 
 struct Branch {
     /// Indices into the tree's nodes.
-    children: [usize; LANES],
+    children: [usize; BRANCH_CHILDREN],
     /// One for each bone that moves a vertex under the branch.
     boxes: Vec<BoneBoxes>,
 }
@@ -61,11 +70,11 @@ struct VertexGroup {
     /// A range of the tree's vertices.
     range: Range<usize>,
     /// One for each bone that moves any of them.
-    shares: Vec<BoneShares>,
+    bones: Vec<BoneWeightedPoints>,
 }
 
 /// For one bone, the weighted point of each vertex in a group.
-struct BoneShares {
+struct BoneWeightedPoints {
     bone: usize,
     weighted_points: FourVectors,
 }
@@ -128,20 +137,23 @@ impl VertexTree {
         self.nodes.len() - 1
     }
 
+    /// Cuts a range of the tree's vertices into the groups of a leaf.
     fn vertex_groups(&self, mesh: &FootMesh, range: Range<usize>) -> Vec<VertexGroup> {
         let mut groups = Vec::new();
-        for start in range.clone().step_by(LANES) {
-            let end = range.end.min(start + LANES);
+        for start in range.clone().step_by(GROUP_VERTICES) {
+            let end = range.end.min(start + GROUP_VERTICES);
             let vertices = &self.vertices[start..end];
-            let shares = bones_moving(mesh, vertices).map(|bone| BoneShares::new(mesh, bone, vertices)).collect();
-            groups.push(VertexGroup { range: start..end, shares });
+            let bones =
+                bones_moving(mesh, vertices).map(|bone| BoneWeightedPoints::new(mesh, bone, vertices)).collect();
+            groups.push(VertexGroup { range: start..end, bones });
         }
         groups
     }
 
-    fn bone_boxes(&self, mesh: &FootMesh, bone: usize, quarters: &[Range<usize>; LANES]) -> BoneBoxes {
-        let mut centres = [Vec4::ZERO; LANES];
-        let mut half_sizes = [Vec4::ZERO; LANES];
+    /// For one bone, the box round the weighted points of each quarter of a branch's vertices.
+    fn bone_boxes(&self, mesh: &FootMesh, bone: usize, quarters: &[Range<usize>; BRANCH_CHILDREN]) -> BoneBoxes {
+        let mut centres = [Vec4::ZERO; BRANCH_CHILDREN];
+        let mut half_sizes = [Vec4::ZERO; BRANCH_CHILDREN];
         for (lane, quarter) in quarters.iter().enumerate() {
             let mut low = Vec4::INFINITY;
             let mut high = Vec4::NEG_INFINITY;
@@ -179,8 +191,8 @@ impl VertexTree {
         self.nodes.len() - 1
     }
 
-    /// Calls `visit` with each of the node's vertices that is under `ceiling`. It also gets the
-    /// ceiling, which it may lower.
+    /// Calls `visit` with each of the node's vertices that is lower than `ceiling`. `visit` is also given the
+    /// ceiling, and may lower it to narrow the rest of the search.
     fn search(
         &self,
         node: usize,
@@ -228,10 +240,11 @@ impl VertexTree {
 }
 
 impl Branch {
-    /// For each child, a height that none of its vertices is under.
+    /// Each child's floor: a height that none of its vertices is under.
     fn child_floors(&self, height_rows: &[Vec4]) -> Vec4 {
         let floors_on_bone = |boxes: &BoneBoxes| {
             let row = height_rows[boxes.bone];
+            // The box's lowest corner is half a size from its centre, against the row, along every axis.
             boxes.centres.dot(row) - boxes.half_sizes.dot(row.abs())
         };
         self.boxes.iter().map(floors_on_bone).sum()
@@ -241,14 +254,14 @@ impl Branch {
 impl VertexGroup {
     /// The height of each of the vertices.
     fn heights(&self, height_rows: &[Vec4]) -> Vec4 {
-        self.shares.iter().map(|shares| shares.weighted_points.dot(height_rows[shares.bone])).sum()
+        self.bones.iter().map(|on_bone| on_bone.weighted_points.dot(height_rows[on_bone.bone])).sum()
     }
 }
 
-impl BoneShares {
-    /// The last of the `vertices` also fills any spare lanes.
+impl BoneWeightedPoints {
+    /// The weighted points of one to four `vertices` on a bone. The last vertex also fills any spare lanes.
     fn new(mesh: &FootMesh, bone: usize, vertices: &[u32]) -> Self {
-        debug_assert!((1..=LANES).contains(&vertices.len()));
+        debug_assert!((1..=GROUP_VERTICES).contains(&vertices.len()));
         let last = vertices.len() - 1;
         let points = array::from_fn(|lane| weighted_point_on(mesh, vertices[lane.min(last)], bone));
         Self { bone, weighted_points: FourVectors::new(points) }
@@ -272,20 +285,24 @@ fn bones_moving(mesh: &FootMesh, vertices: &[u32]) -> impl Iterator<Item = usize
     (0..is_used.len()).filter(move |&bone| is_used[bone])
 }
 
-/// Cuts a range into four nearly equal parts, between groups, so that only the last group can have spare lanes.
-fn quarters_in_whole_groups(range: &Range<usize>) -> [Range<usize>; LANES] {
-    let group_count = range.len().div_ceil(LANES);
+/// Cuts a range into four nearly equal parts. The cuts fall between groups of [`GROUP_VERTICES`], so that only
+/// the tree's last group can have spare lanes.
+fn quarters_in_whole_groups(range: &Range<usize>) -> [Range<usize>; BRANCH_CHILDREN] {
+    let group_count = range.len().div_ceil(GROUP_VERTICES);
     let start_of = |quarter: usize| {
-        let groups_before = group_count * quarter / LANES;
-        range.end.min(range.start + groups_before * LANES)
+        let groups_before = group_count * quarter / BRANCH_CHILDREN;
+        range.end.min(range.start + groups_before * GROUP_VERTICES)
     };
     array::from_fn(|quarter| start_of(quarter)..start_of(quarter + 1))
 }
 
-/// Each of the four lanes once, starting with the one whose floor is least: it lowers the ceiling soonest.
+/// Each of the four lanes once, starting with the lane whose floor is least, since that child is likely to lower
+/// the ceiling soonest. The other three are not sorted.
 fn lanes_with_least_first(floors: Vec4) -> impl Iterator<Item = usize> {
     let is_least = floors.cmpeq(Vec4::splat(floors.min_element()));
-    // The remainder matters only when a floor is not a number, and no lane's bit is set.
+    // The mask has a bit for each lane, so its trailing zeros count up to the first least lane. If the floors
+    // are NaN no bit is set and the count is 32, which `% LANES` turns into lane 0.
     let first = is_least.bitmask().trailing_zeros() as usize % LANES;
+    // XOR with 0, 1, 2 and 3 gives `first` and then each other lane once: from 2 it gives 2, 3, 0, 1.
     (0..LANES).map(move |step| first ^ step)
 }

@@ -1,4 +1,7 @@
 //! Gathers a foot's vertices from the rig's meshes.
+//!
+//! A member is a drawn vertex that belongs to the foot. Members that are exact copies, as at a UV seam, share one
+//! of the foot's own vertex numbers.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -44,8 +47,8 @@ struct Source<'a> {
 }
 
 impl Source<'_> {
-    /// The place of the dominant bone among the vertex's influences, if that bone is in the foot.
-    /// A tie goes to the foot.
+    /// The index of the dominant bone among the vertex's influences, or `None` if that bone is not in the foot.
+    /// Of bones that tie for the heaviest weight, one in the foot counts as dominant.
     fn dominant_slot_in_foot(&self, mesh_vertex: usize) -> Option<usize> {
         let heaviest_first = self.mesh.influences.of(mesh_vertex);
         let least_tied_weight = heaviest_first.first()?.weight - WEIGHT_TIE;
@@ -80,8 +83,8 @@ impl FootMeshBuilder {
         }
     }
 
-    /// Adds the mesh's vertices that are in the foot. One with the same place and influences as the first at
-    /// that place shares its number, unless a morph target could part them.
+    /// Adds the mesh's vertices that are in the foot. A vertex's twin is the first vertex at the same position.
+    /// It takes its twin's number if their influences match too, unless a morph target could part them.
     fn add_vertices(&mut self, source: &Source) {
         let mesh = source.mesh;
         let mut first_vertex_at = FxHashMap::default();
@@ -115,7 +118,7 @@ impl FootMeshBuilder {
         vertex
     }
 
-    /// Puts the vertex in the space of the influence's bone, and adds that bone to the foot's if it is new.
+    /// The influence, with the vertex put in its bone's space. The bone is added to the foot's bones if it is new.
     fn local_influence(&mut self, mesh: &Mesh, mesh_vertex: usize, influence: &Influence) -> LocalInfluence {
         let node = mesh.node_of(influence);
         let next_bone = self.foot.bones.len() as u32;

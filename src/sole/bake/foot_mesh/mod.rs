@@ -1,7 +1,11 @@
-//! A foot's drawn vertices, in the spaces of their bones: full-vertex evaluation.
+//! A foot's drawn vertices, in the spaces of their bones, from which the true height of the foot is evaluated.
 //!
 //! A foot has numbers of its own. A `bone` is an index into [`FootMesh::bones`], and a `vertex` is one of
 //! [`FootMesh::vertices`], where the drawn vertices that a seam splits count as one.
+//!
+//! - A bone's height row is the `Vec4` whose dot product with a point `(x, y, z, 1)` in that bone's space is the
+//!   point's height.
+//! - A vertex's weighted point on a bone is its position `(x, y, z, 1)` in that bone's space, times the bone's weight.
 
 mod gather;
 
@@ -14,14 +18,15 @@ use crate::rig::Pose;
 /// Weights this close are a tie: normalising can part equal ones by rounding.
 pub(super) const WEIGHT_TIE: f32 = 1e-6;
 
-/// The place of the foot's root among its bones.
+/// The index of the foot's root, its ankle, among its bones.
 pub(super) const ROOT_BONE: usize = 0;
 
 /// The vertices whose dominant bone is in a foot.
 pub(crate) struct FootMesh {
     /// The node at the top of the foot.
     pub root: usize,
-    /// Every node that moves one of the vertices, the root first. Some may be above the foot.
+    /// The root, and then every other node that moves one of the vertices. Some may be plain nodes that carry a
+    /// rigid mesh, and some may be above the root.
     pub bones: Vec<usize>,
     /// The drawn vertices, mesh by mesh and ascending within each.
     pub members: Vec<Member>,
@@ -43,7 +48,7 @@ pub(crate) struct Member {
     pub vertex: u32,
 }
 
-/// One bone's influence on a vertex, with the vertex's place in that bone's own space.
+/// One bone's influence on a vertex, with the vertex's position in that bone's own space.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct LocalInfluence {
     pub point: Vec3,
@@ -69,7 +74,7 @@ struct FootMorph {
     offsets: Vec<MorphOffset>,
 }
 
-/// One bone's share of how far a morph target moves a vertex.
+/// How far a morph target moves a vertex through one of the vertex's bones.
 struct MorphOffset {
     vertex: u32,
     bone: u32,
@@ -138,7 +143,7 @@ impl FootMesh {
         0..self.vertex_count() as u32
     }
 
-    /// At least one, and the dominant one first.
+    /// The vertex's influences. There is at least one, and the dominant one is first.
     pub fn influences(&self, vertex: u32) -> &[LocalInfluence] {
         let start = self.influence_starts[vertex as usize] as usize;
         let end = self.influence_starts[vertex as usize + 1] as usize;
@@ -151,7 +156,7 @@ impl FootMesh {
         &self.influences[start]
     }
 
-    /// Whether a clip's morph targets move the foot.
+    /// Whether the foot is moved by a morph target of a mesh whose morph weights some clip animates.
     pub fn is_morphed(&self) -> bool {
         !self.morphs.is_empty()
     }
@@ -179,9 +184,9 @@ impl FootMesh {
     /// The vertex as a blended point: with all its influences, and never morphed.
     pub fn blended_position(&self, vertex: u32, pose: &FootPose) -> Vec3 {
         let influences = self.influences(vertex).iter();
-        let shares =
+        let per_bone =
             influences.map(|influence| pose.world_from_bone[influence.bone as usize] * influence.weighted_point());
-        shares.sum::<Vec4>().truncate()
+        per_bone.sum::<Vec4>().truncate()
     }
 
     /// Where a sole of `kept`'s kind, rigid or blended, puts the vertex.
@@ -219,7 +224,7 @@ impl FootMesh {
 
     /// The height of the vertex as a blended point, given each bone's [`height_row`].
     pub fn blended_height(&self, vertex: u32, height_rows: &[Vec4]) -> f32 {
-        // A sum of dot products, with the four lanes added together only once, at the end.
+        // A sum of dot products, in which the four components are added together only once, at the end.
         let influences = self.influences(vertex).iter();
         let products = influences.map(|influence| height_rows[influence.bone as usize] * influence.weighted_point());
         products.sum::<Vec4>().element_sum()
@@ -263,7 +268,7 @@ fn ascending_and_distinct(mut vertices: Vec<u32>) -> Vec<u32> {
     vertices
 }
 
-/// The least of the heights. Unlike `f32::min`, a height that is not a number spoils the result.
+/// The least of the heights, or NaN if any of them is NaN, which `f32::min` would hide.
 fn least_or_nan(heights: impl Iterator<Item = f32>) -> f32 {
     let mut least = f32::INFINITY;
     for height in heights {
