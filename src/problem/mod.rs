@@ -2,6 +2,7 @@
 //!
 //! Each area has an enum, and its file is the only place where its messages are worded.
 
+mod bind;
 #[cfg(feature = "tools")]
 mod cloth;
 #[cfg(feature = "tools")]
@@ -23,6 +24,7 @@ mod sections;
 mod sole;
 mod sole_file;
 
+pub use bind::BindProblem;
 #[cfg(feature = "tools")]
 pub use cloth::{ClothProblem, MeshRole};
 #[cfg(feature = "tools")]

@@ -30,9 +30,10 @@ assert!(lowest.expect("the foot has points").y.abs() < 0.001);
 
 mod runtime;
 
+pub use crate::problem::BindProblem;
 pub use runtime::{
-    BindProblem, BlendedPoint, BonePoint, BoundSole, ClipContacts, Foot, FootError, Ground, Interval, Leg, LegSolve,
-    Side, Sole, SoleBone, WeightedPoint,
+    BlendedPoint, BonePoint, BoundSole, ClipContacts, Foot, FootError, Ground, Interval, Leg, LegSolve, Side, Sole,
+    SoleBone, WeightedPoint,
 };
 
 #[cfg(feature = "tools")]

@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::PathBuf;
 
 use super::Warning;
-use crate::sole::BindProblem;
+use crate::problem::BindProblem;
 use crate::text::{counted, listed};
 
 /// Something that limits what a sole's figures cover.

@@ -29,7 +29,7 @@ pub(crate) fn run(rig: Option<&Path>, from_command_line: LoadSettings) -> Result
         if !wants_plain_sample {
             window.start_on(rig.clone(), load);
         }
-        window.status.settings_notice = notice;
+        window.status.settings_notice = notice.map(|notice| notice.to_string());
         Box::new(window)
     })
 }

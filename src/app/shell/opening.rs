@@ -97,7 +97,7 @@ impl Window {
                 self.open = OpenRig::new(ctx, document, views);
                 self.update_title_and_recent_list(ctx);
                 self.status.news.clear();
-                self.status.alert = notice;
+                self.status.alert = notice.map(|notice| notice.to_string());
             }
             Opened::SameRig(document) => {
                 self.open.reload(ctx, document);

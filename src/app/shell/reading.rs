@@ -7,13 +7,14 @@ use crate::Result;
 use crate::app::document::Document;
 use crate::formats::unicode::decode_text;
 use crate::formats::{LoadSettings, RigFile, SoleFile, files};
+use crate::warning::ProgramWarning;
 
 /// A file that has been read whole.
 pub(super) enum Opened {
     NewRig {
         document: Arc<Document>,
         /// Why its remembered settings could not be used, if they could not.
-        notice: Option<String>,
+        notice: Option<ProgramWarning>,
     },
     /// The open rig again, so that the cameras and the settings stay.
     SameRig(Arc<Document>),
@@ -75,7 +76,7 @@ pub(super) fn read_rig_or_sole(path: Option<&Path>, remembered: &LoadSettings) -
         return Err(error);
     }
     let document = read_rig(path, &defaults)?;
-    let notice = format!("the rig was opened without its added clips and size. {error}");
+    let notice = ProgramWarning::OpenedWithoutLoadSettings { error };
     Ok(Opened::NewRig { document, notice: Some(notice) })
 }
 

@@ -8,6 +8,7 @@ use crate::Result;
 use crate::app::views::Choices;
 use crate::formats::unicode::decode_text;
 use crate::formats::{LoadSettings, files, pretty_json};
+use crate::warning::ProgramWarning;
 
 const FORMAT: &str = "rigscope.settings";
 const VERSION: u64 = 1;
@@ -67,7 +68,7 @@ pub(super) struct Store {
 pub(super) struct LoadedStore {
     pub store: Store,
     /// Why the saved settings are not used, if they are not.
-    pub notice: Option<String>,
+    pub notice: Option<ProgramWarning>,
 }
 
 /// The settings file: in `RIGSCOPE_CONFIG_DIR`, or the system's folder for settings.
@@ -97,11 +98,7 @@ impl Store {
         if let Some(version) = stated_version(&text)
             && version > VERSION
         {
-            let notice = format!(
-                "{} is version {version}, from a later rigscope. \
-                 The defaults are used, and nothing will be remembered.",
-                path.display()
-            );
+            let notice = ProgramWarning::SettingsFromLaterVersion { file: path, version };
             return LoadedStore { store: Self::default(), notice: Some(notice) };
         }
 
@@ -216,11 +213,8 @@ fn set_aside(path: PathBuf, damage: &serde_json::Error) -> LoadedStore {
     let free_name = names.find(|name| !name.exists()).unwrap_or_default();
     let is_renamed = std::fs::rename(&path, &free_name).is_ok();
 
-    let kept_as = if is_renamed { &free_name } else { &path };
-    let notice = format!(
-        "the saved settings are damaged ({damage}), so the defaults are used. They are kept as {}.",
-        kept_as.display()
-    );
+    let kept_as = if is_renamed { free_name } else { path.clone() };
+    let notice = ProgramWarning::SettingsDamaged { reason: damage.to_string(), kept_as };
     let store = if is_renamed { Store::new(Some(path), Settings::default()) } else { Store::default() };
     LoadedStore { store, notice: Some(notice) }
 }
@@ -273,7 +267,7 @@ mod tests {
         let LoadedStore { store, notice } = Store::load(Some(path.clone()));
 
         assert!(store.settings.rigs.is_empty());
-        assert!(notice.unwrap().contains("damaged"));
+        assert!(matches!(notice, Some(ProgramWarning::SettingsDamaged { .. })));
         assert!(path.with_extension("damaged-1.json").exists());
     }
 }

@@ -2,10 +2,11 @@
 
 use glam::{Mat4, Vec3};
 
-use super::bound::{BindProblem, BoundFoot, BoundInfluence, BoundSole};
+use super::bound::{BoundFoot, BoundInfluence, BoundSole};
 use super::data::{BlendedPoint, Foot, Sole, SoleBone};
 use super::path::NodeTree;
 use super::rigid_points::RigidPoints;
+use crate::problem::BindProblem;
 
 impl Sole {
     /// Resolves the stored paths against a skeleton, given as each node's name and parent.

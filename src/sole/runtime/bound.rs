@@ -1,29 +1,9 @@
 //! A sole bound to a live skeleton: the part that runs every frame.
 
-use std::fmt;
-
 use glam::{Mat4, Vec3, Vec4};
 
 use super::rigid_points::RigidPoints;
-
-/// A bone path that did not resolve to one node. The points that need that bone are left out.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct BindProblem {
-    /// The stored path.
-    pub path: String,
-    /// The nodes that match it equally well; empty when none does.
-    pub candidates: Vec<usize>,
-}
-
-impl fmt::Display for BindProblem {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.candidates.as_slice() {
-            [] => write!(out, "no node matches \"{}\"", self.path),
-            nodes => write!(out, "\"{}\" is ambiguous: nodes {nodes:?} all match it", self.path),
-        }
-    }
-}
+use crate::problem::BindProblem;
 
 /// One influence of a blended point.
 #[derive(Clone, Copy, Debug)]

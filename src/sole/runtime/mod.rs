@@ -8,7 +8,7 @@ pub(super) mod path;
 mod place;
 mod rigid_points;
 
-pub use bound::{BindProblem, BoundSole};
+pub use bound::BoundSole;
 pub use data::{BlendedPoint, BonePoint, ClipContacts, Foot, FootError, Interval, Side, Sole, SoleBone, WeightedPoint};
 pub use leg::Leg;
 pub use place::{Ground, LegSolve};
