@@ -1,4 +1,7 @@
 //! The body: the bones' capsules melted into one surface, meshed by surface nets and simplified.
+//!
+//! The surface is where a signed distance to the capsules is zero. *Surface nets* mesh it on a grid of cubic cells.
+//! Lengths are in metres.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -25,6 +28,7 @@ const MELT_SHARE: f32 = 0.42;
 /// A bone's weight falls by a factor of e over this share of two capsules' radii.
 const WEIGHT_FALLOFF_SHARE: f32 = 0.07;
 
+/// Makes the body's skinned mesh, of about [`TRIANGLE_COUNT`] triangles.
 pub fn body(skeleton: &Skeleton) -> Result<Mesh, meshopt::Error> {
     let capsules: Vec<Capsule> = skeleton.bones.iter().flat_map(|bone| bone.capsules.iter().copied()).collect();
     let dense = surface_net(&capsules);
@@ -33,6 +37,7 @@ pub fn body(skeleton: &Skeleton) -> Result<Mesh, meshopt::Error> {
     let position_bytes = meshopt::typed_to_bytes(&dense_positions);
     let adapter = meshopt::VertexDataAdapter::new(position_bytes, size_of::<[f32; 3]>(), 0)?;
     let options = meshopt::SimplifyOptions::RegularizeLight;
+    // The error limit of 1.0 is the mesh's whole size, so only the triangle count stops the simplifier.
     let mut indices = meshopt::simplify(&dense.indices, &adapter, 3 * TRIANGLE_COUNT, 1.0, options, None);
     let used_positions = meshopt::optimize_vertex_fetch(&mut indices, &dense_positions);
 
@@ -60,18 +65,20 @@ fn capsule_distance(capsule: &Capsule, point: Vec3) -> f32 {
     offset.distance(axis * fraction) - (capsule.start_radius + fraction * radius_change)
 }
 
-/// About the distance to the body's surface, up to a metre: a smooth minimum over the capsules.
+/// The approximate signed distance to the body's surface, capped at a metre: a smooth minimum over the capsules.
 fn body_distance(capsules: &[Capsule], point: Vec3) -> f32 {
     let mut melted = 1.0_f32;
     for capsule in capsules {
         let distance = capsule_distance(capsule, point);
         let melt_width = MELT_SHARE * capsule.least_radius();
+        // The cubic smooth minimum: it dips under the plain minimum where two distances are within `melt_width`.
         let overlap = (1.0 - (melted - distance).abs() / melt_width).max(0.0);
         melted = melted.min(distance) - overlap.powi(3) * melt_width / 6.0;
     }
     melted
 }
 
+/// The body's outward unit normal near `point`: the gradient of its distance, by central differences.
 fn body_normal(capsules: &[Capsule], point: Vec3) -> Vec3 {
     const STEP_METRES: f32 = 0.001;
 
@@ -85,12 +92,14 @@ fn body_normal(capsules: &[Capsule], point: Vec3) -> Vec3 {
 struct Crossing {
     /// The edge's lower end.
     corner: IVec3,
+    /// The axis that the edge runs along: 0, 1 or 2 for x, y or z.
     axis: usize,
+    /// Whether `corner` is inside the body.
     starts_inside: bool,
 }
 
-/// Positions and indices alone: one vertex in each cell that the surface crosses, and a quad across
-/// each crossed edge.
+/// Meshes the body's surface, with one vertex in each cell that the surface crosses and a quad across each crossed
+/// edge. Only the positions and the indices are filled in.
 fn surface_net(capsules: &[Capsule]) -> Mesh {
     let crossings: Vec<Crossing> = GRID_Y.into_par_iter().flat_map(|y| crossings_in_layer(capsules, y)).collect();
 
@@ -108,6 +117,7 @@ fn surface_net(capsules: &[Capsule]) -> Mesh {
             }
         }
 
+        // The winding makes the quad face out of the body.
         let [a, b, c, d] = cells_round_the_edge.map(|cell| vertex_by_cell[&cell]);
         if starts_inside {
             net.indices.extend([a, b, c, a, c, d]);
@@ -118,6 +128,7 @@ fn surface_net(capsules: &[Capsule]) -> Mesh {
     net
 }
 
+/// The crossed edges whose lower ends are in the grid's level layer `y`.
 fn crossings_in_layer(capsules: &[Capsule], y: i32) -> Vec<Crossing> {
     /// No edge from a corner this far from the surface reaches it.
     const FAR_METRES: f32 = 3.0 * CELL_METRES;
@@ -159,10 +170,12 @@ fn surface_point_in(capsules: &[Capsule], cell: IVec3) -> Vec3 {
 struct BoneDistance {
     bone: usize,
     distance: f32,
+    /// That capsule's least radius.
     radius: f32,
 }
 
-/// Each bone's weight falls off with how much farther it is than the nearest bone.
+/// A weight for every bone that has a capsule, not normalised. The nearest bone has 1, and another bone's weight falls
+/// off with how much farther away it is.
 fn influences_at(skeleton: &Skeleton, point: Vec3) -> Vec<Influence> {
     let by_distance = |a: &BoneDistance, b: &BoneDistance| a.distance.total_cmp(&b.distance);
 

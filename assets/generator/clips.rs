@@ -1,4 +1,7 @@
 //! Idle, walk and run, on the spot. Each foot follows a path and a roll, and the leg is solved to it.
+//!
+//! A *phase* says how far through a cycle of two steps the gait is, from 0 to 1. The bare factors in the poses are
+//! chosen by eye.
 
 use std::f32::consts::TAU;
 
@@ -18,6 +21,7 @@ const SWAY_METRES: f32 = 0.014;
 /// How far the arms hang below level in the clips.
 const MOVING_ARM_DROP_DEGREES: f32 = 73.0;
 
+/// Adds a looping clip for each gait. `left_shoe` is used to keep both shoes on or above the ground.
 pub fn add_clips(glb: &mut Glb, skeleton: &Skeleton, left_shoe: &Mesh) {
     for gait in &GAITS {
         let animator = Animator { skeleton, left_shoe, gait };
@@ -58,9 +62,10 @@ struct Animator<'a> {
 }
 
 impl Animator<'_> {
-    /// `phase` is the share of a cycle since the left heel struck.
+    /// The whole body's pose at `phase`, which is 0 when the left heel strikes.
     fn pose(&self, phase: f32) -> Pose {
         let sway = SWAY_METRES * (TAU * phase).sin();
+        // The hips drop once in each step, which is twice in a cycle.
         let drop = curve(self.gait.hip_drop, (2.0 * phase).fract());
         let mut pose = Pose {
             hips_position: self.skeleton.head("Hips") + vec3(sway, -drop, 0.0),
@@ -69,6 +74,7 @@ impl Animator<'_> {
 
         self.pose_trunk(&mut pose, phase);
         for side in Side::BOTH {
+            // The right side is half a cycle behind the left.
             let own_phase = if side == Side::Left { phase.fract() } else { (phase + 0.5).fract() };
             self.pose_leg(&mut pose, side, own_phase);
             self.pose_arm(&mut pose, side, own_phase);
@@ -76,11 +82,13 @@ impl Animator<'_> {
         pose
     }
 
+    /// Sets the rotation of the bone with this name.
     fn set(&self, pose: &mut Pose, bone: &str, rotation: Quat) {
         pose.rotations[self.skeleton.index(bone)] = rotation;
     }
 
-    /// The shoulders twist against the hips, and the head stays ahead.
+    /// Leans and twists the trunk. The shoulders twist against the hips, and the neck turns back so that the head faces
+    /// forward.
     fn pose_trunk(&self, pose: &mut Pose, phase: f32) {
         let lean_degrees = self.gait.lean_degrees;
         let twist = |share_of_arm_swing: f32| {
@@ -94,7 +102,8 @@ impl Animator<'_> {
         self.set(pose, "Neck", twist(-0.2) * pitch(-0.6 * lean_degrees));
     }
 
-    /// The hips must be posed already.
+    /// Puts the foot where the gait has it at this leg's own `phase`, and bends the leg to reach it. The hips must be
+    /// posed already.
     fn pose_leg(&self, pose: &mut Pose, side: Side, phase: f32) {
         let rest_hip = self.skeleton.head(&side.bone_name("Thigh"));
         let rest_knee = self.skeleton.head(&side.bone_name("Shin"));
@@ -134,6 +143,8 @@ impl Animator<'_> {
         height
     }
 
+    /// Swings the arm, bends its elbow and curls its fingers. The arm is farthest back at `phase` 0, when the leg on
+    /// its side is forward.
     fn pose_arm(&self, pose: &mut Pose, side: Side, phase: f32) {
         let gait = self.gait;
         let lower = |degrees: f32| Quat::from_rotation_z(-side.sign() * degrees.to_radians());
@@ -142,6 +153,7 @@ impl Animator<'_> {
         let shoulder_pitch = pitch(gait.arm_swing_degrees * swing + 0.15 * gait.elbow_degrees);
         self.set(pose, &side.bone_name("UpperArm"), shoulder_pitch * lower(MOVING_ARM_DROP_DEGREES - ARM_DROP_DEGREES));
 
+        // The hinge is the upright axis of a level arm, lowered as the arm is at rest.
         let elbow_hinge = lower(ARM_DROP_DEGREES) * Vec3::Y * -side.sign();
         let elbow_degrees = gait.elbow_degrees - 0.35 * gait.arm_swing_degrees * swing;
         self.set(pose, &side.bone_name("Forearm"), Quat::from_axis_angle(elbow_hinge, elbow_degrees.to_radians()));
@@ -167,6 +179,7 @@ fn knee_between(hip: Vec3, ankle: Vec3, thigh_length: f32, shin_length: f32) -> 
     hip + axis * along_axis + forward * off_axis
 }
 
+/// A rotation about X. A positive angle tips what points forward down, and what points up forward.
 fn pitch(degrees: f32) -> Quat {
     Quat::from_rotation_x(degrees.to_radians())
 }

@@ -1,4 +1,8 @@
 //! The shoes and the pleated skirt. All lengths are in metres.
+//!
+//! Each is a tube, whose points are named by `round`, the way round it, and `along` or `down`, the way along it. Both
+//! run from 0 to 1. Here a *sole* is a shoe's underside, and the *welt* is the seam between the sole and the upper. The
+//! bare numbers in the shapes are chosen by eye.
 
 use std::f32::consts::{PI, TAU};
 
@@ -27,8 +31,8 @@ const HEM_Y: f32 = 0.6;
 const SKIRT_HALF_WIDTH: [Knot; 5] = [[0.0, 0.122], [0.1, 0.148], [0.28, 0.188], [1.0, 0.285], [2.0, 0.4]];
 const SKIRT_HALF_DEPTH: [Knot; 5] = [[0.0, 0.093], [0.1, 0.11], [0.28, 0.138], [1.0, 0.245], [2.0, 0.38]];
 
-/// An unweighted tube from a function of the way round and the way along, both from 0 to 1. The
-/// first column is repeated at the end, as a UV seam.
+/// A tube with no influences, from `surface(round, along)`. The first column of vertices is repeated at the end, as a
+/// UV seam.
 fn tube(columns: u32, rows: u32, surface: impl Fn(f32, f32) -> Vec3) -> Mesh {
     let mut mesh = Mesh::default();
     for row in 0..=rows {
@@ -49,7 +53,8 @@ fn tube(columns: u32, rows: u32, surface: impl Fn(f32, f32) -> Vec3) -> Mesh {
     mesh
 }
 
-/// By central differences. They are taken a little in from the ends, where a tube may close to a point.
+/// A tube's unit normal, by central differences. `along` is kept a little in from the ends, where a tube may close to a
+/// point.
 fn tube_normal(surface: impl Fn(f32, f32) -> Vec3, round: f32, along: f32, columns: u32) -> Vec3 {
     const ALONG_STEP: f32 = 0.003;
 
@@ -60,6 +65,7 @@ fn tube_normal(surface: impl Fn(f32, f32) -> Vec3, round: f32, along: f32, colum
     crosswise.cross(lengthwise).normalize()
 }
 
+/// Makes one shoe, weighted to the foot, to the toe at its front and partly to the shin at its top.
 pub fn shoe(skeleton: &Skeleton, side: Side) -> Mesh {
     let shin = skeleton.index(&side.bone_name("Shin"));
     let foot = skeleton.index(&side.bone_name("Foot"));
@@ -81,7 +87,8 @@ pub fn shoe(skeleton: &Skeleton, side: Side) -> Mesh {
     mesh
 }
 
-/// Each cross-section is two halves of a superellipse: the sole under the welt, and the upper over it.
+/// A point on a shoe, where `along` runs from the heel to the tip. Each cross-section is two halves of a superellipse:
+/// the sole under the welt, and the upper over it.
 fn shoe_point(centre_x: f32, round: f32, along: f32) -> Vec3 {
     // Rows crowd toward the ends, where the outline turns.
     let crowded = 0.45 * along + 0.55 * (0.5 - 0.5 * (PI * along).cos());
@@ -107,8 +114,8 @@ fn shoe_point(centre_x: f32, round: f32, along: f32) -> Vec3 {
     vec3(x, y, z)
 }
 
-/// 1 along the shoe, falling to nearly 0 at the heel and over the last `tip_length`. A higher
-/// `power` makes the ends blunter.
+/// A factor that closes the shoe's ends. It is 1 along the middle, and falls to nearly 0 at the heel and over the last
+/// `tip_length`. A higher `power` makes the ends blunter.
 fn end_rounding(z: f32, tip_length: f32, power: f32) -> f32 {
     const HEEL_LENGTH: f32 = 0.04;
 
@@ -117,6 +124,7 @@ fn end_rounding(z: f32, tip_length: f32, power: f32) -> f32 {
     (1.0 - into_end.powf(power)).max(1e-5).powf(1.0 / power)
 }
 
+/// Makes the skirt, weighted to the spine at the waist, to the hips under that, and mostly to the thighs lower down.
 pub fn skirt(skeleton: &Skeleton) -> Mesh {
     let spine = skeleton.index("Spine");
     let hips = skeleton.index("Hips");
@@ -138,6 +146,7 @@ pub fn skirt(skeleton: &Skeleton) -> Mesh {
     mesh
 }
 
+/// A point on the skirt, where `down` runs from the waist to the hem.
 fn skirt_point(round: f32, down: f32) -> Vec3 {
     let (sin, cos) = (TAU * round).sin_cos();
 
@@ -154,12 +163,13 @@ fn skirt_point(round: f32, down: f32) -> Vec3 {
     vec3(x, y, z)
 }
 
-/// Teal, with a dark waistband and two pale stripes above the hem.
+/// The skirt's texture as a PNG: teal, with a dark waistband and two pale stripes above the hem.
 pub fn fabric_png() -> Result<Vec<u8>, image::ImageError> {
     const DARK: [u8; 3] = [22, 62, 74];
     const PALE: [u8; 3] = [236, 226, 200];
     const TEAL: [u8; 3] = [36, 112, 128];
 
+    // Rows run from the waist to the hem. The last row is a dark edge.
     let fabric = image::RgbImage::from_fn(4, 128, |_, row| match row {
         0..9 | 127 => image::Rgb(DARK),
         104..108 | 113..117 => image::Rgb(PALE),

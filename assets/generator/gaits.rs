@@ -2,25 +2,33 @@
 
 use crate::curves::Knot;
 
-/// One cycle of two steps. Lengths are in metres. The curves are by the phase, which is the share of
-/// a cycle since the heel struck.
+/// One cycle of two steps. Lengths are in metres. A curve's x is the *phase* of one leg: how far through the cycle it
+/// is, from 0 when its heel strikes to 1.
 pub struct Gait {
     pub name: &'static str,
+    /// The length of a cycle.
     pub frame_count: usize,
+    /// How far forward the ankle is.
     pub ankle_z: &'static [Knot],
     /// The height of the shoe's lowest vertex.
     pub clearance: &'static [Knot],
     /// Positive is toes down.
     pub foot_pitch_degrees: &'static [Knot],
+    /// The toe's pitch against the foot. Positive is toes down.
     pub toe_pitch_degrees: &'static [Knot],
-    /// By the share of a step, which is half a cycle.
+    /// How far the hips are under their rest height. Its x runs from 0 to 1 over one step, which is half a cycle.
     pub hip_drop: &'static [Knot],
+    /// The trunk's forward lean.
     pub lean_degrees: f32,
+    /// How far an arm swings to each side of its middle position.
     pub arm_swing_degrees: f32,
+    /// The elbow's mean bend.
     pub elbow_degrees: f32,
+    /// The bend at each joint of a finger.
     pub finger_curl_degrees: f32,
 }
 
+/// A curve that is zero throughout.
 const LEVEL: &[Knot] = &[[0.0, 0.0], [1.0, 0.0]];
 
 pub const GAITS: [Gait; 3] = [

@@ -54,14 +54,14 @@ impl Glb {
         self.push("bufferViews", view)
     }
 
-    /// Adds an accessor with a view of its own.
+    /// Adds an accessor of `count` elements, with a view of its own. `shape` is its glTF type, such as `VEC3`.
     pub fn accessor(&mut self, bytes: &[u8], component_type: u32, shape: &str, count: usize) -> usize {
         let view = self.view(bytes);
         let accessor = json!({ "bufferView": view, "componentType": component_type, "type": shape, "count": count });
         self.push("accessors", accessor)
     }
 
-    /// Adds an accessor of floats, `WIDTH` to an element.
+    /// Adds an accessor of floats, `WIDTH` to an element. `WIDTH` must be 1 to 4, or 16 for matrices.
     pub fn floats<const WIDTH: usize>(&mut self, rows: &[[f32; WIDTH]]) -> usize {
         let shape = match WIDTH {
             1 => "SCALAR",
@@ -125,13 +125,13 @@ impl Glb {
     }
 }
 
-/// For each axis, the component that `pick` prefers.
+/// A JSON list of the least or the greatest value on each axis, as `pick` is `f32::min` or `f32::max`.
 fn bound_per_axis<const WIDTH: usize>(rows: &[[f32; WIDTH]], pick: fn(f32, f32) -> f32) -> Value {
     let bound_along = |axis: usize| rows.iter().map(|row| row[axis]).reduce(pick);
     (0..WIDTH).map(bound_along).collect()
 }
 
-/// A chunk's length, its kind, and its padded content.
+/// The bytes of one GLB chunk: its length, its kind, and its padded content.
 fn chunk(kind: &[u8; 4], mut content: Vec<u8>, padding: u8) -> Vec<u8> {
     pad(&mut content, padding);
     let mut chunk = (content.len() as u32).to_le_bytes().to_vec();
@@ -140,6 +140,7 @@ fn chunk(kind: &[u8; 4], mut content: Vec<u8>, padding: u8) -> Vec<u8> {
     chunk
 }
 
+/// Appends the byte `padding` until the length is aligned.
 fn pad(bytes: &mut Vec<u8>, padding: u8) {
     bytes.resize(bytes.len().next_multiple_of(ALIGNMENT_BYTES), padding);
 }

@@ -52,7 +52,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     Ok(())
 }
 
-/// These must be the first nodes, so that a bone's index is its node's.
+/// Adds a node for each bone. They must be the first nodes, so that a bone's index is also its node's index.
 fn add_bones(glb: &mut Glb, skeleton: &Skeleton) {
     let bones = &skeleton.bones;
     for (index, bone) in bones.iter().enumerate() {
@@ -67,6 +67,7 @@ fn add_bones(glb: &mut Glb, skeleton: &Skeleton) {
     }
 }
 
+/// Adds a skin of all the bones, bound in the rest pose, and returns its index.
 fn add_skin(glb: &mut Glb, skeleton: &Skeleton) -> usize {
     let mut joints = Vec::new();
     let mut bone_from_mesh = Vec::new();
@@ -78,11 +79,13 @@ fn add_skin(glb: &mut Glb, skeleton: &Skeleton) -> usize {
     glb.push("skins", json!({ "name": "Mannequin", "joints": joints, "inverseBindMatrices": matrices }))
 }
 
+/// Adds a plain material of a linear colour, and returns its index.
 fn add_material(glb: &mut Glb, name: &str, [red, green, blue]: [f32; 3]) -> usize {
     let surface = json!({ "baseColorFactor": [red, green, blue, 1.0], "metallicFactor": 0.0, "roughnessFactor": 0.6 });
     glb.push("materials", json!({ "name": name, "pbrMetallicRoughness": surface }))
 }
 
+/// Adds the skirt's textured, two-sided material, and returns its index.
 fn add_fabric_material(glb: &mut Glb) -> Result<usize, image::ImageError> {
     let material = add_material(glb, "Fabric", [1.0; 3]);
     let png = glb.view(&clothes::fabric_png()?);

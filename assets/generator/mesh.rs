@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use crate::glb::Glb;
 
-/// An influence with under this share of the heaviest one's weight is dropped.
+/// An influence is dropped unless its weight is over this fraction of the vertex's heaviest weight.
 const LEAST_WEIGHT_SHARE: f32 = 0.01;
 
 #[derive(Clone, Copy)]
@@ -20,7 +20,7 @@ pub struct Mesh {
     pub normals: Vec<Vec3>,
     /// Empty for a mesh with no texture.
     pub uvs: Vec<Vec2>,
-    /// For each vertex, in any order and at any scale.
+    /// Each vertex's influences: at least one, in any order. Their weights need not sum to 1.
     pub influences: Vec<Vec<Influence>>,
     pub indices: Vec<u32>,
 }
@@ -54,7 +54,7 @@ impl Mesh {
     }
 }
 
-/// Heaviest first. A spare slot has bone 0 and no weight.
+/// The four heaviest influences, heaviest first, without the negligible ones. A spare slot has bone 0 and no weight.
 fn heaviest_four(influences: &[Influence]) -> [Influence; 4] {
     let mut sorted = influences.to_vec();
     sorted.sort_by(|a, b| b.weight.total_cmp(&a.weight));

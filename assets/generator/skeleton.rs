@@ -1,4 +1,6 @@
 //! The bones, and the rounded shapes that each one carries. All lengths are in metres.
+//!
+//! A bone's *head* is the point where it starts. The mannequin's left is +X, up is +Y and forward is +Z.
 
 use glam::{Quat, Vec3, vec3};
 
@@ -49,7 +51,7 @@ impl Capsule {
         Self { start, start_radius, end, end_radius, depth: 1.0 }
     }
 
-    /// From the mirror image of `left_end` across the body to it.
+    /// A level capsule across the body, from the mirror image of `left_end` to `left_end`.
     fn across(left_end: Vec3, radius: f32) -> Self {
         Self::new(left_end.with_x(-left_end.x), radius, left_end, radius)
     }
@@ -80,7 +82,8 @@ struct Finger {
 }
 
 impl Finger {
-    /// Any but the thumb. They fan out from the middle of the hand.
+    /// A finger other than the thumb, whose knuckle is `z` from the middle of the hand. The fingers fan out from that
+    /// middle.
     fn on_knuckle(name: &'static str, z: f32, length: f32) -> Self {
         let direction = vec3(1.0, -0.05, z * 4.5).normalize();
         Self { name, base: vec3(0.63, 0.0, z), base_to_tip: direction * length, base_radius: 0.0088 }
@@ -115,6 +118,7 @@ impl Skeleton {
         self.bones[self.index(name)].head
     }
 
+    /// Adds a bone under the bone named `parent`, which must have been added already.
     fn add(&mut self, name: &str, parent: &str, head: Vec3, capsules: &[Capsule]) {
         let parent = Some(self.index(parent));
         self.bones.push(Bone { name: name.to_owned(), parent, head, capsules: capsules.to_vec() });
@@ -158,6 +162,7 @@ impl Skeleton {
         self.add(&name("Forearm"), &name("UpperArm"), elbow, &[upper_forearm, lower_forearm]);
     }
 
+    /// Adds the hand, whose palm is a capsule from the wrist to each knuckle, and its fingers.
     fn add_hand(&mut self, side: Side) {
         let fingers = [
             Finger::on_knuckle("Index", 0.033, 0.078),
@@ -186,6 +191,7 @@ impl Skeleton {
         self.add_finger(side, &thumb);
     }
 
+    /// Adds a chain of bones under the hand, one for each segment of the finger.
     fn add_finger(&mut self, side: Side, finger: &Finger) {
         /// Where each segment starts, and the last one ends, as a share of the finger's length.
         const JOINT_SHARES: [f32; SEGMENTS_PER_FINGER + 1] = [0.0, 0.42, 0.73, 1.0];
@@ -229,8 +235,8 @@ impl Skeleton {
 /// In the space of [`on_arm`].
 const WRIST: Vec3 = vec3(0.535, 0.0, 0.0);
 
-/// An arm is laid out level along +X from the shoulder, palm down. This lowers a point of that
-/// layout and puts it on one side of the body.
+/// Takes a point from arm space to the world. In *arm space* the arm lies level along +X from the shoulder, palm down.
+/// The point is lowered to the arm's rest angle, and mirrored for the right side.
 fn on_arm(side: Side, point: Vec3) -> Vec3 {
     const LEFT_SHOULDER: Vec3 = vec3(0.182, 1.435, -0.012);
 

@@ -20,6 +20,7 @@ struct Mesh {
     triangles: Vec<[u32; 3]>,
 }
 
+/// What the Blender script prints as JSON, after the word `times`.
 #[derive(Deserialize)]
 struct BlenderTimes {
     bind_ms: f64,
@@ -45,6 +46,7 @@ fn bind(render: &Mesh, sim: &Mesh) -> ClothMap {
     ClothMap::bind(&render, &sim.positions, &sim.triangles, &Progress::default()).unwrap()
 }
 
+/// Times binding a fine skirt to a coarse one, and rebuilding the fine skirt once the coarse one is twisted.
 pub fn bind_and_rebuild() {
     let render = skirt(384, 128, 0.012, 0.57);
     let sim = skirt(24, 12, 0.0, 0.55);
@@ -63,7 +65,7 @@ pub fn bind_and_rebuild() {
     report("rebuild, with normals and tangents", rebuild_ms, "Surface Deform, positions alone", blender.update_ms);
 }
 
-/// `None` if Blender is missing or fails.
+/// Runs the same bind and rebuild in Blender, and returns its times. `None` if Blender is missing or fails.
 fn time_blender(render: &Mesh, sim: &Mesh, twisted: &[Vec3]) -> Option<BlenderTimes> {
     let meshes = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&meshes, json!({ "render": render, "sim": sim, "twisted": twisted }).to_string()).unwrap();

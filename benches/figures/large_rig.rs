@@ -15,8 +15,8 @@ const LIMB_RADIUS_METRES: f32 = 0.05;
 const LIMB_SHARE: f32 = 0.16;
 const FOOT_SHARE: f32 = 0.1;
 
-/// Points over a smooth, foot-sized ellipsoid: all are hull vertices, which is the hard case.
-/// `round` and `along` run from 0 to 1.
+/// A point on a smooth, foot-sized ellipsoid. Every such point is a vertex of the convex hull, which is the hard case
+/// for a sole. `round` runs from 0 to 1 round the foot, and `along` from 0 to 1 from heel to toe.
 pub fn foot_point(round: f32, along: f32) -> Vec3 {
     let (sin, cos) = (TAU * round).sin_cos();
     // It stops short of the poles, where a whole ring would be one point.
@@ -39,7 +39,7 @@ pub fn tube_triangles(first: u32, columns: u32, rows: u32) -> Vec<[u32; 3]> {
     triangles
 }
 
-/// The biped as a GLB, with one clip that bends every bone a little.
+/// A biped of about `vertex_count` vertices as a GLB, with one clip that bends every bone but the hips a little.
 pub fn biped(vertex_count: usize) -> Vec<u8> {
     let hips = Bone { name: "hips".to_owned(), parent: None, head: Vec3::Y };
     let mut biped = Biped { wanted_vertex_count: vertex_count, bones: vec![hips], ..Biped::default() };
@@ -99,6 +99,7 @@ impl Biped {
         parent
     }
 
+    /// Adds a limb straight down from `x` beside the hips, with a foot bone, a toe bone and the foot's mesh.
     fn add_leg(&mut self, side: &str, x: f32) {
         let shin = self.add_limb(&format!("leg.{side}"), x, Vec3::NEG_Y * 0.9);
         let foot = self.add_bone(format!("foot.{side}"), shin, vec3(x, 0.08, 0.0));
@@ -106,7 +107,8 @@ impl Biped {
         self.add_tube(FOOT_SHARE, foot..toe + 1, |round, along| vec3(x, 0.04, 0.06) + foot_point(round, along));
     }
 
-    /// Adds a square grid over `surface`, whose weights pass from bone to bone along its length.
+    /// Adds a square grid of vertices over `surface(round, along)`, with `vertex_share` of the wanted vertices. Its
+    /// weights pass from one of `bones` to the next along its length.
     fn add_tube(&mut self, vertex_share: f32, bones: Range<usize>, surface: impl Fn(f32, f32) -> Vec3) {
         let side = (vertex_share * self.wanted_vertex_count as f32).sqrt().ceil() as u32;
         self.triangles.extend(tube_triangles(self.positions.len() as u32, side, side));
@@ -114,7 +116,8 @@ impl Biped {
         let bone_count = bones.len() as f32;
         for row in 0..side {
             let along = row as f32 / (side - 1) as f32;
-            // It stays under the last bone's number, so that there is always a next bone.
+            // A fractional index into `bones`, which is whole at the middle of each bone's stretch of the tube.
+            // It stays under the last bone's index, so that there is always a next bone.
             let place_in_bones = (along * bone_count - 0.5).clamp(0.0, bone_count - 1.0001);
             let joint = (bones.start + place_in_bones as usize) as u16;
             let next_weight = place_in_bones.fract();
@@ -127,6 +130,7 @@ impl Biped {
         }
     }
 
+    /// Writes a node for each bone, and a skin of them all.
     fn write_bones(&self, glb: &mut Glb) {
         let all_bones: Vec<usize> = (0..self.bones.len()).collect();
         let mut bone_from_mesh = Vec::new();
@@ -155,6 +159,7 @@ impl Biped {
         glb.push("nodes", json!({ "name": "Body", "mesh": 0, "skin": 0 }));
     }
 
+    /// Writes a clip of two seconds, in which every bone but the hips bends a little and straightens again.
     fn write_clip(&self, glb: &mut Glb) {
         let times = glb.floats(&[[0.0], [1.0], [2.0]]);
         let values = glb.floats(&[0.0, 0.06, 0.0].map(|radians| Quat::from_rotation_x(radians).to_array()));

@@ -1,4 +1,4 @@
-//! Figures of the built program.
+//! Times the built program: its commands, and its window's frames.
 
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -12,6 +12,7 @@ use crate::timing::{median_ms, report};
 
 const PROGRAM: &str = env!("CARGO_BIN_EXE_rigscope");
 
+/// One frame at 60 Hz.
 const FRAME_MS: f64 = 1000.0 / 60.0;
 
 /// The views that have a main slider and an overlay. The Rig view draws the plain mesh.
@@ -32,7 +33,7 @@ fn command_ms(runs: usize, command: &mut Command) -> Option<f64> {
     Some(median_ms(runs, || command.status()))
 }
 
-/// The peak resident memory that Linux last reported before the command ended.
+/// Runs a command, and returns the last peak of resident memory that Linux reported for it. `None` on other systems.
 fn peak_mebibytes(command: &mut Command) -> Option<u64> {
     let mut child = command.spawn().ok()?;
     let mut peak = None;
@@ -45,6 +46,7 @@ fn peak_mebibytes(command: &mut Command) -> Option<u64> {
     peak
 }
 
+/// A running process's peak resident memory, which Linux calls its high-water mark (`VmHWM`).
 fn peak_kibibytes_so_far(process_id: u32) -> Option<u64> {
     let status = std::fs::read_to_string(format!("/proc/{process_id}/status")).ok()?;
     let value = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
@@ -57,6 +59,7 @@ fn biped_file(vertex_count: usize) -> NamedTempFile {
     file
 }
 
+/// Times `rigscope info` on each rig, beside assimp reading the same file with no post-processing (`-r`).
 pub fn info() {
     for rig in timed_rigs() {
         let our_ms = command_ms(15, &mut quiet_command(PROGRAM, "info", &rig.path)).unwrap();
@@ -67,6 +70,7 @@ pub fn info() {
     }
 }
 
+/// Times the sole and sections exports on a million vertices, beside the same on a tenth as many.
 pub fn scaling() {
     let small_rig = biped_file(100_000);
     let large_rig = biped_file(1_000_000);
@@ -96,14 +100,15 @@ struct FrameTimes {
     worst_ui_ms: f64,
 }
 
-/// A command that times 40 frames of a view, as the sample plays.
+/// A command that times 40 frames of a view as a clip plays. It opens the sample unless a rig's path is added.
 fn timed_window(view: &str) -> Command {
     let mut command = Command::new(PROGRAM);
     command.args(["screenshot", "--time-frames", "40", "--view", view]);
     command
 }
 
-/// `None` if there is no display.
+/// Runs a [`timed_window`] command, and reads the times that it prints. `None` if it prints none, as when there is no
+/// display.
 fn frame_times(command: &mut Command) -> Option<FrameTimes> {
     let output = command.output().ok()?;
     let printed = String::from_utf8_lossy(&output.stdout);
@@ -116,6 +121,7 @@ fn frame_times(command: &mut Command) -> Option<FrameTimes> {
     Some(FrameTimes { median_frame_ms, median_ui_ms, worst_ui_ms })
 }
 
+/// Times a frame of each technique's view, beside a frame of the Rig view.
 pub fn playback() {
     let Some(plain) = frame_times(&mut timed_window("rig")) else {
         println!("there is no display");
@@ -128,6 +134,7 @@ pub fn playback() {
     }
 }
 
+/// Times the UI thread on a large rig, while each view's main slider or the timeline moves.
 pub fn drag() {
     let rig = biped_file(200_000);
     for view in TECHNIQUE_VIEWS {
@@ -140,6 +147,7 @@ pub fn drag() {
     }
 }
 
+/// Runs `command`, and reports the UI thread's time for a frame. `view` and `slider` only label the report.
 fn report_ui_time(view: &str, slider: &str, command: &mut Command) {
     let Some(times) = frame_times(command) else {
         println!("there is no display");

@@ -1,4 +1,6 @@
 //! Everything that a menu item, a tab or a key can do.
+//!
+//! The *shell* is the part of the window round the four views, which carries commands out.
 
 use egui::{Key, KeyboardShortcut, Modifiers};
 

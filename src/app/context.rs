@@ -1,4 +1,6 @@
 //! What a view is given each frame, and what it may ask of the shell.
+//!
+//! A *view* is one of the window's four tabs. The *shell* is the rest of the window, which owns the open rig.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -37,7 +39,7 @@ impl Export {
         Self { title, suffix: suffix.into(), write: Box::new(write) }
     }
 
-    /// One file, with nothing to warn of.
+    /// An export that writes the bytes from `make_bytes` as one file, and gives no warnings.
     pub fn one_file(
         title: &'static str,
         suffix: &str,
@@ -50,6 +52,7 @@ impl Export {
         })
     }
 
+    /// An export of a plot's data, which is CSV already.
     pub fn plot_data(csv: Vec<u8>) -> Self {
         Self::one_file("Save the plot's data", "plot.csv", |_| Ok(csv))
     }
@@ -61,8 +64,10 @@ pub(super) enum Purpose {
     Open,
     AddClips,
     OpenSole,
+    /// A file that holds the Cloth view's simulated mesh.
     SimulatedMesh,
-    /// With the rig that it was made from, in case another is opened while the dialog is up.
+    /// An export to write. It holds the rig that it was made from, in case another rig is opened while the dialog is
+    /// up.
     Save(Export, Arc<RigFile>),
 }
 
@@ -95,6 +100,7 @@ impl Context<'_> {
         self.requests.push(Request::ChoosePath(purpose));
     }
 
+    /// Asks the shell to carry out `command` once this frame has been laid out.
     pub fn command(&mut self, command: Command) {
         self.requests.push(Request::Command(command));
     }

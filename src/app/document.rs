@@ -30,7 +30,7 @@ pub(super) struct Document {
     pub drawn_vertex_count: usize,
     /// The level axis that the rig faces along.
     pub forward: Vec3,
-    /// By mesh, as are the next two.
+    /// Indexed by mesh, as are `vertex_colours` and `textures`.
     pub surfaces: Vec<Surface>,
     vertex_colours: Vec<Option<Arc<Vec<Color32>>>>,
     textures: Vec<Option<Texture>>,
@@ -114,7 +114,7 @@ fn vertex_colours_of(mesh: &Mesh) -> Option<Arc<Vec<Color32>>> {
     Some(Arc::new(linear_colours.iter().copied().map(opaque_from_linear).collect()))
 }
 
-/// Each mesh's texture, if it has one that can be decoded. Those that cannot are added to `warnings`.
+/// Each mesh's texture, or `None` if it has none to show. An image that cannot be decoded adds a warning.
 fn decode_textures(rig: &Rig, warnings: &mut Vec<Warning>) -> Vec<Option<Texture>> {
     let mut decoder = TextureDecoder { rig, images: FxHashMap::default(), warnings };
     let mut textures = Vec::new();
@@ -124,7 +124,7 @@ fn decode_textures(rig: &Rig, warnings: &mut Vec<Warning>) -> Vec<Option<Texture
     textures
 }
 
-/// Decodes only the images that meshes show, and each of those once.
+/// Decodes the images that meshes show, each only once.
 struct TextureDecoder<'a> {
     rig: &'a Rig,
     /// The images that have been tried, by their index in the rig. `None` is a failure.
@@ -133,6 +133,7 @@ struct TextureDecoder<'a> {
 }
 
 impl TextureDecoder<'_> {
+    /// The mesh's texture. `None` if it lacks a material, UVs or an image that can be decoded.
     fn texture_of(&mut self, mesh: &Mesh) -> Option<Texture> {
         let material = &self.rig.materials[mesh.material?];
         let mesh_uvs = mesh.uvs.as_ref()?;
@@ -142,6 +143,7 @@ impl TextureDecoder<'_> {
         Some(Texture { image, uvs: Arc::new(uvs), alpha_cutoff: material.alpha_cutoff })
     }
 
+    /// The rig's image at `index`, decoded on first use. `None` if it cannot be decoded.
     fn image(&mut self, index: usize) -> Option<Arc<RgbaImage>> {
         if let Some(tried) = self.images.get(&index) {
             return tried.clone();
@@ -159,7 +161,8 @@ impl TextureDecoder<'_> {
         image
     }
 
-    /// The reader has warned already of an image that is missing or has a bad header.
+    /// Warns that an image is not shown, unless there is such a warning already. The file's reader gives one for an
+    /// image that is missing or has a bad header.
     fn warn_once(&mut self, image_name: &str, error: Error) {
         let is_known = self.warnings.iter().any(|warning| is_about_unshown_texture(warning, image_name));
         if !is_known {
@@ -172,6 +175,7 @@ fn is_about_unshown_texture(warning: &Warning, image_name: &str) -> bool {
     matches!(warning, Warning::Gltf(GltfWarning::TextureNotShown { name, .. }) if name == image_name)
 }
 
+/// Shrinks each side that is over [`LONGEST_TEXTURE_SIDE`]. The proportions may change, which UVs do not mind.
 fn shrunk_to_fit(image: RgbaImage) -> RgbaImage {
     let (width, height) = image.dimensions();
     if width.max(height) <= LONGEST_TEXTURE_SIDE {

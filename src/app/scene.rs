@@ -1,4 +1,7 @@
 //! What a view wants drawn, as plain data. Buffers are shared, and uploaded once for each `Arc`.
+//!
+//! A *draw* is a run of triangles with the matrices that pose them, its *palette*. A *joint* is an index into a
+//! palette. A *mark* is a line or a dot of a fixed width on screen. Widths are in egui's points.
 
 use std::f32::consts::TAU;
 use std::ops::Range;
@@ -15,7 +18,7 @@ use crate::sole::Ground;
 pub(crate) struct Surface {
     pub positions: Arc<Vec<Vec3>>,
     pub normals: Arc<Vec<Vec3>>,
-    /// Without these, every vertex follows the palette's first matrix.
+    /// `None` means that every vertex follows the palette's first matrix.
     pub influences: Option<Arc<Influences>>,
     pub triangles: Arc<Vec<[u32; 3]>>,
 }
@@ -50,16 +53,16 @@ pub(crate) struct Draw {
     pub palette: Vec<Mat4>,
     /// By joint: its node, so that hiding a bone hides its vertices. Empty if no bone moves the draw.
     pub palette_nodes: Vec<usize>,
-    /// It is multiplied by the vertex colours and the texture.
+    /// The base colour, which is multiplied by the vertex colours and the texture.
     pub colour: Color32,
     pub vertex_colours: Option<Arc<Vec<Color32>>>,
     pub texture: Option<Texture>,
     pub finish: Finish,
-    /// Edges are drawn from this much nearer, in world units, so that folds do not hide them.
+    /// How far edges are moved toward the eye, in world units, so that folds do not hide them.
     pub lift: f32,
     /// The rig's mesh that this shows; only such draws can be hidden and picked.
     pub mesh: Option<usize>,
-    /// The view's own number for it, which comes back in a pick.
+    /// A number that the view chooses for this draw, and gets back when the draw is clicked.
     pub tag: Option<usize>,
 }
 
@@ -97,7 +100,7 @@ impl Draw {
         self
     }
 
-    /// With a colour for each vertex in place of its own colours, lit so that they can be read.
+    /// This draw with `vertex_colours` in place of its own colours and texture, lit only a little.
     pub fn painted(self, vertex_colours: &Arc<Vec<Color32>>) -> Self {
         Self {
             colour: Color32::WHITE,
@@ -112,7 +115,7 @@ impl Draw {
         Self { finish: Finish::SeeThrough, ..self }
     }
 
-    /// Where the vertex shader puts a vertex.
+    /// A vertex's skinned position in the world, as the vertex shader computes it.
     pub fn world_position(&self, vertex: u32) -> Vec3 {
         let position = self.surface.positions[vertex as usize];
         match &self.surface.influences {
@@ -178,7 +181,7 @@ impl Mark {
         (0..LINE_COUNT).map(move |step| Self::line(on_rim(step), on_rim(step + 1), colour, 1.0))
     }
 
-    /// A shaft of this width, and a head.
+    /// The two marks of an arrow: a shaft of this width, and a head whose tip is at `to`.
     pub fn arrow(from: Vec3, to: Vec3, colour: Color32, width: f32) -> [Self; 2] {
         const SHAFT_SHARE: f32 = 0.68;
         const HEAD_WIDTH_IN_SHAFTS: f32 = 3.6;
@@ -245,14 +248,15 @@ pub(crate) struct Scene {
     /// The pose that the skeleton is drawn in.
     pub pose: Arc<Pose>,
     pub draws: Vec<Draw>,
-    /// Hidden by what is in front of them.
+    /// Marks that surfaces in front of them hide.
     pub marks: Vec<Mark>,
+    /// Marks that are drawn over every surface.
     pub marks_on_top: Vec<Mark>,
     pub labels: Vec<Label>,
     pub legend: Vec<LegendEntry>,
     /// Drawn even when the skeleton is not.
     pub highlighted_nodes: Vec<usize>,
-    /// The grid's plane, where it is not the level floor.
+    /// The grid's plane. `None` means the level floor under the rest pose.
     pub ground: Option<Ground>,
     /// A point that the camera moves with.
     pub followed: Option<Vec3>,
@@ -273,7 +277,7 @@ impl Scene {
         }
     }
 
-    /// A label is left out where it would overlap one that was added before it.
+    /// Adds text beside a world point. It is not drawn where it would overlap an earlier label.
     pub fn add_label(&mut self, position: Vec3, text: impl Into<String>, colour: Color32) {
         self.labels.push(Label { position, text: text.into(), colour });
     }

@@ -27,7 +27,7 @@ impl Selection {
         }
     }
 
-    /// Whether its indices still fit a rig that was read again.
+    /// Whether this selection can be kept for a reloaded rig, which must have as many meshes and nodes as before.
     pub fn suits(&self, rig: &Rig) -> bool {
         self.hidden_meshes.len() == rig.meshes.len() && self.hidden_nodes.len() == rig.skeleton.nodes.len()
     }
@@ -47,6 +47,7 @@ impl Selection {
         }
     }
 
+    /// Hides or shows a mesh, or a bone and all the nodes under it.
     pub fn set_hidden(&mut self, rig: &Rig, item: Item, is_hidden: bool) {
         match item {
             Item::Mesh(mesh) => self.hidden_meshes[mesh] = is_hidden,

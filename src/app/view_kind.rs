@@ -15,7 +15,7 @@ impl ViewKind {
     /// In the order of the tabs.
     pub const ALL: [Self; 4] = [Self::Sole, Self::Sections, Self::Cloth, Self::Rig];
 
-    /// The view whose tab has this label, in any case.
+    /// The view whose tab has this label, ignoring upper and lower case.
     pub fn from_label(label: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|view| view.label().eq_ignore_ascii_case(label))
     }

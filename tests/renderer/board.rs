@@ -1,4 +1,7 @@
 //! Writes a flat rig of quads as glTF.
+//!
+//! Such a rig is a *board*. A *marker* is a small square or a bone at a board's corner, which the tests find in a
+//! screenshot.
 
 use std::path::{Path, PathBuf};
 
@@ -8,7 +11,8 @@ use serde_json::{Value, json};
 
 /// The corners of a square round the origin: bottom left, bottom right, top right and top left.
 pub const CORNER_SIGNS: [Vec2; 4] = [vec2(-1.0, -1.0), vec2(1.0, -1.0), vec2(1.0, 1.0), vec2(-1.0, 1.0)];
-/// In metres, and in that order: where a board has its markers. All else lies well inside them.
+/// The centres of a board's markers, in metres and in the order of [`CORNER_SIGNS`]. Everything else on a board lies
+/// well inside them.
 pub const MARKERS: [Vec2; 4] = [vec2(-0.7, 0.03), vec2(0.7, 0.03), vec2(0.7, 2.0), vec2(-0.7, 2.0)];
 
 /// A quad's two triangles, as its corners.
@@ -142,12 +146,13 @@ impl Board {
         self.mesh_nodes.push(node);
     }
 
+    /// Adds an accessor of `count` elements made of floats, and returns its index.
     fn add_floats(&mut self, element_type: &str, count: usize, floats: &[f32]) -> usize {
         let bytes: Vec<u8> = floats.iter().flat_map(|float| float.to_le_bytes()).collect();
         self.add_accessor(element_type, FLOAT, count, &bytes)
     }
 
-    /// Returns the accessor's index, which is also its buffer view's.
+    /// Adds an accessor with a buffer view of its own, and returns the index that they both have.
     fn add_accessor(&mut self, element_type: &str, component_type: u32, count: usize, bytes: &[u8]) -> usize {
         let index = self.accessors.len();
         self.accessors.push(
@@ -158,7 +163,7 @@ impl Board {
         index
     }
 
-    /// The bones, and then the meshes.
+    /// The document's nodes: the bones, and then one node for each mesh.
     fn nodes(&self) -> Vec<Value> {
         let mut nodes = Vec::new();
         for (index, bone) in self.bones.iter().enumerate() {

@@ -26,7 +26,8 @@ const TOP_RIGHT_TEXEL: Rgb<u8> = Rgb([0, 255, 0]);
 const BOTTOM_LEFT_TEXEL: Rgb<u8> = Rgb([0, 0, 255]);
 const BOTTOM_RIGHT_TEXEL: Rgb<u8> = Rgb([255, 255, 0]);
 
-// The centres of the still quads, in metres.
+// The centres of the still (unskinned) quads, in metres. `NEAR_THEN_FAR` and `FAR_THEN_NEAR` each have a small near
+// quad over a large far one, drawn in the order of the name.
 const BASE_COLOURED: Vec2 = vec2(-0.38, 1.7);
 const TEXTURED: Vec2 = vec2(0.0, 1.7);
 const VERTEX_COLOURED: Vec2 = vec2(0.38, 1.7);
@@ -44,9 +45,11 @@ const MARKER_SIDE: f32 = 0.06;
 /// Out of 255. The lighting varies this much across the board.
 const COLOUR_TOLERANCE: f32 = 6.0;
 
+/// One screenshot of [`board_of_quads`] in the Rig view, which the tests share.
 static RIG_VIEW: LazyLock<Screenshot> = LazyLock::new(|| Screenshot::of(&board_of_quads(), "rig"));
 
-/// A bone whose rest pose carries what is modelled to `target`, and turns it. Its bind pose is neither.
+/// A bone whose rest pose moves a quad from [`MODELLED`] to `target`, and turns it by `degrees`. Its bind pose is an
+/// arbitrary other transform, so that a renderer that ignores the inverse bind matrix fails.
 fn bone_carrying_to(target: Vec2, degrees: f32) -> Bone {
     let turn = Quat::from_rotation_z(degrees.to_radians());
     let carry = Mat4::from_rotation_translation(turn, target.extend(0.0));
@@ -96,6 +99,7 @@ fn quartered_texture() -> RgbImage {
     })
 }
 
+/// The board that most tests draw: the markers, the skinned quads, and still quads in each kind of paint.
 fn board_of_quads() -> Board {
     let still = |centre: Vec2| Quad::new(centre, STILL_SIDE);
     let near = |centre: Vec2| Quad { z: 0.01, ..Quad::new(centre, STILL_SIDE / 2.0) };
@@ -127,7 +131,7 @@ fn posed(quad: &Quad, point: Vec2) -> Vec2 {
     sum.truncate()
 }
 
-/// Each quad is drawn just inside its posed corners, and nothing is drawn just outside them.
+/// Asserts that each skinned quad is drawn just inside its posed corners, and that nothing is drawn just outside them.
 fn assert_skinned_quads_are_in_place(screenshot: &Screenshot) {
     for (number, quad) in skinned_quads().iter().enumerate() {
         for corner in quad.corners() {
@@ -140,7 +144,7 @@ fn assert_skinned_quads_are_in_place(screenshot: &Screenshot) {
     assert!(!screenshot.is_drawn_at(MODELLED), "a quad is drawn where it was modelled");
 }
 
-/// Out of 255. The curve's straight part, near black, is left out.
+/// A linear colour in sRGB, out of 255. The sRGB curve's straight part, near black, is left out.
 fn srgb_from_linear(linear: Vec3) -> Vec3 {
     255.0 * (1.055 * linear.powf(1.0 / 2.4) - 0.055)
 }
@@ -149,7 +153,8 @@ fn srgb_of_texel(Rgb(channels): Rgb<u8>) -> Vec3 {
     Vec3::from(channels.map(f32::from))
 }
 
-/// All quads face one way, so the light dims each as it dims the white one.
+/// Asserts that the Rig view shows `srgb` at `point`, dimmed by the lighting. All quads face one way, so the white quad
+/// tells how much the lighting dims them.
 #[track_caller]
 fn assert_lit_colour(point: Vec2, srgb: Vec3) {
     let brightness = RIG_VIEW.colour_at(WHITE).max_element() / 255.0;
@@ -167,6 +172,7 @@ fn skinned_quads_are_drawn_where_their_weights_and_bones_put_them() {
 #[test]
 #[ignore = "needs a display; tests/run provides one"]
 fn a_nearer_quad_hides_a_farther_one_whichever_is_drawn_first() {
+    // The near quad reaches 0.25 of `STILL_SIDE` from the centre, and the far quad 0.5.
     let to_uncovered_part = vec2(0.4 * STILL_SIDE, 0.0);
     for centre in [NEAR_THEN_FAR, FAR_THEN_NEAR] {
         assert_lit_colour(centre, srgb_from_linear(TEAL));
@@ -206,17 +212,21 @@ fn each_section_is_drawn_with_its_own_palette() {
     let quads = skinned_quads();
     let on_first_bone = screenshot.colour_at(posed(&quads[0], MODELLED));
     let on_other_bones = screenshot.colour_at(posed(&quads[5], MODELLED));
+    // Two sections' colours are far more than 50 apart, and the lighting varies one colour by far less.
     assert!(on_first_bone.distance(on_other_bones) > 50.0, "both sections are {on_first_bone}");
 }
 
 #[test]
 #[ignore = "needs a display; tests/run provides one"]
 fn a_grid_line_runs_along_the_foot_of_the_board() {
+    // The grid lies at the rig's lowest point, which is the bottom edge of the lower markers.
     let floor_height = MARKERS[0].y - MARKER_SIDE / 2.0;
     for x in [-0.5, -0.3, -0.1, 0.1, 0.3, 0.5] {
         let on_line = RIG_VIEW.brightest_near(vec2(x, floor_height));
+        // The grid is about 30 brighter than the backdrop, but its thin line is faded and antialiased.
         assert!(on_line.cmpgt(BACKDROP + 10.0).all(), "the floor at x = {x} is {on_line}");
     }
+    // An empty place high on the board shows the bare backdrop.
     assert_eq!(RIG_VIEW.brightest_near(vec2(0.0, 1.9)), BACKDROP);
 }
 
@@ -240,6 +250,7 @@ fn a_skeleton_is_drawn_as_dots_and_wedges() {
     assert!(screenshot.is_drawn_at(child));
     let on_wedge = parent.lerp(child, 0.25);
     assert!(screenshot.is_drawn_at(on_wedge));
+    // Nothing is drawn beside the wedge, or past its tip.
     assert!(!screenshot.is_drawn_at(on_wedge + vec2(0.03, -0.03)));
     assert!(!screenshot.is_drawn_at(parent.lerp(child, 1.1)));
 }

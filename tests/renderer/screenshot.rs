@@ -1,4 +1,7 @@
 //! A screenshot of a board, read by the board's own coordinates.
+//!
+//! A *board* is a flat rig in the plane z = 0, with a *marker* at each corner. Finding the four markers in the image
+//! gives the map from the board to pixels.
 
 use std::process::Command;
 
@@ -17,7 +20,7 @@ const MARKER_REACH: f32 = 32.0;
 pub struct Screenshot {
     /// The middle of the 3D view.
     image: RgbImage,
-    /// A projective map, of points that are extended by 1.
+    /// A projective map: it takes a board's `(x, y, 1)` to a pixel in homogeneous coordinates.
     pixel_from_board: Mat3,
 }
 
@@ -46,7 +49,7 @@ impl Screenshot {
         self.colour_of_pixel(self.pixel_of(point))
     }
 
-    /// The most of each channel, at a point of the board and in the pixels above and below it.
+    /// The greatest value of each channel, over the pixel at a point of the board and the pixels above and below it.
     pub fn brightest_near(&self, point: Vec2) -> Vec3 {
         let pixel = self.pixel_of(point);
         let above = self.colour_of_pixel(pixel - Vec2::Y);
@@ -77,7 +80,8 @@ fn is_drawn(colour: Vec3) -> bool {
     colour.max_element() > DRAWN_THRESHOLD
 }
 
-/// The 3D view's whole height, and the middle two fifths of its width, which are clear of its legend and buttons.
+/// Crops the window to the 3D view's whole height and the middle two fifths of its width, which are clear of its legend
+/// and buttons. The 3D view is found by its backdrop's colour.
 fn middle_of_3d_view(window: &RgbImage) -> RgbImage {
     /// The edges of text elsewhere have the backdrop's colour by chance, but never this many in a line.
     const LEAST_BACKDROP_PIXELS: usize = 200;
@@ -123,7 +127,8 @@ fn outermost_marker(drawn: &[Vec2], outward: Vec2) -> Vec2 {
     marker.iter().sum::<Vec2>() / marker.len() as f32
 }
 
-/// The projective map that takes X, Y, Z and their sum to these four points.
+/// The projective map that takes the unit vectors X, Y and Z, and their sum, to these four points. One such map times
+/// the inverse of another takes four points to any other four.
 fn projective_frame(points: [Vec2; 4]) -> Mat3 {
     let [a, b, c, d] = points.map(|point| point.extend(1.0));
     let first_three = Mat3::from_cols(a, b, c);

@@ -1,4 +1,4 @@
-//! A result that follows its inputs.
+//! Background work that runs again whenever its inputs change.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -6,8 +6,8 @@ use std::time::Duration;
 use super::task::{Task, Workers};
 use crate::{Error, Progress, Result};
 
-/// Work on outdated inputs is cancelled once it has run this long. Quicker work is let finish, so that
-/// results keep coming during a drag.
+/// Work on outdated inputs is cancelled once it has run this long. Quicker work is allowed to finish, so that results
+/// keep coming during a drag.
 const CANCEL_OUTDATED_AFTER: Duration = Duration::from_millis(250);
 
 struct Running<Inputs, T> {
@@ -28,13 +28,14 @@ struct Failed<Inputs> {
     error: Error,
 }
 
-/// A result that follows its inputs. The last one stays up until the newest arrives.
+/// Computes a `T` off the UI thread, and again whenever the inputs change. The last result stays available until a
+/// newer one arrives.
 pub(in crate::app) struct Job<Inputs, T> {
     /// The inputs last asked for.
     wanted: Option<Inputs>,
     running: Option<Running<Inputs, T>>,
     finished: Option<Finished<Inputs, T>>,
-    /// Kept while its inputs are the wanted ones, so that they are not tried again each frame.
+    /// The last failure. It is kept while its inputs are still wanted, so that the work is not tried again each frame.
     failed: Option<Failed<Inputs>>,
 }
 
@@ -45,7 +46,8 @@ impl<Inputs, T> Default for Job<Inputs, T> {
 }
 
 impl<Inputs: Clone + PartialEq + Send + 'static, T: Send + 'static> Job<Inputs, T> {
-    /// Call this every frame. It runs `work` only when the inputs have changed.
+    /// Asks for the result for `inputs`; call it every frame. It starts `work` unless these inputs have a result or a
+    /// failure already, or other work is still running. `label` names the work in the status bar.
     pub fn want(
         &mut self,
         workers: &mut Workers,
@@ -88,7 +90,7 @@ impl<Inputs: Clone + PartialEq + Send + 'static, T: Send + 'static> Job<Inputs, 
         }
     }
 
-    /// The result for the inputs last asked for.
+    /// The result for the inputs last asked for, or `None` if it has not arrived.
     pub fn current(&self) -> Option<&Arc<T>> {
         let finished = self.last_finished()?;
         let is_wanted = self.wanted.as_ref() == Some(&finished.inputs);
@@ -97,7 +99,7 @@ impl<Inputs: Clone + PartialEq + Send + 'static, T: Send + 'static> Job<Inputs, 
 }
 
 impl<Inputs, T> Job<Inputs, T> {
-    /// The newest result, which may be of earlier inputs. A failure hides it.
+    /// The newest result, which may be for earlier inputs. `None` while the wanted inputs have failed.
     pub fn last(&self) -> Option<&Arc<T>> {
         self.last_finished().map(|finished| &finished.result)
     }

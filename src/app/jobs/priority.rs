@@ -6,7 +6,8 @@ use thread_priority::{ThreadPriority, set_current_thread_priority};
 /// The lowest priority would starve jobs under a software renderer.
 const WORKER_PRIORITY: u8 = 30;
 
-/// Puts the calling thread a little under the UI thread, which otherwise waits for a core when all are busy.
+/// Lowers the calling thread's priority to a little under the UI thread's, so that the UI gets a core when all are
+/// busy.
 pub(super) fn yield_to_the_ui() {
     if let Ok(priority) = WORKER_PRIORITY.try_into() {
         // Where the system refuses, the work still runs.
@@ -14,7 +15,7 @@ pub(super) fn yield_to_the_ui() {
     }
 }
 
-/// Puts rayon's threads a little under the UI thread, unless they have started already.
+/// Starts rayon's global pool with the same lowered priority. It does nothing if the pool has started already.
 pub(in crate::app) fn yield_the_thread_pool() {
     let pool = rayon::ThreadPoolBuilder::new().start_handler(|_| yield_to_the_ui());
     let _ = pool.build_global();

@@ -21,7 +21,7 @@ pub(in crate::app) struct Activity {
 /// Starts tasks, and lists those that were found running in this frame.
 pub(in crate::app) struct Workers {
     pub ctx: egui::Context,
-    /// The shell clears this as each frame begins.
+    /// The tasks that were started or polled unfinished in this frame. The window clears the list as each frame begins.
     pub activities: Vec<Activity>,
 }
 
@@ -66,6 +66,7 @@ fn run_catching_panics<T>(label: &'static str, work: impl FnOnce() -> Result<T>)
     }
 }
 
+/// The error for a job that panicked, or whose thread could not be started.
 fn internal_fault(job: &'static str, reason: &str) -> Error {
     ProgramProblem::JobPanicked { job, reason: reason.to_owned() }.into()
 }
@@ -88,7 +89,7 @@ pub(in crate::app) struct Task<T> {
 }
 
 impl<T> Task<T> {
-    /// The result, once. Until then the task is listed as running.
+    /// Takes the result if the work has ended; it is given only once. Otherwise lists the task in `workers` as running.
     pub fn poll(&self, workers: &mut Workers) -> Option<Result<T>> {
         let result = self.receiver.try_recv().ok();
         if result.is_none() {

@@ -18,11 +18,11 @@ const WIDTH_RIGHT_OF_SCRUBBER: f32 = 305.0;
 
 /// A slider needs a range, also for a still pose.
 const LEAST_SCRUBBER_SECONDS: f32 = 1e-3;
-/// In frames. It keeps a frame's own time, rounded down, from counting as the frame before.
+/// In frames. It is added before a time is cut down to a frame number, so that 2.9999 frames is shown as frame 3.
 const FRAME_ROUNDING_SLACK: f32 = 1e-3;
 
 impl Timeline {
-    /// `view_motion` is the active view's own motion, if it has one.
+    /// Shows the row of controls. `view_motion` is an extra motion that the active view adds to the clip list.
     pub fn show(&mut self, ui: &mut Ui, view_motion: Option<Motion>) {
         ui.horizontal(|ui| {
             self.show_clip_list(ui, view_motion);
@@ -38,6 +38,7 @@ impl Timeline {
         });
     }
 
+    /// Shows the drop-down list of motions. Choosing another motion goes to its start.
     fn show_clip_list(&mut self, ui: &mut Ui, view_motion: Option<Motion>) {
         let mut choices = vec![self.choice_of(Motion::Rest)];
         if let Some(motion) = view_motion {
@@ -81,6 +82,7 @@ impl Timeline {
         }
     }
 
+    /// Shows the slider that sets the time. Moving it pauses playback.
     fn show_scrubber(&mut self, ui: &mut Ui, span: Span) {
         ui.spacing_mut().slider_width = (ui.available_width() - WIDTH_RIGHT_OF_SCRUBBER).max(LEAST_SCRUBBER_WIDTH);
 
@@ -107,7 +109,7 @@ impl Timeline {
     }
 }
 
-/// A button that shows only a sign. Returns whether it was clicked.
+/// A button that shows only a symbol, with `name` as its tooltip. Returns whether it was clicked.
 fn sign_button(ui: &mut Ui, sign: &str, name: &str) -> bool {
     let button = ui.add_sized([SIGN_BUTTON_WIDTH, ROW_HEIGHT], egui::Button::new(sign));
     with_accessible_name(button, name).clicked()

@@ -1,4 +1,4 @@
-//! What is playing, and where.
+//! The timeline: which clip or still pose the rig is in, at what time, and the pose that results.
 
 mod controls;
 
@@ -39,7 +39,8 @@ impl Motion {
         }
     }
 
-    /// What a rig opens on: a walk, or else its first clip, or else the rest pose.
+    /// The motion to show when a rig opens: a clip with "walk" in its name, or else the first clip, or else the rest
+    /// pose.
     fn first_shown(rig: &Rig) -> Self {
         let walk = rig.clips.iter().position(|clip| clip.name.to_lowercase().contains("walk"));
         match walk {
@@ -93,7 +94,8 @@ impl Timeline {
         timeline
     }
 
-    /// Carries on with the same clip, by name, in a rig that was read again.
+    /// A timeline for a reloaded rig, at the same time and in the clip of the same name. If that clip is gone, it takes
+    /// the motion that the rig would open on.
     pub fn continued_in(&self, rig: &Arc<Rig>) -> Self {
         let mut motion = self.motion;
         if let Motion::Clip(index) = self.motion {
@@ -137,19 +139,20 @@ impl Timeline {
         self.is_playing = false;
     }
 
-    /// Pauses in this clip; `None` is the rest pose.
+    /// Pauses at `seconds` in the rig's clip with this index. `None` means the rest pose.
     pub fn go_to(&mut self, clip: Option<usize>, seconds: f32) {
         self.motion = clip.map_or(Motion::Rest, Motion::Clip);
         self.seek(seconds);
     }
 
-    /// Pauses this many frames after the nearest one. A negative count steps back.
+    /// Pauses `frame_count` frames after the frame nearest the current time. A negative count steps back.
     pub fn step(&mut self, frame_count: f32) {
         let nearest_frame = (self.seconds * FRAMES_PER_SECOND).round();
         self.seek((nearest_frame + frame_count) / FRAMES_PER_SECOND);
     }
 
-    /// Playing from the end starts again.
+    /// Pauses if playing, and otherwise plays, unless the pose is a still one. At the end of a clip it plays from the
+    /// start.
     pub fn play_or_pause(&mut self) {
         let span = self.span();
         self.is_playing = !self.is_playing && span.can_play();
@@ -163,8 +166,8 @@ impl Timeline {
         Arc::clone(&self.pose)
     }
 
-    /// Moves time on, and returns the pose: the same `Arc` for as long as the pose is the same.
-    /// A pose that is not finite is passed over.
+    /// Moves time on if playing, and returns the pose: the same `Arc` for as long as the pose is the same. If the new
+    /// pose is not finite, the previous pose is kept.
     pub fn advance(&mut self, ctx: &egui::Context) -> Arc<Pose> {
         if !self.span().can_play() {
             self.is_playing = false;
@@ -182,6 +185,7 @@ impl Timeline {
         self.pose()
     }
 
+    /// Moves time on at the playback speed. Past the end, playback loops or stops.
     fn play_for(&mut self, real_seconds: f32) {
         let Span { start, end } = self.span();
         self.seconds += self.speed * real_seconds;

@@ -15,7 +15,7 @@ pub(crate) struct Colours {
     /// Behind the 3D view.
     pub backdrop: Color32,
     pub grid: Color32,
-    /// A body that is only the setting for something else.
+    /// A plain grey, for a body that is only the background to something else.
     pub clay: Color32,
     pub cloth: Color32,
     /// The strongest contrast with the backdrop.
@@ -65,7 +65,7 @@ pub(crate) fn colours(ctx: &egui::Context) -> &'static Colours {
     if ctx.theme() == Theme::Dark { &DARK } else { &LIGHT }
 }
 
-/// For things that only need telling apart.
+/// Distinct colours in no meaningful order, for things that only need telling apart, such as sections.
 pub(crate) const CATEGORIES: [Color32; 12] = [
     rgb(0x56b4e9),
     rgb(0xe69f00),
@@ -84,7 +84,8 @@ pub(crate) const CATEGORIES: [Color32; 12] = [
 /// The edges of a mesh that is not selected.
 pub(crate) const WIREFRAME: Color32 = Color32::from_black_alpha(90);
 
-/// The heat ramp at a share from 0 to 1. Other shares, NaN among them, take the colour of an end.
+/// The heat ramp's colour, from dark purple at `share` 0 to yellow at 1. A value out of range is clamped, and NaN
+/// counts as 0.
 pub(crate) fn heat(share: f32) -> Color32 {
     const STOPS: [Color32; 6] =
         [rgb(0x46246f), rgb(0x414487), rgb(0x2a788e), rgb(0x22a884), rgb(0x7ad151), rgb(0xfde725)];
@@ -133,6 +134,7 @@ pub(crate) fn install(ctx: &egui::Context) {
     ctx.all_styles_mut(set_shared_style);
 }
 
+/// egui's own `visuals` for a theme, with this program's colours put in.
 fn restyled(mut visuals: Visuals, colours: &Colours, widget_colours: &WidgetColours) -> Visuals {
     visuals.panel_fill = widget_colours.panel;
     visuals.window_fill = widget_colours.panel;

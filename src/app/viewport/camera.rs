@@ -1,4 +1,6 @@
 //! An orbiting camera.
+//!
+//! A *point* as a unit is egui's unit of length on screen.
 
 use egui::{Pos2, Rect};
 use glam::{EulerRot, Mat3, Mat4, Quat, Vec3};
@@ -77,7 +79,7 @@ impl Camera {
         self.followed = None;
     }
 
-    /// Moves as far as `point` has moved since the last frame.
+    /// Moves the camera as far as `point` has moved since the last call. `None` stops following.
     pub fn follow(&mut self, point: Option<Vec3>) {
         if let Some(now) = point
             && let Some(before) = self.followed
@@ -124,7 +126,8 @@ impl Camera {
         self.orientation() * Vec3::new(at_unit_distance.x, -at_unit_distance.y, -1.0)
     }
 
-    /// A drag orbits, a drag with Shift or another button pans, and scrolling or pinching zooms.
+    /// Applies this frame's pointer input. A drag orbits, a drag with Shift or another button pans, and scrolling or
+    /// pinching zooms.
     pub fn steer(&mut self, ui: &egui::Ui, viewport: &egui::Response) {
         let holds_shift = ui.input(|input| input.modifiers.shift);
         if viewport.dragged_by(egui::PointerButton::Primary) && !holds_shift {
@@ -146,7 +149,7 @@ impl Camera {
         self.pitch = (self.pitch - ORBIT_RADIANS_PER_POINT * drag.y).clamp(-MOST_PITCH, MOST_PITCH);
     }
 
-    /// What is as far away as the target stays under the pointer.
+    /// Slides the camera sideways, so that anything at the target's distance stays under the pointer.
     fn pan(&mut self, drag: egui::Vec2, viewport: Rect) {
         let units_per_point = 2.0 * self.distance * half_height_at_unit_distance() / viewport.height();
         self.target += self.orientation() * Vec3::new(-drag.x, drag.y, 0.0) * units_per_point;

@@ -17,7 +17,8 @@ const PIECE_LENGTH: i32 = 2;
 /// At most this many squares span the camera's distance, so that the grid is as dense at any zoom.
 const SQUARES_PER_CAMERA_DISTANCE: f64 = 25.0;
 
-/// Adds squares of a round size in metres, which fade out round what the camera looks at.
+/// Adds the grid and its line of the legend. The squares are of a round size in metres, and fade with their distance
+/// from the camera's target.
 pub(super) fn add_grid(scene: &mut Scene, cx: &Context, camera: &Camera) {
     let ground = scene.ground.unwrap_or_else(|| floor_at_rest(cx.rig));
     let camera_distance_metres = f64::from(camera.distance * cx.rig.metres_per_unit);
@@ -31,11 +32,12 @@ pub(super) fn add_grid(scene: &mut Scene, cx: &Context, camera: &Camera) {
 
 /// Level ground under the lowest point of the rest pose.
 fn floor_at_rest(rig: &Rig) -> Ground {
-    // Empty bounds start at infinity.
+    // A rig with empty bounds has its lowest point at infinity, so the height is kept finite.
     let height = rig.rest_bounds().min.y.min(f32::MAX);
     Ground::new(Vec3::Y * height, Vec3::Y)
 }
 
+/// A length in millimetres if it is under a metre, and otherwise in whole metres.
 fn length_text(metres: f32) -> String {
     if metres < 1.0 {
         let micrometres = (metres * 1e6).round();
@@ -45,7 +47,7 @@ fn length_text(metres: f32) -> String {
     }
 }
 
-/// In the grid's space the ground's normal is Y, and a square is one unit wide.
+/// Where the grid lies. In the grid's space the ground's normal is Y, and a square is one unit wide.
 struct Grid {
     world_from_grid: Quat,
     /// In world units.
@@ -55,7 +57,7 @@ struct Grid {
 }
 
 impl Grid {
-    /// Centred on the crossing nearest `target`, so that the lines stay put as the camera pans.
+    /// A grid on `ground`, centred on the crossing nearest `target`, so that the lines stay put as the camera pans.
     fn under(target: Vec3, ground: Ground, square_size: f32) -> Self {
         let world_from_grid = Quat::from_rotation_arc(Vec3::Y, ground.normal());
         let target_in_grid = world_from_grid.inverse() * target / square_size;
@@ -68,6 +70,7 @@ impl Grid {
         self.world_from_grid * (self.middle + Vec3::new(x as f32, 0.0, z as f32)) * self.square_size
     }
 
+    /// The grid's lines in both directions, as short pieces that are fainter the farther they are from the middle.
     fn lines(&self, colour: Color32) -> Vec<Mark> {
         let mut pieces = Vec::new();
         for line in -RADIUS..=RADIUS {

@@ -13,7 +13,7 @@ const SAMPLE_SIZE: f32 = 12.0;
 const HEAT_BAR_WIDTH: f32 = 110.0;
 /// Of the boxes behind the legend and the labels, which let a little of the scene through.
 const BACKING_OPACITY: f32 = 0.85;
-/// Each label is tested against all before it, so their number is bounded.
+/// The most labels that are considered in a frame, since each is tested for overlap against all before it.
 const MOST_LABELS: usize = 400;
 /// In points, from a label's point to the corner of its text.
 const LABEL_OFFSET: egui::Vec2 = vec2(10.0, 7.0);
@@ -46,7 +46,7 @@ fn show_entry(ui: &mut Ui, entry: &LegendEntry) {
     }
 }
 
-/// Draws a sample of the kinds that stand before their text.
+/// Draws the dot, line or swatch before an entry's text. A heat ramp goes under the text, so it is not drawn here.
 fn show_sample(ui: &mut Ui, sample: &Sample) {
     let shape = match *sample {
         Sample::None | Sample::HeatRamp { .. } => return,
@@ -78,7 +78,7 @@ fn point_sample(centre: Pos2, shape: Shape, colour: Color32) -> egui::Shape {
 }
 
 /// Shows each label beside its point, which `project` places on screen.
-/// One that would overlap an earlier one is left out.
+/// A label that would overlap an earlier label is left out.
 pub(super) fn show_labels(ui: &Ui, viewport: Rect, labels: &[Label], project: impl Fn(Vec3) -> Option<Pos2>) {
     let painter = ui.painter_at(viewport);
     let backing = theme::colours(ui.ctx()).backdrop.gamma_multiply(BACKING_OPACITY);

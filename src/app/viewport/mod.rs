@@ -30,7 +30,7 @@ pub(super) struct Click {
     pub surface: Option<Pick>,
 }
 
-/// What the 3D view adds to every view's scene.
+/// The 3D view, with the switches for what it adds to every view's scene.
 pub(super) struct Viewport {
     pub shows_skeleton: bool,
     pub shows_wireframe: bool,
@@ -57,7 +57,7 @@ impl Viewport {
             cx.command(Command::FrameSubject);
         }
 
-        // Before the click, which must pass through hidden meshes.
+        // Hidden meshes are removed before the click is handled, so that it passes through them.
         scene.draws.retain(|draw| draw.mesh.is_none_or(|mesh| !cx.selection.hidden_meshes[mesh]));
         let click = match response.interact_pointer_pos() {
             Some(pointer) if response.clicked() => self.click(cx, &scene, camera, rect, pointer),
@@ -75,12 +75,13 @@ impl Viewport {
         click
     }
 
-    /// A rig with no mesh has nothing else to show.
+    /// Whether the whole skeleton is drawn: on request, or when the rig has no mesh to show.
     fn shows_all_bones(&self, cx: &Context) -> bool {
         self.shows_skeleton || cx.rig.meshes.is_empty()
     }
 
-    /// Selects the bone under the pointer if one is shown there, and otherwise gives the click.
+    /// Handles a click at `pointer`. If the skeleton is shown and a bone is there, it selects the bone and returns
+    /// `None`. Otherwise it returns the click, with the surface that was hit.
     fn click(&self, cx: &mut Context, scene: &Scene, camera: &Camera, rect: Rect, pointer: Pos2) -> Option<Click> {
         if self.shows_all_bones(cx)
             && let Some(bone) = pick_bone(cx, scene, camera.projector(rect), pointer)
@@ -93,6 +94,7 @@ impl Viewport {
         Some(Click { surface: pick_surface(cx, scene, camera.eye(), direction) })
     }
 
+    /// Adds a draw of edges for each mesh that has a wireframe, and a line of the legend for a selected mesh.
     fn add_wireframes(&self, scene: &mut Scene, cx: &Context) {
         let mut wireframes = Vec::new();
         for draw in &scene.draws {
@@ -108,7 +110,8 @@ impl Viewport {
         }
     }
 
-    /// The selected mesh always has a wireframe, and the rig's other meshes have one on request.
+    /// The colour of a draw's wireframe, if it has one. The selected mesh always has a wireframe, and the rig's other
+    /// meshes have one on request.
     fn wireframe_colour(&self, draw: &Draw, cx: &Context) -> Option<Color32> {
         let mesh = draw.mesh?;
         if cx.selection.selected == Some(Item::Mesh(mesh)) {
@@ -163,6 +166,7 @@ fn paint(ui: &mut Ui, rect: Rect, cx: &Context, camera: &Camera, scene: Scene) {
     }
 }
 
+/// The legend's only entry when the renderer has failed. It ends with the first line of the driver's message.
 fn failure_notice(failure: &str) -> LegendEntry {
     let first_line = failure.lines().next().unwrap_or_default();
     LegendEntry::text(format!(

@@ -22,7 +22,8 @@ pub(in crate::app) struct Pick {
     pub tag: Option<usize>,
 }
 
-/// The bone nearest the pointer on screen, of those that are near enough and not hidden.
+/// The unhidden bone nearest the pointer on screen, within [`BONE_PICK_RADIUS`]. `project` puts a world point on
+/// screen.
 pub(super) fn pick_bone(
     cx: &Context,
     scene: &Scene,
@@ -56,7 +57,8 @@ struct Hit {
     vertex: u32,
 }
 
-/// The first place where a ray meets one of the rig's meshes. It passes through the vertices of hidden bones.
+/// The first place where a ray meets one of the rig's meshes. A hit is ignored if the dominant bone of its nearest
+/// vertex is hidden.
 pub(super) fn pick_surface(cx: &Context, scene: &Scene, eye: Vec3, direction: Vec3) -> Option<Pick> {
     let mut nearest_pick = None;
     let mut nearest_distance = f32::INFINITY;
@@ -80,6 +82,7 @@ pub(super) fn pick_surface(cx: &Context, scene: &Scene, eye: Vec3, direction: Ve
     nearest_pick
 }
 
+/// Where the ray meets the posed triangle with these vertices, if it does.
 fn hit_triangle(draw: &Draw, corners: [u32; 3], eye: Vec3, direction: Vec3) -> Option<Hit> {
     let triangle = corners.map(|vertex| draw.world_position(vertex));
     let distance = ray_meets_triangle(eye, direction, triangle)?;

@@ -39,7 +39,7 @@ pub(super) fn add_skeleton(scene: &mut Scene, cx: &Context, shows_all_bones: boo
     }
 }
 
-/// By node: how it is drawn, if it is.
+/// The style of each node, or `None` for a node that is not drawn.
 fn node_styles(scene: &Scene, cx: &Context, shows_all_bones: bool) -> Vec<Option<BoneStyle>> {
     let skeleton = &cx.rig.skeleton;
     let plain = BoneStyle { colour: cx.colours.ink.gamma_multiply(BONE_OPACITY), width: BONE_WIDTH };

@@ -7,9 +7,10 @@ use egui_plot::{GridInput, GridMark};
 
 /// A logarithmic axis shows smaller values, zero among them, at this floor.
 const LOG_FLOOR: f64 = 0.001;
-/// A logarithmic axis with room for a tick every this many decades gets ticks at 3, 30, 300 and so on.
+/// A logarithmic axis also gets ticks at 3, 30, 300 and so on when the wanted gap between ticks is under this many
+/// decades (powers of ten).
 const DECADES_FOR_TICKS_AT_THREES: f64 = 0.55;
-/// Bounds the work on a range that makes no sense.
+/// The most multiples of a step that are listed, which bounds the work on an absurd range.
 const MOST_STEPS: usize = 100;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -68,6 +69,8 @@ impl Axis {
         if self.is_log() { 10_f64.powf(position) } else { position }
     }
 
+    /// A tick's value, with just enough decimals. The floor of a logarithmic axis gets "≤", since it also stands for
+    /// all smaller values.
     pub(super) fn tick_label(self, tick: GridMark) -> String {
         let value = self.value_at(tick.value);
         if !self.is_log() {
@@ -76,6 +79,7 @@ impl Axis {
         }
 
         let decimals = decimals_to_show(value);
+        // The factor allows for rounding. The next tick up is at least three times the floor.
         let is_floor = value < 1.5 * LOG_FLOOR;
         let sign = if is_floor { "≤" } else { "" };
         format!("{sign}{value:.decimals$}")
@@ -94,7 +98,7 @@ impl Axis {
         let step = match self.scale {
             Scale::Linear => round_step(rough_step),
             Scale::Count => round_step(rough_step).max(1.0),
-            // Half steps have room only while the angles fill most of the plot.
+            // Ticks at half the greatest angle have room only while the angles fill over two thirds of the plot.
             Scale::Angle { most_degrees } if width_in_sight < 3.0 * most_degrees => most_degrees / 2.0,
             Scale::Angle { most_degrees } => most_degrees,
             Scale::Logarithmic => rough_step.ceil(),
@@ -106,7 +110,7 @@ impl Axis {
                 let threes: Vec<f64> = positions.iter().map(|position| position + 3_f64.log10()).collect();
                 positions.extend(threes);
             }
-            // The floor's own tick stays, however it is rounded.
+            // No tick goes under the floor. The factor keeps the floor's own tick, however it is rounded.
             positions.retain(|&position| self.value_at(position) >= 0.9 * LOG_FLOOR);
         }
         positions.retain(|position| (low..=high).contains(position));

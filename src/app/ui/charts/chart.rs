@@ -61,7 +61,7 @@ impl Chart {
         }
     }
 
-    /// Adds a series. Points that are not finite are left out, and so is a series with no others.
+    /// Adds a series of the finite points among `points`. If there are none, no series is added.
     pub fn with_series(
         mut self,
         name: &str,
@@ -81,7 +81,7 @@ impl Chart {
         Self { cursor_x, ..self }
     }
 
-    /// Rings the point that the current settings give.
+    /// Draws a ring round the point that the current settings give.
     pub fn with_current_point(self, current_point: Option<ChartPoint>) -> Self {
         Self { current_point, ..self }
     }
@@ -126,7 +126,8 @@ impl Chart {
         });
     }
 
-    /// The axes, wide enough to make sense of data that spans next to nothing.
+    /// The plot without its data. Its axes are given a least range, so that a lone point or values near zero do not
+    /// fill the plot.
     fn empty_plot<'a>(&self, ui: &Ui) -> Plot<'a> {
         let Self { x_axis, y_axis, .. } = *self;
         let mut plot = plot(ui, &self.title, x_axis, y_axis)
@@ -148,6 +149,7 @@ impl Chart {
         plot
     }
 
+    /// Draws the shading and the series, and then the cursor and the current point in the colour `ink`.
     fn draw_data(&self, plot: &mut PlotUi, ink: Color32) {
         if let Some(shading) = &self.shading {
             let fill = shading.colour.gamma_multiply(SHADING_OPACITY);
@@ -171,7 +173,7 @@ impl Chart {
         }
     }
 
-    /// A row for each point of each series.
+    /// The chart's data as CSV, with a row for each point of each series.
     fn to_csv(&self) -> Vec<u8> {
         let mut rows = Vec::new();
         for series in &self.series {

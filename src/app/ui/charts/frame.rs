@@ -14,7 +14,7 @@ const X_AXIS_HEIGHT: f32 = 30.0;
 /// In points: the height that each tick of the y axis should have to itself.
 const Y_TICK_HEIGHT: f32 = 20.0;
 const WANTED_X_TICKS: f64 = 6.5;
-/// The share of the y axis, at its top, where a tick's label would run into the legend above it.
+/// The fraction of the y axis, at its top, that gets no ticks, since a label there would run into the legend.
 const SHARE_WITHOUT_TICKS: f64 = 0.05;
 
 /// The title row, with a button to save the data. Returns whether that was clicked.
@@ -50,6 +50,7 @@ pub(crate) fn plot<'a>(ui: &Ui, id: &str, x_axis: Axis, y_axis: Axis) -> Plot<'a
         .allow_axis_zoom_drag(false)
         .show_crosshair(false)
         .grid_color(ui.visuals().widgets.noninteractive.bg_stroke.color)
+        // This and `label_spacing` are tiny, so that egui_plot does not thin out the ticks that the axis chose.
         .grid_spacing(1.0..=2.0)
         .custom_x_axes(vec![labelled(AxisHints::new_x(), x_axis)])
         .custom_y_axes(vec![labelled(AxisHints::new_y(), y_axis).min_thickness(30.0)])
@@ -57,6 +58,7 @@ pub(crate) fn plot<'a>(ui: &Ui, id: &str, x_axis: Axis, y_axis: Axis) -> Plot<'a
         .y_grid_spacer(move |in_sight| ticks_clear_of_the_top(y_axis, &in_sight, wanted_y_ticks))
 }
 
+/// Gives `hints` the axis's label and its way of labelling ticks.
 fn labelled(hints: AxisHints<'_>, axis: Axis) -> AxisHints<'_> {
     hints
         .label(RichText::new(axis.label).small())
@@ -64,6 +66,7 @@ fn labelled(hints: AxisHints<'_>, axis: Axis) -> AxisHints<'_> {
         .formatter(move |tick, _| axis.tick_label(tick))
 }
 
+/// The axis's ticks, without those so near the top that their labels would run into the legend.
 fn ticks_clear_of_the_top(axis: Axis, in_sight: &GridInput, wanted_count: f64) -> Vec<GridMark> {
     let (low, high) = in_sight.bounds;
     let highest_tick = high - SHARE_WITHOUT_TICKS * (high - low);
@@ -79,7 +82,7 @@ pub(crate) fn name_plot<T>(shown: &PlotResponse<T>, title: &str) {
     response.ctx.accesskit_node_builder(response.id, |node| node.set_label(format!("Plot: {title}")));
 }
 
-/// Where a plot was clicked, or is being dragged.
+/// Where a plot was clicked or is being dragged, in the plot's positions: logarithms on a logarithmic axis.
 pub(crate) fn pressed_point<T>(shown: &PlotResponse<T>) -> Option<PlotPoint> {
     let is_pressed = shown.response.clicked() || shown.response.dragged();
     if !is_pressed {

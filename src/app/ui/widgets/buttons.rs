@@ -9,7 +9,7 @@ pub(crate) fn toggle(ui: &mut Ui, value: &mut bool, label: &str, tooltip: &str) 
     ui.checkbox(value, printable(label)).on_hover_text(tooltip).changed()
 }
 
-/// Returns whether it was clicked.
+/// A plain button. Returns whether it was clicked.
 pub(crate) fn button(ui: &mut Ui, label: &str, tooltip: &str) -> bool {
     ui.button(printable(label)).on_hover_text(tooltip).clicked()
 }
@@ -38,7 +38,7 @@ pub(crate) enum Answer {
     Cancelled,
 }
 
-/// A dialog's two buttons: `verb`, and Cancel. There is an answer once either is clicked.
+/// A dialog's two buttons: one labelled `verb`, which confirms, and Cancel. Returns `None` until one is clicked.
 pub(crate) fn dialog_buttons(ui: &mut Ui, verb: &str) -> Option<Answer> {
     ui.add_space(4.0);
     let row = ui.horizontal(|ui| {

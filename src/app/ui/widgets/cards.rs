@@ -44,12 +44,12 @@ impl Card {
     }
 }
 
-/// A row of cards that cannot be out of date.
+/// Shows a row of cards at full strength, for figures that cannot be out of date.
 pub(crate) fn cards(ui: &mut Ui, cards: &[Card]) {
     card_row(ui, cards, ui.visuals().strong_text_color());
 }
 
-/// A row of cards that fade while a newer result is awaited.
+/// Shows a row of cards, whose values are faded unless `is_current`, as while a newer result is awaited.
 pub(crate) fn cards_faded_unless(ui: &mut Ui, is_current: bool, cards: &[Card]) {
     let value_colour = if is_current { ui.visuals().strong_text_color() } else { ui.visuals().weak_text_color() };
     card_row(ui, cards, value_colour);

@@ -90,6 +90,7 @@ pub(crate) fn drop_down<T: Clone + PartialEq>(
     area.inner.response
 }
 
+/// Shows the lines of an open drop-down list. A click on a line sets `value`.
 fn list_lines<T: Clone + PartialEq>(ui: &mut Ui, value: &mut T, choices: &[Choice<T>]) {
     for choice in choices {
         ui.selectable_value(value, choice.value.clone(), printable(&choice.label));

@@ -14,7 +14,8 @@ pub(crate) fn fill_panel(ui: &mut Ui, content: impl FnOnce(&mut Ui)) {
     ui.advance_cursor_after_rect(rect);
 }
 
-/// A label in the left column, then a control. The control is given the label's id, to be named by it.
+/// Shows a label in the left column, then a control. `control` is given the label's id, so that screen readers can name
+/// the control by the label.
 pub(super) fn row<T>(ui: &mut Ui, label: &str, tooltip: &str, control: impl FnOnce(&mut Ui, egui::Id) -> T) -> T {
     let row = ui.horizontal(|ui| {
         let label_id = row_label(ui, label, tooltip);
@@ -39,7 +40,7 @@ pub(crate) fn fold(ui: &mut Ui, title: &str, tooltip: &str, content: impl FnOnce
     shown.header_response.on_hover_text(tooltip);
 }
 
-/// Clears a floating window's `open` flag if Escape was pressed, and hands the flag on.
+/// Clears a floating window's `is_open` flag if Escape was pressed. Returns the flag, to pass to `Window::open`.
 pub(crate) fn closing_on_escape<'a>(ctx: &egui::Context, is_open: &'a mut bool) -> &'a mut bool {
     if ctx.input(|input| input.key_pressed(egui::Key::Escape)) {
         *is_open = false;
@@ -47,8 +48,8 @@ pub(crate) fn closing_on_escape<'a>(ctx: &egui::Context, is_open: &'a mut bool) 
     is_open
 }
 
-/// `text` with its middle cut out until it fits a button, since a rig's names often differ only at the end.
-/// It comes back whole if no cut fits.
+/// `text` with enough of its middle cut out to fit `width` on a button. Both ends are kept, since a rig's names often
+/// differ only at the end. If no cut fits, the text comes back whole.
 pub(crate) fn shorten_to_fit(ui: &Ui, text: &str, width: f32) -> String {
     if button_text_width(ui, text) <= width {
         return text.to_owned();

@@ -36,8 +36,8 @@ pub(crate) fn warnings(ui: &mut Ui, warnings: impl IntoIterator<Item = impl ToSt
     }
 }
 
-/// A message with a capital letter, since messages start in lower case for the command line.
-/// One that starts with a path is left alone.
+/// The message with a capital first letter, since messages start in lower case for the command line. It is left alone
+/// unless its first word is all lower-case letters, so that a leading path is not changed.
 pub(crate) fn sentence(message: &str) -> String {
     let mut text = printable(message);
     let first_word = text.split(' ').next().unwrap_or_default();

@@ -5,7 +5,7 @@ pub(crate) fn millimetres(mm: f32) -> String {
     format!("{} mm", short_number(mm))
 }
 
-/// A number with as many decimals as are worth reading: three digits, or more from 1,000.
+/// A number to three significant digits, but with every whole digit and at most three decimals: 1234, 12.3, 0.012.
 pub(crate) fn short_number(value: f32) -> String {
     let decimals = match value.abs() {
         100.0.. => 0,

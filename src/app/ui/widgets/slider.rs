@@ -32,7 +32,7 @@ impl<'a, N: Numeric> Slider<'a, N> {
         Self { label, range, suffix: "", decimals: 0, is_logarithmic: false }
     }
 
-    /// The unit, with any space that parts it from the value.
+    /// Sets the unit that follows the value. Include any space before the unit.
     pub fn suffix(self, suffix: &'a str) -> Self {
         Self { suffix, ..self }
     }
@@ -45,7 +45,7 @@ impl<'a, N: Numeric> Slider<'a, N> {
         Self { is_logarithmic: true, ..self }
     }
 
-    /// Returns whether the value changed.
+    /// Shows the slider as one row of a panel. Returns whether the value changed.
     pub fn show(self, ui: &mut Ui, value: &mut N, tooltip: &str) -> bool {
         row(ui, self.label, tooltip, |ui, label_id| {
             let track = self.track(ui, value).labelled_by(label_id).on_hover_text(tooltip);
@@ -54,6 +54,7 @@ impl<'a, N: Numeric> Slider<'a, N> {
         })
     }
 
+    /// Shows the rail and its handle, in the width that the value box leaves.
     fn track(&self, ui: &mut Ui, value: &mut N) -> egui::Response {
         let free_width = ui.available_width() - VALUE_BOX_WIDTH - ui.spacing().item_spacing.x;
         ui.spacing_mut().slider_width = free_width.max(LEAST_TRACK_WIDTH);
@@ -66,6 +67,7 @@ impl<'a, N: Numeric> Slider<'a, N> {
         ui.add(track)
     }
 
+    /// Shows the number, which can be typed or dragged.
     fn value_box(&self, ui: &mut Ui, value: &mut N) -> egui::Response {
         let change_per_point = if self.is_logarithmic {
             value.to_f64() / DRAG_POINTS_PER_VALUE

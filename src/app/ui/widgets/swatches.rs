@@ -28,6 +28,7 @@ pub(crate) fn heat_bar(ui: &mut Ui, width: f32, top_label: &str) {
     ui.label(RichText::new(top_label).small());
 }
 
+/// Upright strips that fill `rect` with the heat ramp. Each edge of a strip has two vertices: top, then bottom.
 fn heat_ramp_mesh(rect: Rect) -> egui::Mesh {
     let mut mesh = egui::Mesh::default();
     for edge in 0..=HEAT_BAR_STRIPS {

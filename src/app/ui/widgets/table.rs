@@ -7,8 +7,8 @@ use crate::text::printable;
 /// In points.
 const ROW_HEIGHT: f32 = 14.0;
 
-/// One row. Its first cell takes `first_column_share` of the width and is set to the left.
-/// The others, which hold numbers, share the rest equally and are set to the right.
+/// Shows one row. Its first cell takes the fraction `first_column_share` of the width, and is aligned left. The other
+/// cells, which hold numbers, divide the rest equally and are aligned right.
 pub(crate) fn table_row(ui: &mut Ui, first_column_share: f32, cells: &[WidgetText]) -> Response {
     let (row, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::hover());
     if !ui.is_rect_visible(row) {
@@ -43,7 +43,7 @@ pub(crate) fn values_row(ui: &mut Ui, name: &str, values: impl IntoIterator<Item
     table_row(ui, name_column_share(value_count), &cells)
 }
 
-/// The share of a [`values_row`] that its name takes, for lining a table's head up with it.
+/// The fraction of a [`values_row`]'s width that its name takes. A table's heading uses it to line up with the rows.
 pub(crate) fn name_column_share(value_count: usize) -> f32 {
     if value_count > 2 { 0.37 } else { 0.46 }
 }

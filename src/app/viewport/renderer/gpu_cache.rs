@@ -6,7 +6,8 @@ use std::sync::{Arc, Weak};
 use rustc_hash::FxHashMap;
 
 struct Entry<Source, Uploaded> {
-    /// This holds the source's address, so no other buffer can come to share its key.
+    /// A `Weak` keeps the source's allocation reserved, so no other buffer can get the address that is this entry's
+    /// key.
     source: Weak<Source>,
     uploaded: Rc<Uploaded>,
 }

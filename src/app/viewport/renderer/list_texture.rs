@@ -9,6 +9,7 @@ pub(super) type Texel = [f32; 4];
 /// A power of two, so that a shader finds a texel by masking and shifting.
 const TEXELS_PER_ROW: usize = 2048;
 
+/// Stores a list in a new texture, row by row, padded with zeros.
 pub(super) fn upload_list(context: &Context, mut texels: Vec<Texel>) -> Texture2D {
     // A texture cannot be empty, and its last row must be full.
     let width = texels.len().clamp(1, TEXELS_PER_ROW);

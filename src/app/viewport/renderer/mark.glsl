@@ -1,6 +1,7 @@
 // Lines and points of a fixed width on screen, four vertices to each. VERTEX picks the stage.
 //
-// A mark's own space is in pixels. Its origin is the mark's start, and x runs toward its end.
+// A mark is one such line or point. Its own space is in pixels: the origin is its start, and x runs toward its end.
+// item(list, index) reads one texel of a list. It is defined in list_texture.rs.
 
 #ifdef VERTEX
 // A mark moves this share of the way to the eye, so that it is not lost in the surface that it lies on.
@@ -21,18 +22,21 @@ uniform int firstMark;
 // Which end, 0 or 1, and which side, -1 or 1.
 in vec2 corner;
 
+// The corner in the mark's space, and 1, all times the clip w. The fragment stage divides by the third.
 out vec3 inMarkTimesW;
 flat out float markLength;
 flat out float markRadius;
 flat out int markShape;
 flat out vec4 markColour;
 
+// A world point in clip space, pulled a little toward the eye.
 vec4 project(vec3 point) {
     return clipFromWorld * vec4(mix(point, eye, PULL_TO_EYE), 1.0);
 }
 
 // Shortens a line that crosses the near plane, since an end behind the eye has no place on screen.
 void cutAtNearPlane(inout vec4 start, inout vec4 end) {
+    // In clip space, z + w is zero on the near plane and positive beyond it.
     float startAhead = start.z + start.w;
     float endAhead = end.z + end.w;
     if (startAhead < 0.0 && endAhead > 0.0) {
@@ -108,6 +112,7 @@ float distanceOutside(vec2 point) {
 
 void main() {
     vec2 inMark = inMarkTimesW.xy / inMarkTimesW.z;
+    // The edge fades over one pixel, for antialiasing.
     float coverage = clamp(0.5 - distanceOutside(inMark), 0.0, 1.0);
     fragment = markColour * coverage;
 }

@@ -1,4 +1,6 @@
 //! Draws lines and points with `mark.glsl`, which stretches one quad over each.
+//!
+//! A *mark* is one such line or point. A *texel* is four floats of the list that the shader reads marks from.
 
 use std::ops::Range;
 
@@ -29,6 +31,7 @@ impl MarkRenderer {
         }
     }
 
+    /// Draws the marks that surfaces can hide, and then the marks that go on top.
     pub fn draw(&mut self, pass: &Pass) -> GlResult<()> {
         let list = upload_marks(pass);
         let first_on_top = pass.picture.marks.len();
@@ -38,6 +41,7 @@ impl MarkRenderer {
         self.draw_range(pass, &list, first_on_top..end, DepthTest::Always)
     }
 
+    /// Draws the marks that have these indices in `list`, which [`upload_marks`] made.
     fn draw_range(&mut self, pass: &Pass, list: &Texture2D, marks: Range<usize>, depth: DepthTest) -> GlResult<()> {
         if marks.is_empty() {
             return Ok(());
@@ -76,7 +80,8 @@ impl MarkRenderer {
     }
 }
 
-/// The picture's marks, and then those on top, three texels to each.
+/// Uploads the picture's `marks` and then its `marks_on_top` as one list. Each mark takes three texels: its start and
+/// radius, its end and shape, and its colour.
 fn upload_marks(pass: &Pass) -> Texture2D {
     let Picture { marks, marks_on_top, .. } = pass.picture;
     let mut texels: Vec<Texel> = Vec::with_capacity(3 * (marks.len() + marks_on_top.len()));

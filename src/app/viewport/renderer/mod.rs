@@ -26,6 +26,7 @@ thread_local! {
     static RENDERER: RefCell<Option<Renderer>> = const { RefCell::new(None) };
 }
 
+/// The first error that painting gave.
 static FAILURE: OnceLock<String> = OnceLock::new();
 
 /// Why the 3D view cannot be drawn, in the driver's words, once that is known.
@@ -49,6 +50,7 @@ pub(super) fn paint_callback(rect: Rect, picture: Picture) -> egui::PaintCallbac
     egui::PaintCallback { rect, callback: Arc::new(callback) }
 }
 
+/// Draws `picture` with the renderer in `slot`, which is made first if the slot is empty.
 fn paint(slot: &mut Option<Renderer>, painter: &Painter, picture: &Picture, info: &PaintCallbackInfo) -> GlResult<()> {
     let renderer = match slot {
         Some(renderer) => renderer,
@@ -72,6 +74,7 @@ impl Renderer {
         Self { surfaces: SurfaceRenderer::new(), marks: MarkRenderer::new(&context), context }
     }
 
+    /// Clears the depth within egui's clip rectangle, and draws the surfaces and then the marks there.
     fn draw(&mut self, picture: &Picture, info: &PaintCallbackInfo) -> GlResult<()> {
         let pass = Pass::new(&self.context, picture, info);
         let [screen_width, screen_height] = info.screen_size_px;

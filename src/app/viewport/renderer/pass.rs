@@ -7,14 +7,14 @@ use three_d::{Blend, BlendEquationType, BlendMultiplierType, Context, DepthTest,
 use crate::app::scene::{Draw, Mark};
 use crate::app::viewport::camera::Camera;
 
-/// One frame's picture.
+/// Everything that the renderer draws in one frame.
 pub(in crate::app::viewport) struct Picture {
     pub camera: Camera,
     pub draws: Vec<Draw>,
-    /// Hidden by the surfaces in front of them.
+    /// Lines and points that surfaces in front of them hide.
     pub marks: Vec<Mark>,
     pub marks_on_top: Vec<Mark>,
-    /// By node: whether the vertices that it is the dominant bone of are left out.
+    /// Whether each node is hidden. A vertex is left out if its dominant bone is hidden.
     pub hidden_nodes: Vec<bool>,
 }
 

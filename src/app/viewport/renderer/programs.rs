@@ -10,7 +10,7 @@ use super::list_texture::list_reader_glsl;
 
 pub(super) type GlResult<T> = Result<T, three_d::CoreError>;
 
-/// One GLSL source that holds both stages. `VERTEX` is defined for the vertex stage.
+/// The compiled variants of one GLSL source, which holds both stages. `VERTEX` is defined for the vertex stage.
 pub(super) struct Programs {
     source: &'static str,
     by_defines: FxHashMap<Vec<&'static str>, Program>,
@@ -21,7 +21,7 @@ impl Programs {
         Self { source, by_defines: FxHashMap::default() }
     }
 
-    /// The variant in which these names are defined.
+    /// The program in which these preprocessor names are defined, compiled on first use.
     pub fn get(&mut self, context: &Context, defines: Vec<&'static str>) -> GlResult<&Program> {
         match self.by_defines.entry(defines) {
             Entry::Occupied(compiled) => Ok(compiled.into_mut()),

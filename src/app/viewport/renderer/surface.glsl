@@ -6,6 +6,9 @@
 //   HAS_HIDDEN_BONES  vertices whose dominant bone is hidden are left out
 //   SEE_THROUGH       only the outline is nearly opaque
 //   EDGES             lines, unlit
+//
+// A palette is a draw's list of matrices, and a joint is an index into it.
+// item(list, index) reads one texel of a list. It is defined in list_texture.rs.
 
 #ifdef VERTEX
 // An edge moves this share of the way to the eye, so that it is not lost in its own faces.
@@ -42,6 +45,7 @@ out vec2 vertexUv;
 out float hidden;
 #endif
 
+// Where a joint's entry starts in `palettes`. Joints are floats because they are read from a texture.
 int firstTexelOf(float joint) {
     return 4 * (paletteStart + int(joint));
 }
@@ -53,10 +57,12 @@ mat3x4 rowsOf(float joint) {
 }
 
 #ifdef SKINNED
+// Two of this vertex's influences: joint, weight, joint, weight.
 vec4 influencePair(int texel) {
     return item(influences, gl_VertexID * texelsPerVertex + texel);
 }
 
+// The sum of a pair's two matrices, each times its weight.
 mat3x4 weightedRows(vec4 pair) {
     return rowsOf(pair.x) * pair.y + rowsOf(pair.z) * pair.w;
 }
@@ -65,6 +71,7 @@ float dominantJoint() {
     return influencePair(0).x;
 }
 
+// This vertex's blended matrix: the weighted sum over all its influences.
 mat3x4 skinningRows() {
     mat3x4 rows = weightedRows(influencePair(0));
     for (int texel = 1; texel < texelsPerVertex; texel++) {
@@ -87,7 +94,7 @@ mat3x4 skinningRows() {
 }
 #endif
 
-// By the matrix of cofactors, which is right under any scale and needs no inverse.
+// This vertex's unit normal in the world. The matrix of cofactors is right under any scale, and needs no inverse.
 vec3 transformNormal(mat3x4 rows) {
     vec3 x = rows[0].xyz;
     vec3 y = rows[1].xyz;
@@ -154,6 +161,7 @@ in vec2 vertexUv;
 in float hidden;
 #endif
 
+// The colour `base` under the lights. A see-through surface also gets its opacity here.
 vec4 lit(vec4 base) {
     vec3 unitNormal = normalize(worldNormal);
     float facing = dot(unitNormal, toEye);
@@ -179,6 +187,7 @@ vec4 lit(vec4 base) {
 
 void main() {
 #ifdef HAS_HIDDEN_BONES
+    // `hidden` is 0 or 1 at a vertex, so a triangle is cut halfway between hidden and shown corners.
     if (hidden > 0.5) {
         discard;
     }
@@ -199,6 +208,7 @@ void main() {
     surface = lit(surface);
 #endif
 
+    // Blending expects premultiplied alpha.
     fragment = vec4(surface.rgb * surface.a, surface.a);
 }
 #endif

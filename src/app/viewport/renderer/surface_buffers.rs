@@ -17,7 +17,7 @@ use crate::rig::Influences;
 pub(super) struct SurfaceBuffers {
     pub positions: Rc<VertexBuffer<[f32; 3]>>,
     pub normals: Rc<VertexBuffer<[f32; 3]>>,
-    /// Of lines if the draw shows edges, and otherwise of triangles.
+    /// Pairs for lines if the draw shows edges, and otherwise triples for triangles.
     pub indices: Rc<ElementBuffer<u32>>,
     pub influences: Option<Rc<InfluenceList>>,
     pub vertex_colours: Option<Rc<VertexBuffer<[u8; 4]>>>,
@@ -50,7 +50,7 @@ pub(super) struct SurfaceCache {
 }
 
 impl SurfaceCache {
-    /// The draw's buffers, of which those that are new are uploaded.
+    /// The draw's buffers on the GPU. Any that are not there yet are uploaded.
     pub fn buffers(&mut self, context: &Context, draw: &Draw) -> SurfaceBuffers {
         let surface = &draw.surface;
         let mut buffers = SurfaceBuffers {
@@ -74,6 +74,8 @@ impl SurfaceCache {
         buffers
     }
 
+    /// The draw's index buffer. Edges are cached by the list of triangles alone, so the first draw of a list decides
+    /// which form of [`edges`] every later draw of it gets.
     fn indices(&mut self, context: &Context, draw: &Draw) -> Rc<ElementBuffer<u32>> {
         let triangles = &draw.surface.triangles;
         if draw.finish == Finish::Edges {
@@ -103,8 +105,8 @@ impl SurfaceCache {
     }
 }
 
-/// The edges of the draw's surface. A draw of the whole surface has each edge once.
-/// A draw of a part needs three to a triangle, to find its range among them.
+/// The edges of the draw's surface, as pairs of vertices. A draw of the whole surface gets each edge once. A draw of a
+/// part gets three edges for every triangle, so that a range of triangles is also a range of edges.
 fn edges(draw: &Draw) -> Vec<[u32; 2]> {
     let triangles = &draw.surface.triangles;
     let is_whole = draw.triangle_range.len() == triangles.len();

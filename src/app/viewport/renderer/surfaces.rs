@@ -1,4 +1,6 @@
 //! Draws surfaces with `surface.glsl`, which skins them.
+//!
+//! A *palette* is one draw's list of matrices. A *texel* is four floats of a list that the shader reads.
 
 use glam::Vec3;
 use three_d::context::{HasContext, LINES, UNSIGNED_INT};
@@ -17,7 +19,7 @@ const FINISHES_IN_DRAWING_ORDER: [Finish; 4] = [Finish::Lit, Finish::Flat, Finis
 const TO_LIGHT: Vec3 = Vec3::new(-0.45, 0.6, 0.66);
 /// How much of the lighting shows on a surface whose finish is [`Finish::Flat`].
 const FLAT_LIGHTING_SHARE: f32 = 0.6;
-/// Edges are lifted by no more than this share of the camera's distance, so that they stay in front of it.
+/// Edges move toward the eye by no more than this fraction of the camera's distance, so that they do not pass the eye.
 const MOST_LIFT_SHARE: f32 = 0.3;
 
 const BYTES_PER_INDEX: u32 = size_of::<u32>() as u32;
@@ -41,6 +43,7 @@ impl SurfaceRenderer {
         Self { programs: Programs::new(include_str!("surface.glsl")), cache: SurfaceCache::default() }
     }
 
+    /// Draws all of the picture's surfaces, and then frees the buffers that are no longer in use.
     pub fn draw(&mut self, pass: &Pass) -> GlResult<()> {
         let palettes = upload_palettes(pass);
         for finish in FINISHES_IN_DRAWING_ORDER {
@@ -54,6 +57,7 @@ impl SurfaceRenderer {
         Ok(())
     }
 
+    /// Makes one draw call. The draw's palette starts at entry `palette_start` of `palettes`.
     fn draw_one(&mut self, pass: &Pass, draw: &Draw, palettes: &Texture2D, palette_start: usize) -> GlResult<()> {
         debug_assert!(draw.triangle_range.end <= draw.surface.triangles.len());
         // Everything is uploaded before anything is bound, since an upload rebinds the active texture.
@@ -76,7 +80,8 @@ impl SurfaceRenderer {
     }
 }
 
-/// Four texels to an entry: three rows of its matrix, and whether its bone is hidden.
+/// Uploads every draw's palette as one list. Each entry takes four texels: three rows of its matrix, and whether its
+/// bone is hidden.
 fn upload_palettes(pass: &Pass) -> Palettes {
     let Picture { draws, hidden_nodes, .. } = pass.picture;
     let mut texels: Vec<Texel> = Vec::new();
@@ -161,6 +166,7 @@ fn draw_triangles(program: &Program, pass: &Pass, draw: &Draw, indices: &Element
     program.draw_subset_of_elements(states, pass.viewport, indices, byte_offset, index_count);
 }
 
+/// Draws the edges of the draw's triangles as lines. It calls GL itself, since three-d draws only triangles.
 fn draw_edges(program: &Program, pass: &Pass, draw: &Draw, indices: &ElementBuffer<u32>) {
     let first_index = LINE_ENDS_PER_TRIANGLE * draw.triangle_range.start as u32;
     // A whole surface has fewer indices than this, since its shared edges are listed once.
