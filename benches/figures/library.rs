@@ -35,15 +35,18 @@ fn plain_scan(points: &[Vec3], direction_count: usize) -> Vec<usize> {
     extremes.into_iter().collect()
 }
 
+/// One of `count` directions spread evenly over a sphere. It must match the library's.
 fn fibonacci_direction(index: usize, count: usize) -> Vec3 {
     let k = index as f64 + 0.5;
     let y = 1.0 - 2.0 * k / count as f64;
     let radius = (1.0 - y * y).sqrt();
+    // Each direction is the golden angle round from the one before.
     let angle = k * PI * (3.0 - 5_f64.sqrt());
     DVec3::new(radius * angle.cos(), y, radius * angle.sin()).as_vec3()
 }
 
-pub fn reduce() {
+/// Times `extreme_points`, which searches a tree of boxes, against a plain scan of a foot-sized ellipsoid.
+pub fn time_extreme_points() {
     const COLUMNS: usize = 250;
     const ROWS: usize = 400;
     const DIRECTIONS: usize = 2048;
@@ -51,7 +54,10 @@ pub fn reduce() {
     let mut points = Vec::new();
     for row in 0..ROWS {
         for column in 0..COLUMNS {
-            points.push(foot_point(column as f32 / COLUMNS as f32, row as f32 / (ROWS - 1) as f32));
+            // A ring closes, so `round` stops short of 1.
+            let round = column as f32 / COLUMNS as f32;
+            let along = row as f32 / (ROWS - 1) as f32;
+            points.push(foot_point(round, along));
         }
     }
     assert_eq!(extreme_points(&points, DIRECTIONS), plain_scan(&points, DIRECTIONS), "the extremes differ");
@@ -61,7 +67,8 @@ pub fn reduce() {
     report("100,000 vertices at 2048 directions, same extremes", tree_ms, "plain scan", scan_ms);
 }
 
-pub fn soles() {
+/// For each rig, times a bake on a prepared baker, lowest-point queries, and a fitted bake from scratch.
+pub fn time_soles() {
     for timed in timed_rigs() {
         let file = timed.open();
         let rig = file.rig();
@@ -72,18 +79,20 @@ pub fn soles() {
             continue;
         };
 
-        let step_ms = median_ms(31, || baker.bake(&settings, &progress));
-        report(&format!("{}, one slider step", timed.name), step_ms, "half a 60 Hz frame", HALF_A_FRAME_MS);
+        // This is what moving the direction slider costs. A new minimum weight costs more.
+        let rebake_ms = median_ms(31, || baker.bake(&settings, &progress));
+        report(&format!("{}, one slider step", timed.name), rebake_ms, "half a 60 Hz frame", HALF_A_FRAME_MS);
 
         time_lowest_point(&timed.name, rig, &baker, &sole);
 
         settings.method = Method::Fitted;
+        // `measure` makes a new baker, so this includes following the clips.
         let fitted_ms = median_ms(1, || measure(rig, &settings));
         report(&format!("{}, fitted", timed.name), fitted_ms, "the 2 s allowed", 2000.0);
     }
 }
 
-/// The first foot's height, by the baked sole and by full-vertex evaluation.
+/// Times 1000 queries of the first foot's height, by the baked sole and by full-vertex evaluation.
 fn time_lowest_point(name: &str, rig: &Rig, baker: &Baker, sole: &Sole) {
     let bound = sole.bind(rig.skeleton().names_and_parents()).unwrap();
     let pose = rig.rest_pose();
@@ -102,7 +111,8 @@ fn thousand_calls_ms<T>(query: impl Fn() -> T) -> f64 {
     })
 }
 
-pub fn partition() {
+/// For each rig, times splitting its skin, and reports the slowest of three palette sizes.
+pub fn time_partition() {
     for timed in timed_rigs() {
         let file = timed.open();
         let mut settings = SectionSettings::default();

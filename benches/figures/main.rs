@@ -16,9 +16,9 @@ mod timing;
 
 /// Each figure's name, and the function that prints it.
 const FIGURES: [(&str, fn()); 8] = [
-    ("reduce", library::reduce),
-    ("soles", library::soles),
-    ("partition", library::partition),
+    ("reduce", library::time_extreme_points),
+    ("soles", library::time_soles),
+    ("partition", library::time_partition),
     ("cloth", cloth::bind_and_rebuild),
     ("info", program::info),
     ("scaling", program::scaling),

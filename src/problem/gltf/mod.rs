@@ -5,7 +5,7 @@ mod wording;
 use super::Problem;
 use crate::Error;
 
-/// A fault in a glTF, GLB or VRM file. The error's cause also names the items that hold the fault.
+/// A fault in a glTF, GLB or VRM file. The error's words also say where it is, as in `accessor 3: ...`.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum GltfProblem {

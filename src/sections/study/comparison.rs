@@ -8,7 +8,8 @@ use crate::sections::runtime::SectionedSkin;
 /// One palette size's result beside first fit's, summed over the meshes.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Comparison {
-    pub palette: usize,
+    pub palette_size: usize,
+    /// No split has fewer sections than this.
     pub lower_bound: usize,
     /// What the baker makes.
     pub baked: SplitSize,
@@ -24,22 +25,27 @@ pub(crate) struct SplitSize {
 
 impl Comparison {
     /// The figures of a skin that `baker` made at this palette size.
-    pub fn of_skin(baker: &Baker, palette: usize, skin: &SectionedSkin) -> Self {
+    pub fn of_skin(baker: &Baker, palette_size: usize, skin: &SectionedSkin) -> Self {
         let baked = SplitSize { sections: skin.section_count(), duplicated_vertices: skin.duplicated_vertex_count() };
-        Self { palette, lower_bound: skin.least_section_count(), baked, first_fit: first_fit_size(baker, palette) }
+        Self {
+            palette_size,
+            lower_bound: skin.least_section_count(),
+            baked,
+            first_fit: first_fit_size(baker, palette_size),
+        }
     }
 
     /// The figures at this palette size, found by partitioning alone, without building the sectioned meshes.
-    pub fn new(baker: &Baker, palette: usize) -> Self {
+    pub fn new(baker: &Baker, palette_size: usize) -> Self {
         let mut lower_bound = 0;
         let mut baked = SplitSize::default();
         for patches in baker.patches() {
-            let partition = partition(patches, palette);
+            let partition = partition(patches, palette_size);
             lower_bound += partition.lower_bound;
             baked.sections += partition.palettes.len();
             baked.duplicated_vertices += patches.duplicated_vertices(&partition.section_of_patch);
         }
-        Self { palette, lower_bound, baked, first_fit: first_fit_size(baker, palette) }
+        Self { palette_size, lower_bound, baked, first_fit: first_fit_size(baker, palette_size) }
     }
 }
 
@@ -82,12 +88,13 @@ mod tests {
     use crate::sections::SectionSettings;
 
     #[test]
-    fn the_palette_curve_agrees_with_the_split_that_is_exported() {
+    fn partitioning_alone_gives_the_same_counts_as_building_the_skin() {
         let file = RigFile::sample(&LoadSettings::default()).unwrap();
-        let baker = Baker::new(file.rig(), None);
+        let influence_limit = None;
+        let baker = Baker::new(file.rig(), influence_limit);
 
         for palette in [9, 13, 64] {
-            let settings = SectionSettings { palette, influences: None };
+            let settings = SectionSettings { palette, influences: influence_limit };
             let skin = SectionedSkin::new(file.rig(), &settings, &Progress::default()).unwrap();
 
             assert_eq!(Comparison::new(&baker, palette), Comparison::of_skin(&baker, palette, &skin));

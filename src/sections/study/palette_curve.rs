@@ -40,7 +40,8 @@ impl PaletteCurve {
     pub fn points_with(&self, extra: Comparison, influence_limit: Option<usize>) -> Vec<Comparison> {
         let mut points = self.points.clone();
         let is_on_curve = influence_limit == self.influence_limit && self.reaches(extra.palette);
-        if is_on_curve && let Err(place) = points.binary_search_by_key(&extra.palette, |point| point.palette) {
+        if is_on_curve && let Err(place) = points.binary_search_by_key(&extra.palette_size, |point| point.palette_size)
+        {
             points.insert(place, extra);
         }
         points

@@ -110,5 +110,5 @@ fn empty_palette_chart(title: &str, y_label: &'static str) -> Chart {
 
 /// One of the curve's counts, against the palette size.
 fn by_palette(curve: &[Comparison], count_of: fn(&Comparison) -> usize) -> Vec<ChartPoint> {
-    curve.iter().map(|point| ChartPoint::new(point.palette as f32, count_of(point) as f32)).collect()
+    curve.iter().map(|point| ChartPoint::new(point.palette_size as f32, count_of(point) as f32)).collect()
 }

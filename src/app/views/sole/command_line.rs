@@ -11,11 +11,6 @@ pub(crate) fn sole_arguments(file: &RigFile, subject: &Subject, settings: &SoleS
     add_method_flags(&mut arguments, settings);
     add_subject_flags(&mut arguments, subject);
     add_load_flags(&mut arguments, file.settings());
-
-    let measures_no_clip = subject.only_clips.as_ref().is_some_and(Vec::is_empty);
-    if measures_no_clip {
-        arguments.push("--no-clips".into());
-    }
     arguments
 }
 
@@ -60,6 +55,11 @@ fn add_subject_flags(arguments: &mut Vec<String>, subject: &Subject) {
     }
     for clip in subject.only_clips.iter().flatten() {
         add_flag(arguments, "only-clip", clip);
+    }
+
+    let measures_no_clip = subject.only_clips.as_ref().is_some_and(Vec::is_empty);
+    if measures_no_clip {
+        arguments.push("--no-clips".into());
     }
 }
 
