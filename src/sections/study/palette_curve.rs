@@ -39,7 +39,7 @@ impl PaletteCurve {
     /// palette size is on the curve already or past the end.
     pub fn points_with(&self, extra: Comparison, influence_limit: Option<usize>) -> Vec<Comparison> {
         let mut points = self.points.clone();
-        let is_on_curve = influence_limit == self.influence_limit && self.reaches(extra.palette);
+        let is_on_curve = influence_limit == self.influence_limit && self.reaches(extra.palette_size);
         if is_on_curve && let Err(place) = points.binary_search_by_key(&extra.palette_size, |point| point.palette_size)
         {
             points.insert(place, extra);
@@ -49,7 +49,7 @@ impl PaletteCurve {
 
     /// Whether the curve goes as far as this palette size. Past its end nothing changes.
     pub fn reaches(&self, palette: usize) -> bool {
-        self.points.last().is_some_and(|last| palette <= last.palette)
+        self.points.last().is_some_and(|last| palette <= last.palette_size)
     }
 }
 
