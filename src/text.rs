@@ -1,5 +1,6 @@
 //! Wording that messages share, and the escaping, numbering, splitting and matching of names.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 
 /// Whether a character could start a line or steer a terminal: a control character, a line or
@@ -19,6 +20,11 @@ pub(crate) fn printable(text: &str) -> String {
         }
     }
     safe
+}
+
+/// The text with CRLF and lone CR line ends as LF.
+pub(crate) fn with_line_feeds(text: Cow<'_, str>) -> Cow<'_, str> {
+    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text }
 }
 
 /// `12345` as `12,345`.
@@ -120,6 +126,11 @@ fn capital_starts_a_word(characters: &[char], index: usize) -> bool {
     let follows_small = index > 0 && characters[index - 1].is_lowercase();
     let precedes_small = characters.get(index + 1).is_some_and(|next| next.is_lowercase());
     characters[index].is_uppercase() && (follows_small || precedes_small)
+}
+
+/// An index as a person types it: `3` or `#3`.
+pub(crate) fn parse_index(text: &str) -> Option<usize> {
+    text.strip_prefix('#').unwrap_or(text).parse().ok()
 }
 
 /// Whether `name` is `pattern`, or matches it with `*` and `?` as wildcards.

@@ -15,7 +15,7 @@ pub(super) enum Command {
     OpenSole,
     AddClips,
     RemoveClips,
-    SetSize,
+    SetPlacing,
     Reload,
     Export,
     SavePicture,
@@ -96,7 +96,7 @@ const OPENING: &[Entry] = &[
 const CHANGING_THE_RIG: &[Entry] = &[
     Entry::new(Command::AddClips, "Add clips from a file…", "Add another file's clips, matched by bone name"),
     Entry::new(Command::RemoveClips, "Remove added clips", "Keep only the rig's own clips"),
-    Entry::new(Command::SetSize, "Set scale or height…", "Correct a rig that is in the wrong units"),
+    Entry::new(Command::SetPlacing, "Set size and up axis…", "Correct a rig in the wrong units, or on its back"),
     Entry::new(Command::OpenSole, "Open a sole file…", "Bind an exported sole to this rig and show it"),
 ];
 

@@ -14,7 +14,8 @@ use super::selection::Selection;
 use super::timeline::Timeline;
 use super::ui::charts::{Chart, ChartPoint};
 use super::ui::theme::Colours;
-use crate::formats::RigFile;
+use crate::formats::output::Content;
+use crate::formats::{LoadSettings, RigFile};
 use crate::rig::{Pose, Rig};
 use crate::{Result, Warning};
 
@@ -45,11 +46,17 @@ impl Export {
         suffix: &str,
         make_bytes: impl FnOnce(&RigFile) -> Result<Vec<u8>> + Send + 'static,
     ) -> Self {
+        let content = Content::named_by(Path::new(suffix));
         Self::new(title, suffix, move |file, path| {
             let bytes = make_bytes(file)?;
-            file.export(path, &bytes)?;
+            file.export(path, content, &bytes)?;
             Ok(Vec::new())
         })
+    }
+
+    /// The ending that a chosen name gets if it has none, such as `json`.
+    pub fn extension(&self) -> &str {
+        self.suffix.rsplit('.').next().unwrap_or_default()
     }
 
     /// An export of a plot's data, which is CSV already.
@@ -64,6 +71,8 @@ pub(super) enum Purpose {
     Open,
     AddClips,
     OpenSole,
+    /// A file that holds the Cloth view's render mesh.
+    RenderMesh,
     /// A file that holds the Cloth view's simulated mesh.
     SimulatedMesh,
     /// An export to write. It holds the rig that it was made from, in case another rig is opened while the dialog is
@@ -77,6 +86,8 @@ pub(super) enum Request {
     ChoosePath(Purpose),
     /// Open or save a path that has been chosen.
     UsePath(Purpose, PathBuf),
+    /// Read the open rig again, with these settings.
+    Load(LoadSettings),
     Command(Command),
 }
 

@@ -9,13 +9,14 @@ use glam::{Vec3, Vec4};
 use image::RgbaImage;
 use rustc_hash::FxHashMap;
 
-use super::scene::{Draw, Surface, Texture};
-use crate::formats::{self, RigFile};
+use super::scene::{Draw, Surface, Texture, TextureImage};
+use crate::formats::source_file::SourceFile;
+use crate::formats::{self, LoadSettings, RigFile};
 use crate::rig::findings::{Finding, findings};
-use crate::rig::{Mesh, Pose, Rig};
+use crate::rig::{Mesh, Pose, Rig, Wraps};
 use crate::sole::feet::choose_feet;
-use crate::warning::GltfWarning;
-use crate::{Error, Warning};
+use crate::warning::{GltfWarning, ProgramWarning};
+use crate::{Error, Progress, Result, Warning};
 
 /// In pixels. Longer sides are shrunk: every GPU takes this size, and an inspector needs no more.
 const LONGEST_TEXTURE_SIDE: u32 = 2048;
@@ -24,8 +25,14 @@ const DEFAULT_BASE_COLOUR: Vec4 = Vec4::splat(0.55);
 
 pub(super) struct Document {
     pub file: Arc<RigFile>,
+    /// The load settings that were asked for. `file` has the part of them that could be used.
+    pub wanted_load: LoadSettings,
+    /// The clip files that could not be used.
+    pub skipped_files: Vec<SourceFile>,
+    /// Why a part of `wanted_load` could not be used.
+    pub notices: Vec<ProgramWarning>,
     pub findings: Vec<Finding>,
-    /// The file's warnings, and one for each texture that could not be decoded.
+    /// The file's warnings, the notices, and one for each texture that could not be decoded.
     pub warnings: Vec<Warning>,
     pub drawn_vertex_count: usize,
     /// The level axis that the rig faces along.
@@ -37,12 +44,15 @@ pub(super) struct Document {
 }
 
 impl Document {
-    pub fn new(file: Arc<RigFile>) -> Self {
+    pub fn new(file: Arc<RigFile>, progress: &Progress) -> Result<Self> {
         let rig = file.rig();
         let mut warnings = file.typed_warnings().to_vec();
-        let textures = decode_textures(rig, &mut warnings);
+        let textures = decode_textures(rig, &mut warnings, progress)?;
 
-        Self {
+        Ok(Self {
+            wanted_load: file.settings().clone(),
+            skipped_files: Vec::new(),
+            notices: Vec::new(),
             findings: findings(rig),
             warnings,
             drawn_vertex_count: rig.drawn_vertex_count(),
@@ -51,7 +61,12 @@ impl Document {
             vertex_colours: rig.meshes.iter().map(vertex_colours_of).collect(),
             textures,
             file,
-        }
+        })
+    }
+
+    /// The files whose change should reload the rig.
+    pub fn watched_files(&self) -> Vec<SourceFile> {
+        [self.file.sources(), &self.skipped_files].concat()
     }
 
     /// Where the rig is on disk; `None` for the sample.
@@ -115,13 +130,20 @@ fn vertex_colours_of(mesh: &Mesh) -> Option<Arc<Vec<Color32>>> {
 }
 
 /// Each mesh's texture, or `None` if it has none to show. An image that cannot be decoded adds a warning.
-fn decode_textures(rig: &Rig, warnings: &mut Vec<Warning>) -> Vec<Option<Texture>> {
-    let mut decoder = TextureDecoder { rig, images: FxHashMap::default(), warnings };
+fn decode_textures(rig: &Rig, warnings: &mut Vec<Warning>, progress: &Progress) -> Result<Vec<Option<Texture>>> {
+    let mut decoder = TextureDecoder { rig, images: FxHashMap::default(), wrapped: FxHashMap::default(), warnings };
     let mut textures = Vec::new();
     for mesh in &rig.meshes {
+        progress.check()?;
         textures.push(decoder.texture_of(mesh));
     }
-    textures
+    Ok(textures)
+}
+
+#[derive(PartialEq, Eq, Hash)]
+struct WrappedImage {
+    image: usize,
+    wraps: Wraps,
 }
 
 /// Decodes the images that meshes show, each only once.
@@ -129,6 +151,8 @@ struct TextureDecoder<'a> {
     rig: &'a Rig,
     /// The images that have been tried, by their index in the rig. `None` is a failure.
     images: FxHashMap<usize, Option<Arc<RgbaImage>>>,
+    /// Each image with each way of wrapping it, so that meshes which share both share one upload.
+    wrapped: FxHashMap<WrappedImage, Arc<TextureImage>>,
     warnings: &'a mut Vec<Warning>,
 }
 
@@ -137,10 +161,12 @@ impl TextureDecoder<'_> {
     fn texture_of(&mut self, mesh: &Mesh) -> Option<Texture> {
         let material = &self.rig.materials[mesh.material?];
         let mesh_uvs = mesh.uvs.as_ref()?;
-        let image = self.image(material.image?)?;
+        let key = WrappedImage { image: material.image?, wraps: material.wraps };
+        let pixels = self.image(key.image)?;
+        let image = self.wrapped.entry(key).or_insert_with(|| Arc::new(TextureImage { pixels, wraps: material.wraps }));
 
         let uvs = mesh_uvs.iter().map(|&uv| material.texture_from_uv.transform_point2(uv)).collect();
-        Some(Texture { image, uvs: Arc::new(uvs), alpha_cutoff: material.alpha_cutoff })
+        Some(Texture { image: Arc::clone(image), uvs: Arc::new(uvs), alpha_cutoff: material.alpha_cutoff })
     }
 
     /// The rig's image at `index`, decoded on first use. `None` if it cannot be decoded.

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use egui::Color32;
 use glam::{Mat4, Vec2, Vec3};
 
-use crate::rig::{Influences, Pose, skin_point};
+use crate::rig::{Influences, Pose, Wraps, skin_point};
 use crate::sole::Ground;
 
 /// Triangles, in the space that a draw's palette maps to the world.
@@ -23,10 +23,16 @@ pub(crate) struct Surface {
     pub triangles: Arc<Vec<[u32; 3]>>,
 }
 
+/// An image, and what is seen beyond its edges.
+pub(crate) struct TextureImage {
+    pub pixels: Arc<image::RgbaImage>,
+    pub wraps: Wraps,
+}
+
 /// A base-colour image, and each vertex's place on it.
 #[derive(Clone)]
 pub(crate) struct Texture {
-    pub image: Arc<image::RgbaImage>,
+    pub image: Arc<TextureImage>,
     pub uvs: Arc<Vec<Vec2>>,
     /// The surface is cut away where the image is less opaque than this.
     pub alpha_cutoff: f32,

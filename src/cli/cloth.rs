@@ -4,16 +4,19 @@ use std::path::PathBuf;
 
 use super::Outcome;
 use super::arguments::ClothArguments;
+use super::destination::{self, deliver, is_standard_output};
 use super::output::{say, warn};
+use super::progress_bar::with_bar;
 use super::table::Table;
+use crate::Result;
 use crate::cloth::{ClipError, ClothSettings, ClothStudy};
 use crate::formats::cloth::{map_binary, map_json, sim_obj};
 use crate::formats::files;
+use crate::formats::output::{Content, real_path};
 use crate::problem::ProgramProblem;
 use crate::project::cloth::{self, ClothFromFiles, MeshSource};
 use crate::rig::Clip;
 use crate::text::{counted, printable};
-use crate::{Progress, Result};
 
 pub(super) fn run(arguments: &ClothArguments) -> Result<Outcome> {
     let rig_file = match &arguments.rig {
@@ -30,7 +33,8 @@ pub(super) fn run(arguments: &ClothArguments) -> Result<Outcome> {
         proxy_vertices: arguments.proxy_vertices,
     };
 
-    let ClothFromFiles { study, mesh_files } = cloth::study(source, &settings, &Progress::default())?;
+    let ClothFromFiles { study, mesh_files } =
+        with_bar("binding", |progress| cloth::study(source, &settings, progress))?;
     for warning in study.warnings() {
         warn(warning);
     }
@@ -43,10 +47,10 @@ pub(super) fn run(arguments: &ClothArguments) -> Result<Outcome> {
 
     let mut inputs = mesh_files;
     if let Some(file) = &rig_file {
-        inputs.extend_from_slice(file.sources());
+        inputs.extend(file.source_paths().cloned());
     }
     check_outputs(arguments, &inputs)?;
-    write_outputs(arguments, &study)?;
+    write_outputs(arguments, &inputs, &study)?;
 
     print_rest_errors(&study);
     if let Some(clip) = clip {
@@ -55,15 +59,23 @@ pub(super) fn run(arguments: &ClothArguments) -> Result<Outcome> {
     Ok(Outcome::Done)
 }
 
-/// Fails if an output would replace an input, or the other output.
+/// Fails if either output would be refused, so that neither is written alone.
 fn check_outputs(arguments: &ClothArguments, inputs: &[PathBuf]) -> Result<()> {
     if let Some(path) = &arguments.output {
-        files::refuse_to_replace(path, inputs)?;
+        destination::check(path, Content::Other, inputs)?;
     }
     if let Some(path) = &arguments.proxy_out {
-        files::refuse_to_replace(path, inputs)?;
+        destination::check(path, Content::Obj, inputs)?;
     }
-    if arguments.output.is_some() && arguments.output == arguments.proxy_out {
+    refuse_one_file_for_both(arguments)
+}
+
+fn refuse_one_file_for_both(arguments: &ClothArguments) -> Result<()> {
+    if let (Some(map), Some(proxy)) = (&arguments.output, &arguments.proxy_out)
+        && !is_standard_output(map)
+        && !is_standard_output(proxy)
+        && real_path(map) == real_path(proxy)
+    {
         return Err(ProgramProblem::MapAndProxyOneOutput.into());
     }
     Ok(())
@@ -71,13 +83,15 @@ fn check_outputs(arguments: &ClothArguments, inputs: &[PathBuf]) -> Result<()> {
 
 /// Writes the files that were asked for: the map, as binary for a `.bin` path and otherwise JSON, and the simulated
 /// mesh.
-fn write_outputs(arguments: &ClothArguments, study: &ClothStudy) -> Result<()> {
+fn write_outputs(arguments: &ClothArguments, inputs: &[PathBuf], study: &ClothStudy) -> Result<()> {
     if let Some(path) = &arguments.output {
         let bytes = if files::has_extension(path, "bin") { map_binary(study) } else { map_json(study) };
-        files::write(path, &bytes)?;
+        deliver(path, Content::Other, inputs, &bytes)?;
     }
     if let Some(path) = &arguments.proxy_out {
-        files::write(path, &sim_obj(study))?;
+        // Only now that the map exists does a file system that ignores case show that two names are one.
+        refuse_one_file_for_both(arguments)?;
+        deliver(path, Content::Obj, inputs, &sim_obj(study))?;
     }
     Ok(())
 }
@@ -95,7 +109,7 @@ fn print_rest_errors(study: &ClothStudy) {
 }
 
 fn print_clip_errors(study: &ClothStudy, clip: &Clip) -> Result<()> {
-    let errors = study.clip_errors(clip, &Progress::default())?;
+    let errors = with_bar("measuring", |progress| study.clip_errors(clip, progress))?;
 
     let title = format!("skinned through {}", printable(clip.name()));
     let mut table = Table::new(&[&title, "worst", "mean", "worst at (s)", "vertex"]);

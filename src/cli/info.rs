@@ -7,7 +7,7 @@ use super::table::Table;
 use crate::Result;
 use crate::formats::files::file_name;
 use crate::formats::{RigFile, RigInfo};
-use crate::rig::{Finding, Rig, Skeleton, findings};
+use crate::rig::{Finding, Mesh, Rig, Skeleton, findings};
 use crate::sole::Subject;
 use crate::sole::feet::{Feet, choose_feet};
 use crate::text::{counted, grouped};
@@ -28,7 +28,11 @@ pub(super) fn run(arguments: &InfoArguments) -> Result<Outcome> {
         say_json(&RigInfo::new(&file, &feet, &findings));
     } else {
         print_size(&file);
-        print_meshes(file.rig());
+        print_meshes(file.rig(), &file.rig().meshes, "mesh");
+        if !file.rig().hidden_meshes.is_empty() {
+            print_meshes(file.rig(), &file.rig().hidden_meshes, "hidden mesh");
+            say("No figure counts these. Switch one on with --show-mesh NAME, or choose a level with --lod N.");
+        }
         print_bones(&file.rig().skeleton);
         print_clips(file.rig());
         print_feet(&file.rig().skeleton, &feet);
@@ -52,10 +56,10 @@ fn print_heading(count: usize, noun: &str) {
     say(&counted(count, noun));
 }
 
-fn print_meshes(rig: &Rig) {
-    print_heading(rig.meshes.len(), "mesh");
+fn print_meshes(rig: &Rig, meshes: &[Mesh], noun: &str) {
+    print_heading(meshes.len(), noun);
     let mut table = Table::new(&["node", "mesh", "vertices", "triangles", "influences", "morphs", "material"]);
-    for mesh in &rig.meshes {
+    for mesh in meshes {
         let influences = if mesh.skinned { mesh.influences.most_per_vertex().to_string() } else { "-".to_owned() };
         table.row([
             mesh.node.to_string(),
@@ -82,10 +86,11 @@ fn print_bones(skeleton: &Skeleton) {
 
 fn print_clips(rig: &Rig) {
     print_heading(rig.clips.len(), "clip");
-    let mut table = Table::new(&["index", "clip", "seconds", "channels"]);
+    let mut table = Table::new(&["index", "clip", "start (s)", "end (s)", "channels"]);
     for (index, clip) in rig.clips.iter().enumerate() {
-        let seconds = format!("{:.3}", clip.end_seconds());
-        table.row([index.to_string(), clip.name.clone(), seconds, clip.channels.len().to_string()]);
+        let start = format!("{:.3}", clip.start_seconds());
+        let end = format!("{:.3}", clip.end_seconds());
+        table.row([index.to_string(), clip.name.clone(), start, end, clip.channels.len().to_string()]);
     }
     table.print();
 }

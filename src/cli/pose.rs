@@ -4,13 +4,15 @@ use glam::Vec3;
 
 use super::Outcome;
 use super::arguments::PoseArguments;
+use super::destination::deliver;
 use super::output::{say, warn};
 use super::table::Table;
 use crate::Result;
 use crate::formats::obj::posed_obj;
+use crate::formats::output::Content;
 use crate::rig::{Pose, Rig, drawn_bounds};
 use crate::text::counted;
-use crate::warning::{ProgramWarning, RigWarning};
+use crate::warning::RigWarning;
 
 /// Poses the rig at a clip's time or at rest, prints its counts and bounds, and writes it as OBJ if there is an output.
 pub(super) fn run(arguments: &PoseArguments) -> Result<Outcome> {
@@ -22,19 +24,14 @@ pub(super) fn run(arguments: &PoseArguments) -> Result<Outcome> {
             let clip = &rig.clips[rig.find_clip(name_or_index)?];
             rig.pose(clip, arguments.frame.time.unwrap_or(0.0))
         }
-        None => {
-            if arguments.frame.time.is_some() {
-                warn(ProgramWarning::TimeWithoutClip);
-            }
-            rig.rest_pose()
-        }
+        None => rig.rest_pose(),
     };
     if rig.meshes.is_empty() {
         warn(RigWarning::NothingDrawn);
     }
 
     if let Some(target) = &arguments.output {
-        file.export(target, &posed_obj(rig, &pose)?)?;
+        deliver(target, Content::Obj, file.source_paths(), &posed_obj(rig, &pose)?)?;
     }
 
     say(&format!("{}, {}", counted(rig.drawn_vertex_count(), "vertex"), counted(rig.triangle_count(), "triangle")));

@@ -2,30 +2,38 @@
 
 use super::Outcome;
 use super::arguments::SectionsArguments;
+use super::destination::{self, deliver};
 use super::output::{say, say_json, say_raw, warn};
+use super::progress_bar::with_bar;
 use super::table::Table;
+use crate::Result;
+use crate::formats::output::Content;
 use crate::formats::tables::SectionTable;
 use crate::rig::Rig;
 use crate::sections::{SectionSettings, SectionStudy};
 use crate::text::{counted, grouped, listed, printable};
-use crate::{Progress, Result};
 
 pub(super) fn run(arguments: &SectionsArguments) -> Result<Outcome> {
     let file = arguments.load.open(&arguments.rig)?;
     let rig = file.rig();
     let settings = SectionSettings { palette: arguments.palette, influences: arguments.influences };
 
-    let study = SectionStudy::run(rig, &settings, &Progress::default()).map_err(|error| error.in_file(file.path()))?;
+    if let Some(target) = &arguments.output {
+        destination::check(target, Content::Glb, file.source_paths())?;
+    }
+
+    let study = with_bar("splitting", |progress| SectionStudy::run(rig, &settings, progress))
+        .map_err(|error| error.in_file(file.path()))?;
     for warning in study.warnings() {
         warn(warning);
     }
 
     if let Some(target) = &arguments.output {
-        let (glb, export_warnings) = file.sectioned_glb_with_typed_warnings(study.skin())?;
+        let (glb, export_warnings) = with_bar("exporting", |_| file.sectioned_glb_with_typed_warnings(study.skin()))?;
         for warning in &export_warnings {
             warn(warning);
         }
-        file.export(target, &glb)?;
+        deliver(target, Content::Glb, file.source_paths(), &glb)?;
     }
 
     let table = SectionTable::new(rig, study.skin(), &settings, study.influence_cost());

@@ -1,34 +1,46 @@
 //! `rigscope sole`: bakes the soles of a batch of rigs, and reports on each rig.
 
+use rayon::prelude::*;
 use serde::Serialize;
 
 use super::Outcome;
 use super::arguments::SoleArguments;
+use super::destination::{is_standard_output, send_to_standard_output};
 use super::output;
-use super::sole_batch::bake_all;
+use super::progress_bar::with_bar_over;
 use super::table::Table;
-use crate::Result;
-use crate::project::sole::{BakeOutcome, BakeTask, BatchPlan, BatchSettings};
+use crate::problem::ProgramProblem;
+use crate::project::sole::{BakeOutcome, BakeTask, BatchPlan, BatchSettings, bake_rig_file};
 use crate::sole::{Foot, FootError, FootOverMaxError, Method, Side};
 use crate::text::grouped;
 use crate::warning::worded;
+use crate::{Progress, Result};
 
 /// Bakes every rig, prints each rig's warnings and errors, and then prints the figures as a table or as JSON. One rig's
 /// failure does not stop the other rigs.
 pub(super) fn run(arguments: &SoleArguments) -> Result<Outcome> {
-    let plan = BatchPlan::new(&arguments.rigs, arguments.output.as_deref());
+    let goes_to_standard_output = arguments.output.as_deref().is_some_and(is_standard_output);
+    let output_path = if goes_to_standard_output { None } else { arguments.output.as_deref() };
+    let plan = BatchPlan::new(&arguments.rigs, output_path);
     for warning in &plan.warnings {
         output::warn(warning);
     }
     let tasks = plan.tasks?;
+    if goes_to_standard_output && tasks.len() > 1 {
+        return Err(ProgramProblem::ManyRigsOneOutput { rig_count: tasks.len() }.into());
+    }
 
     let settings = BatchSettings {
         load: arguments.load.settings(),
         subject: arguments.subject(),
         sole: arguments.settings(),
         max_error_mm: arguments.max_error,
+        returns_sole_files: goes_to_standard_output,
     };
     let outcomes = bake_all(&tasks, &settings);
+    for sole_file in outcomes.iter().filter_map(|outcome| outcome.sole_file.as_ref()) {
+        send_to_standard_output(sole_file.to_json().as_bytes())?;
+    }
     let reports: Vec<RigReport> =
         tasks.iter().zip(outcomes).map(|(task, outcome)| RigReport::new(task, outcome)).collect();
 
@@ -42,6 +54,16 @@ pub(super) fn run(arguments: &SoleArguments) -> Result<Outcome> {
         print_table(&reports, settings.sole.method);
     }
     Ok(worst_outcome(&reports))
+}
+
+/// Bakes the rigs in parallel, under one progress bar. Returns one outcome for each task, in the same order.
+fn bake_all(tasks: &[BakeTask], settings: &BatchSettings) -> Vec<BakeOutcome> {
+    let progress_by_rig: Vec<Progress> = tasks.iter().map(|_| Progress::default()).collect();
+    with_bar_over("baking", &progress_by_rig, || {
+        // Rigs differ widely in cost, so a thread takes one at a time.
+        let work = tasks.par_iter().zip(&progress_by_rig).with_max_len(1);
+        work.map(|(task, progress)| bake_rig_file(task, settings, progress)).collect()
+    })
 }
 
 /// What became of one rig, as `--json` prints it.
@@ -183,11 +205,11 @@ fn foot_cells(rig: &str, foot: &FootReport) -> Vec<String> {
     ]
 }
 
-/// Names the frame with the worst skinned error. For a foot that no clip moves, it gives the error in the built-in step
+/// Names the frame with the worst skinned error. For a foot that no clip bends, it gives the error in the built-in step
 /// instead.
 fn worst_frame_cell(error: &FootError) -> String {
     if let Some(built_in_step_mm) = error.heel_to_toe_mm {
-        return format!("no clip moves it; {built_in_step_mm:.3} mm in the built-in step");
+        return format!("no clip bends it; {built_in_step_mm:.3} mm in the built-in step");
     }
     match (&error.worst_clip, error.worst_time) {
         (Some(clip), Some(seconds)) => format!("{clip} at {seconds:.3} s"),

@@ -14,9 +14,11 @@ mod with_window {
     use crate::app::{self, FrameTimes, Script, TimedAction, ViewKind};
     use crate::cli::Outcome;
     use crate::cli::arguments::{LoadArguments, ScreenshotArguments};
+    use crate::cli::destination::deliver;
     use crate::cli::output::say;
     use crate::formats::RigFile;
     use crate::formats::image::encode_png;
+    use crate::formats::output::Content;
     use crate::rig::Rig;
 
     /// `rigscope [RIG]`: runs the window until it is closed.
@@ -36,7 +38,7 @@ mod with_window {
 
         let screenshot = app::screenshot(&file, &script)?;
         if let Some(output) = &arguments.output {
-            file.export(output, &encode_png(&screenshot.image)?)?;
+            deliver(output, Content::Other, file.source_paths(), &encode_png(&screenshot.image)?)?;
         }
 
         say(&format!("{} by {} pixels", screenshot.image.width(), screenshot.image.height()));

@@ -148,11 +148,11 @@ impl Prism {
     }
 }
 
-/// How well the map rebuilds the mesh that it was bound to, in `f32`, over the bound vertices.
+/// How well the map rebuilds the mesh that it was bound to, over the bound vertices.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct RestError {
-    /// The worst distance, in the meshes' units.
+    /// The worst distance, in the meshes' units, whether the stored numbers are evaluated in `f32` or in `f64`.
     pub position: f32,
     /// The worst angle of a normal.
     pub normal_degrees: f32,

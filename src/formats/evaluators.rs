@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::files;
+use super::output::{self, Content};
 use crate::warning::FileWarning;
 use crate::{Result, Warning};
 
@@ -19,7 +20,7 @@ pub(crate) fn save_evaluators(sole_file: &Path) -> Result<Vec<Warning>> {
     for (name, source) in EVALUATORS {
         let target = sole_file.with_file_name(name);
         if !target.exists() {
-            files::write(&target, source.as_bytes())?;
+            output::write(&target, Content::Other, source.as_bytes())?;
         } else if files::read(&target)? != source.as_bytes() {
             warnings.push(FileWarning::EvaluatorKept { file: name }.into());
         }

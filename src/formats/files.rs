@@ -1,7 +1,7 @@
-//! Reading and writing files so that nothing hangs and nothing is lost.
+//! Files' names, and reading files so that nothing hangs.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use super::limits::FILE_BYTES;
@@ -23,9 +23,23 @@ pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }
 
-/// Reads the first `most_bytes` of a file, or all of a shorter one. It refuses a file over the size limit, and
-/// anything but a regular file, since a pipe or a device could block for ever.
+/// Reads the first `most_bytes` of a file, or all of a shorter one. It refuses a file over the size limit.
 pub(crate) fn read_start(path: &Path, most_bytes: usize) -> Result<Vec<u8>> {
+    FILE_BYTES.check(regular_file_bytes(path)?)?;
+    read_head(path, most_bytes)
+}
+
+/// The same as [`read_start`], for a file of any size.
+pub(super) fn read_head(path: &Path, most_bytes: usize) -> Result<Vec<u8>> {
+    let wanted_bytes = regular_file_bytes(path)?.min(most_bytes);
+    let mut bytes = Vec::with_capacity(wanted_bytes);
+    let file = File::open(path).map_err(read_error)?;
+    file.take(wanted_bytes as u64).read_to_end(&mut bytes).map_err(read_error)?;
+    Ok(bytes)
+}
+
+/// A file's size. Fails on anything but a regular file, since a pipe or a device could block for ever.
+fn regular_file_bytes(path: &Path) -> Result<usize> {
     let metadata = fs::metadata(path).map_err(read_error)?;
     if metadata.is_dir() {
         return Err(FileProblem::IsFolder.into());
@@ -33,14 +47,7 @@ pub(crate) fn read_start(path: &Path, most_bytes: usize) -> Result<Vec<u8>> {
     if !metadata.is_file() {
         return Err(FileProblem::NotRegular.into());
     }
-    let file_bytes = usize::try_from(metadata.len()).unwrap_or(usize::MAX);
-    FILE_BYTES.check(file_bytes)?;
-
-    let wanted_bytes = file_bytes.min(most_bytes);
-    let mut bytes = Vec::with_capacity(wanted_bytes);
-    let file = File::open(path).map_err(read_error)?;
-    file.take(wanted_bytes as u64).read_to_end(&mut bytes).map_err(read_error)?;
-    Ok(bytes)
+    Ok(usize::try_from(metadata.len()).unwrap_or(usize::MAX))
 }
 
 fn read_error(error: io::Error) -> Error {
@@ -71,51 +78,4 @@ fn has_uri_scheme(reference: &str) -> bool {
         return false;
     };
     scheme.len() > 1 && scheme.chars().all(|character| character.is_ascii_alphanumeric() || "+-.".contains(character))
-}
-
-/// Fails if writing `target` would replace one of `sources`.
-pub(crate) fn refuse_to_replace<'a>(target: &Path, sources: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {
-    // A target that does not exist yet replaces nothing.
-    let Ok(real_target) = fs::canonicalize(target) else {
-        return Ok(());
-    };
-    for source in sources {
-        if fs::canonicalize(source).is_ok_and(|real_source| real_source == real_target) {
-            return Err(Error::from(FileProblem::WouldReplaceSource).in_file(target));
-        }
-    }
-    Ok(())
-}
-
-/// Writes a file by way of a draft beside it, which is then renamed, so a failure leaves any earlier file whole.
-pub(crate) fn write(target: &Path, bytes: &[u8]) -> Result<()> {
-    write_through_draft(target, bytes).map_err(|error| write_error(error).in_file(target))
-}
-
-fn write_through_draft(target: &Path, bytes: &[u8]) -> io::Result<()> {
-    // If the target is a symbolic link, the file that it points at is replaced.
-    let target = fs::canonicalize(target).or_else(|_| std::path::absolute(target))?;
-    let earlier = fs::metadata(&target).ok();
-    if earlier.as_ref().is_some_and(|earlier| !earlier.is_file()) {
-        return Err(io::Error::other("it is not a regular file"));
-    }
-
-    // Unlike a plain temporary file, this one gets the permissions of any new file.
-    let folder = target.parent().unwrap_or(&target);
-    let mut draft = tempfile::Builder::new().prefix(".rigscope-").make_in(folder, |path| File::create_new(path))?;
-    draft.write_all(bytes)?;
-    if let Some(earlier) = earlier {
-        draft.as_file().set_permissions(earlier.permissions())?;
-    }
-
-    draft.as_file().sync_all()?;
-    draft.persist(&target)?;
-    Ok(())
-}
-
-fn write_error(error: io::Error) -> Error {
-    match error.kind() {
-        io::ErrorKind::NotFound => FileProblem::OutputFolderMissing.into(),
-        _ => FileProblem::Unwritable { reason: error.to_string() }.into(),
-    }
 }

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::RigFile;
 use super::files::file_name;
-use crate::rig::{Clip, Finding, Mesh, Rig, Skeleton};
+use crate::rig::{Clip, Finding, Mesh, Rig, Skeleton, UpAxis};
 use crate::sole::Side;
 use crate::sole::feet::{Feet, FootRoot};
 use crate::warning::worded;
@@ -20,7 +20,12 @@ pub(crate) struct RigInfo<'a> {
     version: u32,
     file: String,
     height_metres: f64,
+    up_axis: UpAxis,
+    levels_of_detail: &'a [usize],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    level_of_detail: Option<usize>,
     meshes: Vec<MeshInfo<'a>>,
+    hidden_meshes: Vec<MeshInfo<'a>>,
     bones: Vec<NodeInfo<'a>>,
     nodes: Vec<NodeInfo<'a>>,
     clips: Vec<ClipInfo<'a>>,
@@ -42,7 +47,11 @@ impl<'a> RigInfo<'a> {
             version: 1,
             file: file_name(file.path()),
             height_metres: rig.height_metres().into(),
+            up_axis: skeleton.up_axis,
+            levels_of_detail: &rig.levels_of_detail,
+            level_of_detail: rig.level_of_detail,
             meshes: rig.meshes.iter().map(|mesh| MeshInfo::new(rig, mesh)).collect(),
+            hidden_meshes: rig.hidden_meshes.iter().map(|mesh| MeshInfo::new(rig, mesh)).collect(),
             bones: skeleton.bones().map(|bone| NodeInfo::new(skeleton, bone)).collect(),
             nodes: (0..skeleton.nodes.len()).map(|node| NodeInfo::new(skeleton, node)).collect(),
             clips: rig.clips.iter().enumerate().map(|(index, clip)| ClipInfo::new(index, clip)).collect(),
@@ -64,6 +73,8 @@ struct MeshInfo<'a> {
     skinned: bool,
     influences: usize,
     morph_targets: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    level_of_detail: Option<usize>,
 }
 
 impl<'a> MeshInfo<'a> {
@@ -77,6 +88,7 @@ impl<'a> MeshInfo<'a> {
             skinned: mesh.skinned,
             influences: mesh.influences.most_per_vertex(),
             morph_targets: mesh.morphs.len(),
+            level_of_detail: mesh.levels_of_detail.as_ref().map(|levels| levels.start),
         }
     }
 }
@@ -100,13 +112,21 @@ struct ClipInfo<'a> {
     index: usize,
     name: &'a str,
     /// In seconds.
+    start: f64,
+    /// In seconds from zero, and not from the start: the time at which it ends.
     duration: f64,
     channels: usize,
 }
 
 impl<'a> ClipInfo<'a> {
     fn new(index: usize, clip: &'a Clip) -> Self {
-        Self { index, name: &clip.name, duration: clip.end_seconds().into(), channels: clip.channels.len() }
+        Self {
+            index,
+            name: &clip.name,
+            start: clip.start_seconds().into(),
+            duration: clip.end_seconds().into(),
+            channels: clip.channels.len(),
+        }
     }
 }
 
@@ -117,6 +137,7 @@ struct FootInfo<'a> {
     side: Side,
     root: String,
     root_node: usize,
+    branch_nodes: &'a [usize],
     found_by: &'static str,
 }
 
@@ -127,6 +148,7 @@ impl<'a> FootInfo<'a> {
             side: foot.side,
             root: skeleton.label(foot.node),
             root_node: foot.node,
+            branch_nodes: &foot.branches,
             found_by: foot.found_by.name(),
         }
     }

@@ -1,4 +1,4 @@
-//! What a person adds to a rig as it is opened: clips, and its real size.
+//! What a person adds to a rig as it is opened: clips, its real size and up axis, and a choice of meshes.
 
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Result;
 use crate::problem::FileProblem;
-use crate::rig::Rig;
+use crate::rig::{Rig, UpAxis};
 
 const USABLE_METRES_PER_UNIT: RangeInclusive<f32> = 1e-9..=1e9;
 
@@ -49,4 +49,13 @@ pub struct LoadSettings {
     pub clip_files: Vec<PathBuf>,
     /// Changes millimetre figures and tolerances, never points or matrices.
     pub size: Size,
+    /// The file's axis that points up. It changes world space, never a point in a node's own space.
+    #[serde(skip_serializing_if = "UpAxis::is_y")]
+    pub up_axis: UpAxis,
+    /// The level of detail to draw and measure, as the file numbers them. `None` is the finest.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub level_of_detail: Option<usize>,
+    /// Hidden meshes to draw and measure, as names with `*` and `?` for wildcards.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub shown_meshes: Vec<String>,
 }

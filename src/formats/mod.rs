@@ -3,12 +3,13 @@
 //! Readers tell formats by content. Writers return bytes, and the same input gives the same bytes.
 
 mod sole;
-pub(crate) mod unicode;
 
 pub use sole::{SoleFile, SoleOrigin};
 
 #[cfg(feature = "tools")]
 pub(crate) mod cloth;
+#[cfg(feature = "tools")]
+pub(crate) mod draft;
 #[cfg(feature = "tools")]
 pub(crate) mod evaluators;
 #[cfg(feature = "tools")]
@@ -28,6 +29,8 @@ mod load_settings;
 #[cfg(feature = "tools")]
 pub(crate) mod obj;
 #[cfg(feature = "tools")]
+pub(crate) mod output;
+#[cfg(feature = "tools")]
 mod reading;
 #[cfg(feature = "tools")]
 mod rig_file;
@@ -35,6 +38,8 @@ mod rig_file;
 mod sniff;
 #[cfg(feature = "tools")]
 mod sole_origin;
+#[cfg(feature = "tools")]
+pub(crate) mod source_file;
 #[cfg(feature = "tools")]
 pub(crate) mod tables;
 

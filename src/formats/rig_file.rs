@@ -8,16 +8,18 @@ use std::sync::{Arc, OnceLock};
 use sha2::{Digest, Sha256};
 
 use super::gltf::{self, Document};
+use super::output::{self, Content};
 use super::reading::Reading;
 use super::sniff::{Format, HEAD_BYTES, sniff};
+use super::source_file::SourceFile;
 use super::{LoadSettings, fbx, files, obj};
 use crate::problem::FileProblem;
-use crate::rig::Rig;
 use crate::rig::findings::weight_warnings;
 use crate::rig::retarget::retarget;
+use crate::rig::{Rig, UpAxis, apparent_up_axis};
 use crate::sections::SectionedSkin;
 use crate::warning::{FileWarning, worded};
-use crate::{Result, Warning};
+use crate::{Progress, Result, Warning};
 
 pub(crate) static SAMPLE_GLB: &[u8] = include_bytes!("../../assets/mannequin.glb");
 
@@ -35,7 +37,7 @@ pub struct RigFile {
     /// The file as it was given, before any conversion.
     bytes: Arc<Vec<u8>>,
     /// The rig's file, its side files and the clip files.
-    sources: Vec<PathBuf>,
+    sources: Vec<SourceFile>,
     digests: OnceLock<Digests>,
 }
 
@@ -49,17 +51,22 @@ pub(super) struct Digests {
 impl RigFile {
     /// Opens a file, telling its format by content.
     pub fn open(path: impl AsRef<Path>, settings: &LoadSettings) -> Result<Self> {
-        let path = path.as_ref();
+        Self::open_with_progress(path.as_ref(), settings, &Progress::default())
+    }
+
+    /// The same as [`Self::open`], for a caller that may cancel it.
+    pub(crate) fn open_with_progress(path: &Path, settings: &LoadSettings, progress: &Progress) -> Result<Self> {
+        let source = SourceFile::before_reading(path);
         let bytes = read_if_format_is_known(path).map_err(|error| error.in_file(path))?;
-        let mut file = Self::from_bytes(bytes, path, settings)?;
-        file.sources.push(path.to_owned());
+        let mut file = Self::read(Arc::new(bytes), path, settings, progress).map_err(|error| error.in_file(path))?;
+        file.sources.push(source);
         Ok(file)
     }
 
     /// Reads a file that is in memory. `path` names it in messages, and side files are looked for beside it.
     pub fn from_bytes(bytes: Vec<u8>, path: impl AsRef<Path>, settings: &LoadSettings) -> Result<Self> {
         let path = path.as_ref();
-        Self::read(Arc::new(bytes), path, settings).map_err(|error| error.in_file(path))
+        Self::read(Arc::new(bytes), path, settings, &Progress::default()).map_err(|error| error.in_file(path))
     }
 
     /// The built-in mannequin.
@@ -69,17 +76,30 @@ impl RigFile {
         Ok(file)
     }
 
-    fn read(bytes: Arc<Vec<u8>>, path: &Path, settings: &LoadSettings) -> Result<Self> {
-        let mut reading = Reading::new(path);
+    fn read(bytes: Arc<Vec<u8>>, path: &Path, settings: &LoadSettings, progress: &Progress) -> Result<Self> {
+        let mut reading = Reading::new(path, progress);
+        let mut obj_remainders = None;
         let as_gltf = match sniff(&bytes)? {
             Format::Glb | Format::Gltf => Arc::clone(&bytes),
             Format::Fbx => Arc::new(fbx::to_glb(&bytes, &mut reading)?),
-            Format::Obj => Arc::new(obj::to_glb(&bytes, &files::file_stem(path), &mut reading)?),
+            Format::Obj => {
+                let converted = obj::to_glb(&bytes, &files::file_stem(path), &mut reading)?;
+                obj_remainders = Some(converted.position_remainders);
+                Arc::new(converted.glb)
+            }
         };
         let document = Document::parse(as_gltf, &mut reading)?;
-        let rig = gltf::read_rig(&document, &mut reading)?;
+
+        let mut rig = gltf::read_rig(&document, &mut reading)?;
+        if let Some(remainders) = obj_remainders
+            && let Some(only_mesh) = rig.meshes.first_mut()
+        {
+            only_mesh.position_remainders = remainders;
+        }
 
         let Reading { mut warnings, side_files, .. } = reading;
+        rig.set_up_axis(settings.up_axis);
+        warnings.extend(rig.choose_meshes(settings.level_of_detail, &settings.shown_meshes));
         warnings.extend(weight_warnings(&rig));
         let mut file = Self {
             rig: Arc::new(rig),
@@ -95,7 +115,7 @@ impl RigFile {
         };
 
         for clip_file in &settings.clip_files {
-            file.add_clips(clip_file).map_err(|error| error.in_file(clip_file))?;
+            file.add_clips(clip_file, progress).map_err(|error| error.in_file(clip_file))?;
         }
         let metres_per_unit = settings.size.metres_per_unit(&file.rig)?;
         Arc::make_mut(&mut file.rig).metres_per_unit = metres_per_unit;
@@ -104,10 +124,20 @@ impl RigFile {
     }
 
     /// Adds another file's clips, matched by bone name and named after that file.
-    fn add_clips(&mut self, path: &Path) -> Result<()> {
-        let source = Self::open(path, &LoadSettings::default())?;
+    fn add_clips(&mut self, path: &Path, progress: &Progress) -> Result<()> {
+        let mut source = Self::open_with_progress(path, &LoadSettings::default(), progress)?;
         if source.rig.clips.is_empty() {
             return Err(FileProblem::NoClips.into());
+        }
+
+        // Clips are nearly always saved as their rig is, so they share its up axis unless they clearly have their own.
+        if self.settings.up_axis != UpAxis::Y {
+            let up_axis = apparent_up_axis(&source.rig).unwrap_or(self.settings.up_axis);
+            Arc::make_mut(&mut source.rig).set_up_axis(up_axis);
+        }
+        for warning in source.warnings.iter().filter(|warning| warning.is_about_motion()) {
+            let in_file = FileWarning::InClipFile { file: files::file_name(path), warning: Box::new(warning.clone()) };
+            self.warnings.push(in_file.into());
         }
 
         let retargeted = retarget(&source.rig, &self.rig);
@@ -170,14 +200,18 @@ impl RigFile {
     }
 
     /// Every file on disk that was read.
-    pub(crate) fn sources(&self) -> &[PathBuf] {
+    pub(crate) fn sources(&self) -> &[SourceFile] {
         &self.sources
     }
 
+    pub(crate) fn source_paths(&self) -> impl Iterator<Item = &PathBuf> {
+        self.sources.iter().map(|source| &source.path)
+    }
+
     /// Writes something made from this rig, never over one of the rig's own files.
-    pub(crate) fn export(&self, target: &Path, bytes: &[u8]) -> Result<()> {
-        files::refuse_to_replace(target, &self.sources)?;
-        files::write(target, bytes)
+    pub(crate) fn export(&self, target: &Path, content: Content, bytes: &[u8]) -> Result<()> {
+        output::refuse_to_replace(target, self.source_paths())?;
+        output::write(target, content, bytes)
     }
 
     /// The digests of the file and its side buffers, computed on first use.

@@ -1,6 +1,7 @@
 //! Tells a file's format from its first bytes.
 
-use super::unicode::decode_text;
+use encoding_rs::UTF_8;
+
 use crate::Result;
 use crate::problem::{FileProblem, OtherFormat};
 
@@ -45,7 +46,7 @@ pub(super) fn refuse_lfs_pointer(bytes: &[u8]) -> Result<()> {
     /// Enough for the pointer's first line, in UTF-16 too.
     const FIRST_LINE_BYTES: usize = 128;
 
-    let start = decode_text(&bytes[..bytes.len().min(FIRST_LINE_BYTES)]);
+    let (start, _, _) = UTF_8.decode(&bytes[..bytes.len().min(FIRST_LINE_BYTES)]);
     if start.starts_with("version https://git-lfs") {
         return Err(FileProblem::LfsPointer.into());
     }
@@ -69,8 +70,8 @@ pub(super) fn sniff(bytes: &[u8]) -> Result<Format> {
         return Ok(Format::Fbx);
     }
 
-    // If `head` ends inside a UTF-8 character it is read as Latin-1. That is harmless: only ASCII is looked for.
-    let text = decode_text(head);
+    // If `head` ends inside a character, that character is replaced. That is harmless: only ASCII is looked for.
+    let (text, _, _) = UTF_8.decode(head);
     let text = text.trim_start();
     if text.is_empty() {
         return Err(FileProblem::Empty.into());

@@ -2,7 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::unicode::decode_text;
 use crate::problem::SoleFileProblem;
 use crate::sole::{Foot, Sole};
 use crate::{Error, Result};
@@ -18,6 +17,8 @@ pub struct SoleFile {
     pub source: SoleOrigin,
     /// The points.
     pub sole: Sole,
+    /// Whether the file that it was read from had bytes that are not UTF-8, which were replaced.
+    pub(crate) has_replaced_bytes: bool,
 }
 
 /// The rig and every setting that shaped a sole. A setting that its method ignores is left out.
@@ -49,7 +50,14 @@ pub struct SoleOrigin {
     /// Metres in one of the file's units, as the user set it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) scale: Option<f32>,
+    /// The file's axis that was turned to +Y, if the user set another than that.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) up_axis: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) level_of_detail: Option<usize>,
     pub(crate) meshes: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) hidden_meshes: Vec<String>,
     pub(crate) excluded_meshes: Vec<String>,
     pub(crate) clips: Vec<String>,
     pub(crate) clip_files: Vec<String>,
@@ -96,9 +104,10 @@ struct Body {
 }
 
 impl SoleFile {
-    /// Reads a sole file in UTF-8 or UTF-16. Unknown fields are ignored, and a later version is refused.
+    /// Reads a sole file in UTF-8, or in UTF-16 with a byte-order mark. Unknown fields are ignored, and a later version
+    /// is refused.
     pub fn from_json(bytes: &[u8]) -> Result<Self> {
-        let text = decode_text(bytes);
+        let (text, _, has_replaced_bytes) = encoding_rs::UTF_8.decode(bytes);
         if text.trim().is_empty() {
             return Err(SoleFileProblem::Empty.into());
         }
@@ -112,7 +121,7 @@ impl SoleFile {
                 return Err(SoleFileProblem::BadFoot { foot: foot.name.clone(), defect }.into());
             }
         }
-        Ok(Self { source, sole: Sole { feet } })
+        Ok(Self { source, sole: Sole { feet }, has_replaced_bytes })
     }
 
     /// The file's text.

@@ -11,7 +11,7 @@ impl SoleFile {
         source.record_rig(rig_file);
         source.record_subject(rig_file, subject);
         source.record_settings(settings);
-        Self { source, sole }
+        Self { source, sole, has_replaced_bytes: false }
     }
 
     /// Whether `rig_file` has the bytes that this sole was baked from.
@@ -27,7 +27,13 @@ impl SoleOrigin {
         self.file = file_name(rig_file.path());
         self.sha256 = digests.file.clone();
         self.buffers_sha256 = digests.side_buffers.clone();
-        self.scale = Some(rig_file.rig().metres_per_unit);
+
+        let rig = rig_file.rig();
+        let up_axis = rig.skeleton.up_axis;
+        self.scale = Some(rig.metres_per_unit);
+        self.up_axis = (!up_axis.is_y()).then(|| up_axis.name().to_owned());
+        self.level_of_detail = rig.level_of_detail;
+        self.hidden_meshes = rig.hidden_meshes.iter().map(|mesh| mesh.label.clone()).collect();
         self.clip_files = rig_file.settings().clip_files.iter().map(|path| file_name(path)).collect();
     }
 

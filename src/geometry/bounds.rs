@@ -52,6 +52,11 @@ impl Bounds {
         self.min.x > self.max.x
     }
 
+    /// How far a point is outside the box, which must not be empty. Zero inside it.
+    pub fn distance_to(self, point: Vec3) -> f32 {
+        point.distance(point.max(self.min).min(self.max))
+    }
+
     /// The extent along each axis. Zero for an empty box.
     pub fn size(self) -> Vec3 {
         (self.max - self.min).max(Vec3::ZERO)

@@ -83,6 +83,12 @@ pub enum FileProblem {
         /// The system's own words.
         reason: String,
     },
+    /// An output's name is that of a rig in another format.
+    OutputNamedAsRig,
+    /// An output is a file that holds a rig in another format.
+    WouldReplaceRig,
+    /// An output is a read-only file.
+    OutputReadOnly,
 }
 
 impl FileProblem {
@@ -144,6 +150,19 @@ impl FileProblem {
             Self::Unwritable { reason } => {
                 Wording::new(ErrorKind::Io, format!("the file cannot be written ({reason})"), CHOOSE_ANOTHER_FOLDER)
             }
+            Self::OutputNamedAsRig => Wording::setting(
+                "the output is named like a rig or a mesh, and what is being written is not one of that kind",
+                "Choose a name with another ending. On the command line, the output is the name that follows -o.",
+            ),
+            Self::WouldReplaceRig => Wording::setting(
+                "the export would replace a file that holds a rig or a mesh",
+                "Choose another name, or delete that file first.",
+            ),
+            Self::OutputReadOnly => Wording::new(
+                ErrorKind::Io,
+                "the file is read-only",
+                "Check it out or make it writable, or choose another name.",
+            ),
         }
     }
 }
@@ -247,6 +266,10 @@ pub enum OtherFormat {
 }
 
 impl OtherFormat {
+    pub(crate) fn may_hold_a_rig(self) -> bool {
+        !matches!(self, Self::Png | Self::Jpeg | Self::Markup | Self::Unknown)
+    }
+
     fn description(self) -> &'static str {
         match self {
             Self::Blender => "a Blender .blend file",

@@ -54,6 +54,14 @@ pub enum ProgramProblem {
     },
     /// A cloth map and its proxy were given the same output.
     MapAndProxyOneOutput,
+    /// Something that was written to standard output was lost.
+    #[non_exhaustive]
+    StandardOutputUnwritable {
+        /// The system's own words.
+        reason: String,
+    },
+    /// A binary file was sent to standard output, which is a terminal.
+    BinaryToTerminal,
 }
 
 impl ProgramProblem {
@@ -98,6 +106,15 @@ impl ProgramProblem {
             Self::MapAndProxyOneOutput => {
                 Wording::setting("the map and the proxy would be written to one file", "Give each a name of its own.")
             }
+            Self::StandardOutputUnwritable { reason } => Wording::new(
+                ErrorKind::Io,
+                format!("standard output cannot be written ({reason})"),
+                "Send it somewhere that has room.",
+            ),
+            Self::BinaryToTerminal => Wording::setting(
+                "the output is binary, and standard output is a terminal",
+                "Give -o a file's name, or send standard output to a file or a pipe.",
+            ),
         }
     }
 }

@@ -1,11 +1,14 @@
 //! Cloth studies whose meshes may come from files.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use crate::cloth::bake::wearing::{WeightSource, Worn, wear};
 use crate::cloth::study::meshes::{RigMesh, has_mesh_named};
 use crate::cloth::{ClothSettings, ClothStudy};
 use crate::formats::{LoadSettings, RigFile, Size};
 use crate::problem::ClothProblem;
+use crate::rig::Rig;
 use crate::warning::ClothWarning;
 use crate::{Error, Progress, Result, Warning};
 
@@ -13,7 +16,8 @@ use crate::{Error, Progress, Result, Warning};
 #[derive(Clone, Copy)]
 #[non_exhaustive]
 pub enum MeshSource<'a> {
-    /// Among this rig's meshes, and then as files, which are taken to be in the rig's units.
+    /// Among this rig's meshes, and then as files, which are taken to be in the rig's units and in its world
+    /// space. The rig wears a render mesh from a file, and its clips move it, unless that file has clips of its own.
     RigOrFiles(&'a RigFile),
     /// As files alone. The `Size` says how large the render mesh's file is.
     Files(Size),
@@ -45,14 +49,49 @@ pub struct ClothFromFiles {
 /// # Ok::<(), rigscope::Error>(())
 /// ```
 pub fn study(source: MeshSource, settings: &ClothSettings, progress: &Progress) -> Result<ClothFromFiles> {
+    study_with(source, settings, OwnClips::Kept, progress)
+}
+
+/// The same as [`study`], except that the rig wears every render mesh. The study's rig is then always this one.
+pub(crate) fn study_on_rig(file: &RigFile, settings: &ClothSettings, progress: &Progress) -> Result<ClothFromFiles> {
+    study_with(MeshSource::RigOrFiles(file), settings, OwnClips::Dropped, progress)
+}
+
+/// What becomes of the clips in a render mesh's own file.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum OwnClips {
+    Kept,
+    Dropped,
+}
+
+fn study_with(
+    source: MeshSource,
+    settings: &ClothSettings,
+    own_clips: OwnClips,
+    progress: &Progress,
+) -> Result<ClothFromFiles> {
     settings.check()?;
 
-    let mut finder = MeshFinder { source, mesh_files: Vec::new(), warnings: Vec::new() };
-    let render = finder.find(&settings.render)?;
+    let mut finder = MeshFinder { source, progress, mesh_files: Vec::new(), warnings: Vec::new() };
+    let mut render = finder.find(&settings.render)?;
     let sim = match &settings.sim {
         Some(name) => Some(finder.find(name)?),
         None => None,
     };
+
+    if let MeshSource::RigOrFiles(rig_file) = source
+        && !Arc::ptr_eq(&render.rig, rig_file.rig())
+    {
+        let file = settings.render.clone();
+        if own_clips == OwnClips::Kept && !render.rig.clips.is_empty() {
+            finder.warnings.push(ClothWarning::RenderFileKeepsItsClips { file }.into());
+        } else if let Some(worn) = worn_by(rig_file.rig(), &render, sim.as_ref()) {
+            if worn.weight_source == WeightSource::Body {
+                finder.warnings.push(ClothWarning::WeightsFromRig { file }.into());
+            }
+            render = RigMesh { rig: Arc::clone(rig_file.rig()), parts: Vec::new(), merged: worn.mesh };
+        }
+    }
 
     let mut study = ClothStudy::of_meshes(render, sim, settings, progress)?;
     study.add_warnings(finder.warnings);
@@ -63,9 +102,20 @@ pub fn study(source: MeshSource, settings: &ClothSettings, progress: &Progress) 
     Ok(ClothFromFiles { study, mesh_files: finder.mesh_files })
 }
 
+/// A render mesh from a file, on the rig. If it needs weights, it takes them from the simulated mesh if that is the
+/// rig's, and otherwise from all that the rig draws. `None` if the rig draws nothing.
+fn worn_by(rig: &Arc<Rig>, render: &RigMesh, sim: Option<&RigMesh>) -> Option<Worn> {
+    if let Some(sim) = sim.filter(|sim| Arc::ptr_eq(&sim.rig, rig)) {
+        return Some(wear(&render.merged, &render.rig, rig, &sim.merged));
+    }
+    let body = RigMesh::whole(rig)?;
+    Some(wear(&render.merged, &render.rig, rig, &body.merged))
+}
+
 /// Finds meshes by name, and collects the paths and the warnings of the files that it reads.
 struct MeshFinder<'a> {
     source: MeshSource<'a>,
+    progress: &'a Progress,
     mesh_files: Vec<PathBuf>,
     warnings: Vec<Warning>,
 }
@@ -87,9 +137,13 @@ impl MeshFinder<'_> {
 
     /// Opens a file, and merges all of its meshes into one.
     fn read(&mut self, path: &str, size: Size) -> Result<RigMesh> {
-        let file = RigFile::open(path, &LoadSettings { size, ..LoadSettings::default() })?;
+        let file = RigFile::open_with_progress(
+            Path::new(path),
+            &LoadSettings { size, ..LoadSettings::default() },
+            self.progress,
+        )?;
 
-        self.mesh_files.extend_from_slice(file.sources());
+        self.mesh_files.extend(file.source_paths().cloned());
         for warning in file.typed_warnings() {
             let in_file = ClothWarning::InMeshFile { file: path.to_owned(), warning: Box::new(warning.clone()) };
             self.warnings.push(in_file.into());

@@ -57,6 +57,13 @@ impl Channel {
         self.values.len() / (self.seconds.len() * self.interpolation.values_per_key())
     }
 
+    /// Whether the channel has one value throughout.
+    pub fn is_constant(&self) -> bool {
+        let mut values = self.values.chunks(self.width());
+        let first = values.next();
+        self.interpolation != Interpolation::CubicSpline && values.all(|value| Some(value) == first)
+    }
+
     /// Writes the value at `seconds` to `out`, which is [`Self::width`] long. Before the first key and after the
     /// last, that key's value is held.
     pub fn sample(&self, seconds: f32, out: &mut [f32]) {

@@ -12,24 +12,35 @@ const LATE_START_SECONDS: f32 = 0.5;
 /// count as frame 21.
 const ROUNDING_FRAMES: f64 = 1e-4;
 
+/// A frame less than this many frames after a clip's start is the start itself.
+const SAME_FRAME: f64 = 0.01;
+
 /// A named animation of a rig's nodes.
 #[derive(Clone, Debug)]
 pub struct Clip {
     pub(crate) name: String,
     pub(crate) channels: Vec<Channel>,
-    first_key_seconds: f32,
+    start_seconds: f32,
     end_seconds: f32,
 }
 
 impl Clip {
     pub(crate) fn new(name: String, channels: Vec<Channel>) -> Self {
         let last_keys = channels.iter().filter_map(|channel| channel.seconds.last().copied());
-        let end_seconds = last_keys.fold(0.0, f32::max);
+        let end_seconds = last_keys.reduce(f32::max).unwrap_or(0.0);
+        let start_seconds = start_by_keys(&channels);
+        Self { name, channels, start_seconds, end_seconds }
+    }
 
-        let first_keys = channels.iter().filter_map(|channel| channel.seconds.first().copied());
-        let first_key_seconds = first_keys.fold(end_seconds, f32::min);
+    /// The same clip, starting at a time that its file states. A time after its last key is taken as that key's.
+    pub(crate) fn starting_at(mut self, seconds: f32) -> Self {
+        self.start_seconds = seconds.min(self.end_seconds);
+        self
+    }
 
-        Self { name, channels, first_key_seconds, end_seconds }
+    /// A clip with this name and these times, that plays other channels.
+    pub(crate) fn with_channels(&self, channels: Vec<Channel>) -> Self {
+        Self { name: self.name.clone(), channels, start_seconds: self.start_seconds, end_seconds: self.end_seconds }
     }
 
     /// The clip's name, or `#` and its index where the file gives none.
@@ -37,28 +48,40 @@ impl Clip {
         &self.name
     }
 
-    /// The time of the last key.
+    /// The time of the first measured frame, on the file's own timeline. An FBX take starts where it says. Any other
+    /// clip starts at zero, unless its first key is before zero, or is so late that many frames would show one pose.
+    pub fn start_seconds(&self) -> f32 {
+        self.start_seconds
+    }
+
+    /// The time of the last key, which for an FBX take is its stop.
     pub fn end_seconds(&self) -> f32 {
         self.end_seconds
     }
 
-    /// The time of the first measured frame. It is zero unless the keys start late, as in a take cut from a long
-    /// recording, where all earlier frames would show the same pose.
-    pub(crate) fn start_seconds(&self) -> f32 {
-        seconds_of_frame(self.first_frame())
+    /// The start, if the keys alone would give another.
+    pub(crate) fn stated_start_seconds(&self) -> Option<f32> {
+        (self.start_seconds != start_by_keys(&self.channels)).then_some(self.start_seconds)
     }
 
-    /// The time of each frame at which errors are measured.
+    /// The time of each frame at which errors are measured: the start, and each later multiple of 1/30 s.
     pub(crate) fn frame_seconds(&self) -> impl Iterator<Item = f32> + use<> {
-        let last_frame = (frames_in(self.end_seconds) + ROUNDING_FRAMES) as usize;
-        (self.first_frame()..=last_frame).map(seconds_of_frame)
+        let second_frame = (frames_in(self.start_seconds) + SAME_FRAME).floor() as i64 + 1;
+        let last_frame = (frames_in(self.end_seconds) + ROUNDING_FRAMES).floor() as i64;
+        std::iter::once(self.start_seconds).chain((second_frame..=last_frame).map(seconds_of_frame))
     }
+}
 
-    fn first_frame(&self) -> usize {
-        if self.first_key_seconds < LATE_START_SECONDS {
-            return 0;
-        }
-        frames_in(self.first_key_seconds) as usize
+/// Where a clip starts if its file does not say.
+fn start_by_keys(channels: &[Channel]) -> f32 {
+    let first_keys = channels.iter().filter_map(|channel| channel.seconds.first().copied());
+    let first_key_seconds = first_keys.reduce(f32::min).unwrap_or(0.0);
+    if first_key_seconds < 0.0 {
+        first_key_seconds
+    } else if first_key_seconds < LATE_START_SECONDS {
+        0.0
+    } else {
+        seconds_of_frame(frames_in(first_key_seconds) as i64)
     }
 }
 
@@ -66,7 +89,7 @@ fn frames_in(seconds: f32) -> f64 {
     f64::from(seconds) * f64::from(FRAMES_PER_SECOND)
 }
 
-fn seconds_of_frame(frame: usize) -> f32 {
+fn seconds_of_frame(frame: i64) -> f32 {
     frame as f32 / FRAMES_PER_SECOND
 }
 
@@ -75,5 +98,27 @@ pub(crate) fn measured_seconds(clip: Option<&Clip>) -> Vec<f32> {
     match clip {
         Some(clip) => clip.frame_seconds().collect(),
         None => vec![0.0],
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rig::Property;
+
+    fn keyed_at(seconds: [f32; 2]) -> Clip {
+        Clip::new(String::new(), vec![Channel::linear(0, Property::MorphWeights, seconds.to_vec(), vec![0.0, 1.0])])
+    }
+
+    #[test]
+    fn keys_before_zero_are_measured() {
+        let frames: Vec<f32> = keyed_at([-0.05, 0.04]).frame_seconds().collect();
+        assert_eq!(frames, [-0.05, -1.0 / 30.0, 0.0, 1.0 / 30.0]);
+    }
+
+    #[test]
+    fn a_stated_start_on_a_frame_is_measured_once() {
+        let frames: Vec<f32> = keyed_at([0.1, 0.2]).starting_at(0.1).frame_seconds().collect();
+        assert_eq!(frames, [0.1, 4.0 / 30.0, 5.0 / 30.0, 6.0 / 30.0]);
     }
 }

@@ -6,7 +6,8 @@ use std::ops::RangeInclusive;
 use glam::Mat4;
 use serde::Serialize;
 
-use super::{Mesh, Rig};
+use super::off_skeleton::{MeshOffSkeleton, meshes_off_skeleton};
+use super::{Mesh, Rig, apparent_up_axis};
 use crate::Warning;
 use crate::text::{counted, listed};
 use crate::warning::RigWarning;
@@ -36,6 +37,16 @@ pub enum FindingKind {
     MirroredScale,
     /// A height that suggests the wrong units.
     Units,
+    /// A character that stands along another axis than the one that is taken as up.
+    UpAxis,
+    /// A skinned mesh that lies away from its bones.
+    MeshOffSkeleton,
+    /// Several levels of detail, of which one is drawn.
+    LevelsOfDetail,
+    /// Meshes that the file hides, and that are not drawn.
+    HiddenMeshes,
+    /// Vertices with a weight that was not a number.
+    WeightNotANumber,
 }
 
 /// Something that a rig's author should know, with the nodes or vertices that it speaks of.
@@ -53,22 +64,27 @@ pub struct Finding {
     pub mesh: Option<usize>,
     /// The vertices of that mesh that it speaks of.
     pub vertices: Vec<u32>,
+    /// How many vertices it speaks of, if any. They may be too many to list in `vertices`.
+    #[serde(rename = "vertexCount", skip_serializing_if = "Option::is_none")]
+    pub vertex_count: Option<usize>,
 }
 
 impl Finding {
     fn new(kind: FindingKind, message: String) -> Self {
-        Self { kind, message, nodes: Vec::new(), mesh: None, vertices: Vec::new() }
+        Self { kind, message, nodes: Vec::new(), mesh: None, vertices: Vec::new(), vertex_count: None }
     }
 }
 
-/// Every finding of a rig: first about its weights, then its bones, then its size.
+/// Every finding of a rig: first about its weights, then its bones, then its size and placing, and last about
+/// the meshes that are not drawn.
 pub fn findings(rig: &Rig) -> Vec<Finding> {
     let mut found = Vec::new();
 
     for (index, mesh) in rig.meshes.iter().enumerate() {
         for repair in weight_repairs(mesh) {
             let finding = Finding::new(repair.kind, repair.warning.to_string());
-            found.push(Finding { mesh: Some(index), vertices: repair.vertices.to_vec(), ..finding });
+            let vertex_count = Some(repair.vertices.len());
+            found.push(Finding { mesh: Some(index), vertices: repair.vertices.to_vec(), vertex_count, ..finding });
         }
     }
 
@@ -87,7 +103,57 @@ pub fn findings(rig: &Rig) -> Vec<Finding> {
     if let Some(warning) = units_warning(rig) {
         found.push(Finding::new(FindingKind::Units, warning.to_string()));
     }
+    if let Some(warning) = up_axis_warning(rig) {
+        found.push(Finding::new(FindingKind::UpAxis, warning.to_string()));
+    }
+    for off in meshes_off_skeleton(rig) {
+        let finding = Finding::new(FindingKind::MeshOffSkeleton, off_skeleton_warning(rig, &off).to_string());
+        found.push(Finding { mesh: Some(off.mesh), vertex_count: Some(off.vertex_count), ..finding });
+    }
+
+    found.extend(levels_finding(rig));
+    found.extend(hidden_meshes_finding(rig));
     found
+}
+
+fn levels_finding(rig: &Rig) -> Option<Finding> {
+    let level = rig.level_of_detail?;
+    let levels = listed(rig.levels_of_detail.iter().map(usize::to_string));
+    let others = rig.hidden_meshes.iter().filter(|mesh| !mesh.is_at_level(level));
+    let labels = listed(others.map(Mesh::label));
+    let message = format!("the file has levels of detail {levels}, and level {level} is measured. Left out: {labels}");
+    Some(Finding::new(FindingKind::LevelsOfDetail, message))
+}
+
+fn hidden_meshes_finding(rig: &Rig) -> Option<Finding> {
+    let labels: Vec<&str> = rig.hidden_meshes.iter().filter(|mesh| mesh.is_hidden_in_file).map(Mesh::label).collect();
+    if labels.is_empty() {
+        return None;
+    }
+    let message = format!("{} hidden in the file, and not measured: {}", counted(labels.len(), "mesh"), listed(labels));
+    Some(Finding::new(FindingKind::HiddenMeshes, message))
+}
+
+/// The doubts about a rig's size and placing, any of which would make the heights of its feet meaningless.
+pub(crate) fn placing_warnings(rig: &Rig) -> Vec<Warning> {
+    let mut warnings = Vec::new();
+    warnings.extend(units_warning(rig));
+    warnings.extend(up_axis_warning(rig));
+    for off in meshes_off_skeleton(rig) {
+        warnings.push(off_skeleton_warning(rig, &off));
+    }
+    warnings
+}
+
+fn up_axis_warning(rig: &Rig) -> Option<Warning> {
+    let apparent = apparent_up_axis(rig)?;
+    let assumed = rig.skeleton.up_axis;
+    (apparent != assumed).then(|| RigWarning::OtherUpAxis { apparent, assumed }.into())
+}
+
+fn off_skeleton_warning(rig: &Rig, off: &MeshOffSkeleton) -> Warning {
+    let mesh = rig.meshes[off.mesh].label.clone();
+    RigWarning::MeshOffSkeleton { mesh, metres: off.distance * rig.metres_per_unit }.into()
 }
 
 /// A warning for each repair that was made to skin weights on loading.
@@ -127,6 +193,12 @@ fn weight_repairs(mesh: &Mesh) -> Vec<WeightRepair<'_>> {
         let warning = RigWarning::Unweighted { mesh: mesh.label.clone(), vertex_count: vertices.len() };
         repairs.push(WeightRepair { kind: FindingKind::Unweighted, vertices, warning });
     }
+
+    let vertices = &mesh.weight_faults.not_numbers;
+    if !vertices.is_empty() {
+        let warning = RigWarning::WeightsNotNumbers { mesh: mesh.label.clone(), vertex_count: vertices.len() };
+        repairs.push(WeightRepair { kind: FindingKind::WeightNotANumber, vertices, warning });
+    }
     repairs
 }
 
@@ -139,7 +211,7 @@ fn unused_bones(rig: &Rig) -> Vec<usize> {
     let skeleton = &rig.skeleton;
 
     let mut moves_a_vertex = vec![false; skeleton.nodes.len()];
-    for mesh in &rig.meshes {
+    for mesh in rig.all_meshes() {
         for influence in mesh.influences.iter().flatten() {
             moves_a_vertex[mesh.node_of(influence)] = true;
         }

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use glam::{Mat4, Vec3};
+use glam::Vec3;
 
 use super::{Clip, Mesh, Pose, Poser, Rig, Skeleton, Transform, measured_seconds};
 
@@ -31,10 +31,7 @@ pub(crate) fn position_metres(rig: &Rig, pose: &Pose, node: usize) -> Vec3 {
 
 /// A node's transform relative to its parent, in `pose`.
 pub(crate) fn local_transform(skeleton: &Skeleton, pose: &Pose, node: usize) -> Transform {
-    let parent_from_world = match skeleton.parent(node) {
-        Some(parent) => pose.world_from_node[parent].inverse(),
-        None => Mat4::IDENTITY,
-    };
+    let parent_from_world = skeleton.world_from_parent(pose, node).inverse();
     Transform::from_matrix(parent_from_world * pose.world_from_node[node])
 }
 

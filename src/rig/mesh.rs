@@ -1,6 +1,7 @@
 //! Drawn meshes, and skinning.
 
 use std::borrow::Cow;
+use std::ops::Range;
 use std::sync::Arc;
 
 use glam::{Mat3A, Mat4, Vec2, Vec3, Vec3A, Vec4};
@@ -56,12 +57,19 @@ pub(crate) struct Morph {
 pub(crate) struct WeightFaults {
     pub not_summing_to_one: Vec<u32>,
     pub unweighted: Vec<u32>,
+    pub not_numbers: Vec<u32>,
 }
 
 /// A unit normal and a unit tangent for each vertex, in world space.
 pub(crate) struct Directions {
     pub normals: Vec<Vec3>,
     pub tangents: Vec<Vec3>,
+}
+
+/// The same as [`Directions`], with each tangent's handedness in its `w`.
+pub(crate) struct Frames {
+    pub normals: Vec<Vec3>,
+    pub tangents: Vec<Vec4>,
 }
 
 /// One primitive, as drawn by one node.
@@ -77,8 +85,13 @@ pub struct Mesh {
     /// The primitive's index in the file's mesh.
     pub(crate) primitive: usize,
     pub(crate) material: Option<usize>,
+    pub(crate) is_hidden_in_file: bool,
+    /// The levels of detail at which it is drawn. `None` if it belongs to no level, and is drawn at all.
+    pub(crate) levels_of_detail: Option<Range<usize>>,
     /// In mesh space, with the default morph weights applied; so are the normals.
     pub(crate) positions: Vec<Vec3>,
+    /// What rounding to `f32` took off each position of a text file. Empty for other files.
+    pub(crate) position_remainders: Vec<Vec3>,
     pub(crate) normals: Option<Vec<Vec3>>,
     pub(crate) tangents: Option<Vec<Vec4>>,
     pub(crate) uvs: Option<Vec<Vec2>>,
@@ -124,6 +137,10 @@ impl Mesh {
         matches_glob(pattern, &self.label)
             || matches_glob(pattern, &self.name)
             || matches_glob(pattern, &self.asset_name)
+    }
+
+    pub(crate) fn is_at_level(&self, level_of_detail: usize) -> bool {
+        self.levels_of_detail.as_ref().is_none_or(|levels| levels.contains(&level_of_detail))
     }
 
     /// The node that an influence on this mesh names.
@@ -210,6 +227,21 @@ impl Mesh {
             tangents.push(tangent.normalize_or_zero().into());
         }
         Directions { normals, tangents }
+    }
+
+    /// The [`Self::skinned_directions`], with the handedness that each vertex has in that pose.
+    pub(crate) fn world_frames(&self, pose: &Pose) -> Frames {
+        let palette = self.skin.palette(pose);
+        let mesh_tangents = self.tangents_or_computed(&self.normals_or_computed());
+        let directions = self.skinned_directions(pose);
+
+        let mut tangents = Vec::with_capacity(directions.tangents.len());
+        for (vertex, direction) in directions.tangents.iter().enumerate() {
+            // A mirroring transform flips the handedness.
+            let world_from_mesh = self.influences.blend(vertex, &palette);
+            tangents.push(direction.extend(mesh_tangents[vertex].w * world_from_mesh.determinant().signum()));
+        }
+        Frames { normals: directions.normals, tangents }
     }
 }
 

@@ -3,16 +3,25 @@
 mod bind_pose;
 mod channel;
 mod clip;
+pub(crate) mod detail;
+mod exact_rest;
 pub(crate) mod findings;
 mod influences;
 pub(crate) mod inspect;
 mod material;
 mod merge;
 mod mesh;
-mod node_matching;
+mod mesh_choice;
+pub(crate) mod names;
+pub(crate) mod node_matching;
+mod off_skeleton;
+pub(crate) mod plain_scales;
 mod pose;
+pub(crate) mod resampling;
 pub(crate) mod retarget;
+mod scale_inheritance;
 mod skeleton;
+mod up_axis;
 
 use std::sync::OnceLock;
 
@@ -21,24 +30,33 @@ pub use clip::Clip;
 pub(crate) use clip::{FRAMES_PER_SECOND, measured_seconds};
 pub use findings::{Finding, FindingKind, findings};
 pub(crate) use influences::{Influence, Influences};
-pub(crate) use material::{Image, Material};
+pub(crate) use material::{Image, Material, Wrap, Wraps};
 pub(crate) use merge::merge_meshes;
 pub use mesh::Mesh;
-pub(crate) use mesh::{Morph, Skin, VertexOffset, drawn_bounds, skin_point};
+pub(crate) use mesh::{Frames, Morph, Skin, VertexOffset, drawn_bounds, skin_point};
 pub use pose::Pose;
 pub(crate) use pose::Poser;
+pub(crate) use scale_inheritance::ScaleInheritance;
 pub use skeleton::Skeleton;
 pub(crate) use skeleton::{Node, Transform};
+pub use up_axis::UpAxis;
+pub(crate) use up_axis::apparent_up_axis;
 
 use crate::Result;
 use crate::geometry::Bounds;
 use crate::problem::RigProblem;
+use crate::text::parse_index;
 
 /// A character as a file describes it. World space is right-handed and Y-up.
 #[derive(Clone, Debug)]
 pub struct Rig {
     pub(crate) skeleton: Skeleton,
     pub(crate) meshes: Vec<Mesh>,
+    pub(crate) hidden_meshes: Vec<Mesh>,
+    /// In order, from the finest. Empty unless the file has several.
+    pub(crate) levels_of_detail: Vec<usize>,
+    /// The one of those levels that is drawn.
+    pub(crate) level_of_detail: Option<usize>,
     pub(crate) clips: Vec<Clip>,
     pub(crate) materials: Vec<Material>,
     pub(crate) images: Vec<Image>,
@@ -61,6 +79,9 @@ impl Rig {
         Self {
             skeleton,
             meshes,
+            hidden_meshes: Vec::new(),
+            levels_of_detail: Vec::new(),
+            level_of_detail: None,
             clips,
             materials: Vec::new(),
             images: Vec::new(),
@@ -78,6 +99,12 @@ impl Rig {
     /// Every drawn primitive.
     pub fn meshes(&self) -> &[Mesh] {
         &self.meshes
+    }
+
+    /// The primitives that are not drawn, and that no figure counts: those that the file hides, and those of other
+    /// levels of detail.
+    pub fn hidden_meshes(&self) -> &[Mesh] {
+        &self.hidden_meshes
     }
 
     /// The clips, in the file's order.
@@ -98,6 +125,12 @@ impl Rig {
     /// The pose at `seconds` into a clip; `None` is the rest pose.
     pub(crate) fn pose_or_rest(&self, clip: Option<&Clip>, seconds: f32) -> Pose {
         Poser::whole(&self.skeleton).into_pose(clip, seconds)
+    }
+
+    /// Turns the whole rig, so that this axis of the file's world points up.
+    pub(crate) fn set_up_axis(&mut self, axis: UpAxis) {
+        self.skeleton.up_axis = axis;
+        self.rest_bounds.take();
     }
 
     /// The box round the drawn rest pose, or round the bones where nothing is drawn.
@@ -145,12 +178,12 @@ impl Rig {
         mesh.material.map_or("", |material| &self.materials[material].name)
     }
 
-    /// The index of the clip with this name. If no clip has it, the text is read as an index.
+    /// The index of the clip with this name. If no clip has it, the text is read as an index, with or without `#`.
     pub(crate) fn find_clip(&self, name_or_index: &str) -> Result<usize> {
         if let Some(index) = self.clips.iter().position(|clip| clip.name == name_or_index) {
             return Ok(index);
         }
-        if let Ok(index) = name_or_index.parse::<usize>()
+        if let Some(index) = parse_index(name_or_index)
             && index < self.clips.len()
         {
             return Ok(index);

@@ -5,10 +5,11 @@
 use rustc_hash::FxHashMap;
 
 use super::Skeleton;
+use super::names::without_namespace;
 
 /// For each node of `source`, its best namesake in `target`. `None` if it has no name, no namesake, or several that
 /// are equally good.
-pub(super) fn match_nodes(source: &Skeleton, target: &Skeleton) -> Vec<Option<usize>> {
+pub(crate) fn match_nodes(source: &Skeleton, target: &Skeleton) -> Vec<Option<usize>> {
     let mut target_nodes_by_name = FxHashMap::<&str, Vec<usize>>::default();
     for (index, node) in target.nodes.iter().enumerate() {
         target_nodes_by_name.entry(without_namespace(&node.name)).or_default().push(index);
@@ -53,8 +54,4 @@ fn prefer(candidates: &mut Vec<usize>, is_preferred: impl Fn(usize) -> bool) {
 fn parent_name(skeleton: &Skeleton, node: usize) -> Option<&str> {
     let parent = skeleton.parent(node)?;
     Some(without_namespace(&skeleton.nodes[parent].name))
-}
-
-fn without_namespace(name: &str) -> &str {
-    name.rsplit([':', '|']).next().unwrap_or(name)
 }

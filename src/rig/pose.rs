@@ -3,6 +3,7 @@
 use glam::{Mat4, Quat, Vec3};
 
 use super::channel::unit_rotation;
+use super::scale_inheritance::ScaleChain;
 use super::{Channel, Clip, Property, Skeleton, Transform};
 
 /// Where a rig's nodes are in one frame.
@@ -46,7 +47,11 @@ impl Pose {
 
     /// Turns `root` and all nodes under it about `root`'s position, by a world-space rotation.
     pub(crate) fn turn(&mut self, skeleton: &Skeleton, root: usize, rotation: Quat) {
-        let pivot = self.position(root);
+        self.turn_about(skeleton, root, rotation, self.position(root));
+    }
+
+    /// Turns `root` and all nodes under it about a point, by a world-space rotation.
+    pub(crate) fn turn_about(&mut self, skeleton: &Skeleton, root: usize, rotation: Quat, pivot: Vec3) {
         let turned_from_world = Mat4::from_rotation_translation(rotation, pivot - rotation * pivot);
         for &node in skeleton.subtree(root) {
             self.world_from_node[node] = turned_from_world * self.world_from_node[node];
@@ -64,6 +69,8 @@ pub(crate) struct Poser<'a> {
     order: Vec<usize>,
     /// The local transform of each node that the clip moves. All are `None` between calls.
     animated: Vec<Option<Transform>>,
+    /// `None` for a skeleton that inherits plainly, which needs none.
+    scale_chain: Option<ScaleChain>,
     pose: Pose,
 }
 
@@ -88,7 +95,8 @@ impl<'a> Poser<'a> {
 
         let order = skeleton.parents_first().iter().copied().filter(|&node| is_wanted[node]).collect();
         let pose = Pose { world_from_node: vec![Mat4::IDENTITY; node_count], morph_weights: Vec::new() };
-        Self { skeleton, is_wanted, order, animated: vec![None; node_count], pose }
+        let scale_chain = if skeleton.inherits_plainly() { None } else { Some(ScaleChain::new(node_count)) };
+        Self { skeleton, is_wanted, order, animated: vec![None; node_count], scale_chain, pose }
     }
 
     /// The pose at `seconds` into `clip`; `None` means the rest pose.
@@ -110,6 +118,14 @@ impl<'a> Poser<'a> {
     pub fn into_pose(mut self, clip: Option<&Clip>, seconds: f32) -> Pose {
         self.at(clip, seconds);
         self.pose
+    }
+
+    /// The nodes' scales at `seconds` into `clip`.
+    pub(super) fn scale_chain_at(&mut self, clip: Option<&Clip>, seconds: f32) -> &ScaleChain {
+        let node_count = self.skeleton.nodes.len();
+        self.scale_chain.get_or_insert_with(|| ScaleChain::new(node_count));
+        self.at(clip, seconds);
+        self.scale_chain.as_ref().expect("it was just made")
     }
 
     /// Samples a channel into its node's local transform or morph weights.
@@ -134,16 +150,17 @@ impl<'a> Poser<'a> {
 
     /// Multiplies the local transforms down the tree into world matrices, and clears `animated` for the next call.
     fn update_world_matrices(&mut self) {
-        let world_from_node = &mut self.pose.world_from_node;
         for &index in &self.order {
             let node = &self.skeleton.nodes[index];
-            let parent_from_node = match self.animated[index].take() {
-                Some(animated) => animated.matrix(),
-                None => node.parent_from_rest(),
-            };
-            world_from_node[index] = match node.parent {
-                Some(parent) => world_from_node[parent] * parent_from_node,
-                None => parent_from_node,
+            let animated = self.animated[index].take();
+            let world_from_parent = self.skeleton.world_from_parent(&self.pose, index);
+
+            self.pose.world_from_node[index] = if let Some(chain) = &mut self.scale_chain {
+                chain.place(index, node, animated.unwrap_or(node.rest), world_from_parent)
+            } else if let Some(animated) = animated {
+                world_from_parent * animated.matrix()
+            } else {
+                world_from_parent * node.parent_from_rest()
             };
         }
     }

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use glam::{Mat4, Quat, Vec3};
 
 use super::node_matching::match_nodes;
+use super::plain_scales::{PlainScales, UnevenScale};
 use super::{Channel, Clip, Pose, Property, Rig, Transform};
 
 /// Clips for the target rig.
@@ -20,6 +21,9 @@ pub(crate) struct Retargeted {
 /// Converts every clip of `source` to animate `target`, matching their nodes by name. Units and axes above the
 /// matched bones may differ between the files; the bones' own axes must agree.
 pub(crate) fn retarget(source: &Rig, target: &Rig) -> Retargeted {
+    let plain_source = if target.skeleton.inherits_plainly() { with_plain_scales(source) } else { None };
+    let source = plain_source.as_ref().unwrap_or(source);
+
     let pair = RigPair::new(source, target);
     let mut clips = Vec::new();
     let mut unmatched_source_nodes = BTreeSet::new();
@@ -36,11 +40,19 @@ pub(crate) fn retarget(source: &Rig, target: &Rig) -> Retargeted {
                 unmatched_source_nodes.insert(channel.node);
             }
         }
-        clips.push(Clip::new(clip.name.clone(), channels));
+        clips.push(clip.with_channels(channels));
     }
 
     let unmatched = unmatched_source_nodes.into_iter().map(|node| source.skeleton.label(node)).collect();
     Retargeted { clips, unmatched, matched_count: matched_target_nodes.len() }
+}
+
+/// The rig's skeleton and clips with plain inheritance of scale, if they need rewriting for that.
+fn with_plain_scales(rig: &Rig) -> Option<Rig> {
+    let PlainScales { nodes, clips } = PlainScales::of(rig, UnevenScale::Fold)?;
+    let mut skeleton = rig.skeleton.clone();
+    skeleton.nodes = nodes;
+    Some(Rig::new(skeleton, Vec::new(), clips))
 }
 
 /// The rig that the clips come from, the rig that they go to, and which nodes are the same.
@@ -87,7 +99,7 @@ impl<'a> RigPair<'a> {
         let node = self.target_node_of[channel.node]?;
         if channel.property == Property::MorphWeights {
             let has_the_same_morphs =
-                self.target.meshes.iter().any(|mesh| mesh.node == node && mesh.morphs.len() == channel.width());
+                self.target.all_meshes().any(|mesh| mesh.node == node && mesh.morphs.len() == channel.width());
             if !has_the_same_morphs {
                 return None;
             }
@@ -102,9 +114,8 @@ impl<'a> RigPair<'a> {
     /// the identity if the target's parent cannot be inverted.
     fn target_from_source(&self, source_node: usize, target_node: usize) -> Mat4 {
         let source_parent = self.source.skeleton.parent(source_node);
-        let target_parent = self.target.skeleton.parent(target_node);
-        let world_from_source = world_from_parent(&self.source_rest, source_parent);
-        let world_from_target = world_from_parent(&self.target_rest, target_parent);
+        let world_from_source = self.source.skeleton.world_from_parent(&self.source_rest, source_node);
+        let world_from_target = self.target.skeleton.world_from_parent(&self.target_rest, target_node);
 
         let target_from_source = world_from_target.inverse() * world_from_source;
         if !target_from_source.is_finite() {
@@ -121,10 +132,6 @@ impl<'a> RigPair<'a> {
         }
         target_from_source
     }
-}
-
-fn world_from_parent(pose: &Pose, parent: Option<usize>) -> Mat4 {
-    parent.map_or(Mat4::IDENTITY, |parent| pose.world_from_node[parent])
 }
 
 /// Rewrites a channel's translations or rotations in the target's space.

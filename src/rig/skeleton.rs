@@ -4,8 +4,10 @@ use std::ops::Range;
 
 use glam::{Mat4, Quat, Vec3};
 
+use super::{Pose, ScaleInheritance, UpAxis};
 use crate::Result;
 use crate::problem::RigProblem;
+use crate::text::parse_index;
 
 /// A node's transform relative to its parent.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -37,10 +39,16 @@ pub(crate) struct Node {
     pub rest: Transform,
     /// The file's own matrix where it gives one, since that may hold shear.
     pub rest_matrix: Option<Mat4>,
+    pub scale_inheritance: ScaleInheritance,
     pub is_bone: bool,
 }
 
 impl Node {
+    /// A node that is no bone, and inherits plainly.
+    pub fn new(name: String, parent: Option<usize>, rest: Transform) -> Self {
+        Self { name, parent, rest, rest_matrix: None, scale_inheritance: ScaleInheritance::Plain, is_bone: false }
+    }
+
     /// The node's local matrix in the rest pose.
     pub fn parent_from_rest(&self) -> Mat4 {
         self.rest_matrix.unwrap_or_else(|| self.rest.matrix())
@@ -51,6 +59,8 @@ impl Node {
 #[derive(Clone, Debug)]
 pub struct Skeleton {
     pub(crate) nodes: Vec<Node>,
+    /// Poses are turned so that this axis of the file's world is +Y.
+    pub(crate) up_axis: UpAxis,
     /// Depth first, so that every subtree is one run.
     order: Vec<usize>,
     /// Each node's subtree, as a range of `order`.
@@ -84,7 +94,7 @@ impl Skeleton {
                 spans[parent].end = spans[parent].end.max(spans[node].end);
             }
         }
-        Ok(Self { nodes, order, spans, depths })
+        Ok(Self { nodes, up_axis: UpAxis::Y, order, spans, depths })
     }
 
     /// Each node's name (empty if it has none) and parent, in the form that sole binding takes.
@@ -100,8 +110,27 @@ impl Skeleton {
         }
     }
 
+    /// The node's label, followed by `#` and its index if other bones have its name too.
+    pub(crate) fn distinct_label(&self, node: usize) -> String {
+        let name = &self.nodes[node].name;
+        if !name.is_empty() && self.named(name).len() > 1 { format!("{name} (#{node})") } else { self.label(node) }
+    }
+
     pub(crate) fn parent(&self, node: usize) -> Option<usize> {
         self.nodes[node].parent
+    }
+
+    /// The world matrix of the space that the node's local transform is in.
+    pub(crate) fn world_from_parent(&self, pose: &Pose, node: usize) -> Mat4 {
+        match self.parent(node) {
+            Some(parent) => pose.world_from_node[parent],
+            None => self.up_axis.world_from_file(),
+        }
+    }
+
+    /// Whether every node inherits its parent's scale as in glTF.
+    pub(crate) fn inherits_plainly(&self) -> bool {
+        self.nodes.iter().all(|node| node.scale_inheritance == ScaleInheritance::Plain)
     }
 
     /// Every node, each before its children.
@@ -161,9 +190,8 @@ impl Skeleton {
             return Err(RigProblem::AmbiguousBone { name: reference.to_owned(), nodes: namesakes }.into());
         }
 
-        let digits = reference.strip_prefix('#').unwrap_or(reference);
-        match digits.parse::<usize>() {
-            Ok(node) if node < self.nodes.len() => Ok(node),
+        match parse_index(reference) {
+            Some(node) if node < self.nodes.len() => Ok(node),
             _ => Err(RigProblem::NoSuchBone { reference: reference.to_owned() }.into()),
         }
     }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::Result;
 use crate::problem::{SoleProblem, SoleSetting};
 use crate::rig::{Mesh, Rig};
-use crate::text::matches_glob;
+use crate::text::{matches_glob, parse_index};
 
 /// How the kept points are chosen.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -132,7 +132,8 @@ pub struct Subject {
     pub feet: Vec<FootChoice>,
     /// Meshes to leave out, as names with `*` and `?` for wildcards.
     pub excluded_meshes: Vec<String>,
-    /// The clips to measure, each as a name with wildcards or as `#` and an index. `None` means every clip.
+    /// The clips to measure, each as a name with wildcards or as an index with or without `#`.
+    /// `None` means every clip.
     pub only_clips: Option<Vec<String>>,
 }
 
@@ -148,11 +149,14 @@ impl Subject {
         self.excluded_meshes.iter().any(|pattern| mesh.matches(pattern))
     }
 
-    /// Whether a pattern picks out the rig's clip at index `clip`: by matching its name, or as `#` and that index.
+    /// Whether a pattern picks out the rig's clip at index `clip`: by matching its name, or as that index. An index
+    /// needs its `#` only if a clip has that number as its name.
     pub(crate) fn names_clip(pattern: &str, rig: &Rig, clip: usize) -> bool {
-        let matches_name = matches_glob(pattern, &rig.clips[clip].name);
-        let matches_index = pattern.strip_prefix('#').is_some_and(|digits| digits.parse() == Ok(clip));
-        matches_name || matches_index
+        if matches_glob(pattern, &rig.clips[clip].name) {
+            return true;
+        }
+        let is_a_name = || rig.clips.iter().any(|other| other.name == pattern);
+        parse_index(pattern) == Some(clip) && (pattern.starts_with('#') || !is_a_name())
     }
 
     /// The indices, ascending, of the rig's clips that are measured.

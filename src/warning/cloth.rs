@@ -39,6 +39,18 @@ pub enum ClothWarning {
         /// What reading it gave.
         warning: Box<Warning>,
     },
+    /// A render mesh from a file has no weights for the rig's bones, and takes the rig's nearest ones.
+    #[non_exhaustive]
+    WeightsFromRig {
+        /// The file, as it was named.
+        file: String,
+    },
+    /// A render mesh's file has clips of its own, so the rig's clips do not move it.
+    #[non_exhaustive]
+    RenderFileKeepsItsClips {
+        /// The file, as it was named.
+        file: String,
+    },
 }
 
 impl fmt::Display for ClothWarning {
@@ -63,6 +75,13 @@ impl fmt::Display for ClothWarning {
                 counted(*vertex_count, "vertex")
             ),
             Self::InMeshFile { file, warning } => write!(out, "{file}: {warning}"),
+            Self::WeightsFromRig { file } => write!(
+                out,
+                "{file} has no weights for the rig's bones, so each vertex takes those of the nearest place on the rig"
+            ),
+            Self::RenderFileKeepsItsClips { file } => {
+                write!(out, "{file} has clips of its own, so they move the garment and the rig's do not")
+            }
         }
     }
 }

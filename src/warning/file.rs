@@ -75,6 +75,48 @@ pub enum FileWarning {
         /// How many control points.
         vertex_count: usize,
     },
+    /// Some bytes of a text are not UTF-8, and were replaced.
+    TextNotUtf8,
+    /// Reading a file of added clips gave a warning about its motion.
+    #[non_exhaustive]
+    InClipFile {
+        /// The name of the clips' file.
+        file: String,
+        /// What reading it gave.
+        warning: Box<Warning>,
+    },
+    /// An FBX take stops before it starts, or is longer than any clip.
+    #[non_exhaustive]
+    FbxTakeSpanIgnored {
+        /// The take's name.
+        take: String,
+    },
+    /// All of an FBX take's motion is before its start or after its stop.
+    #[non_exhaustive]
+    FbxTakeMissesKeys {
+        /// The take's name.
+        take: String,
+    },
+    /// An FBX mesh is moved by a vertex cache.
+    #[non_exhaustive]
+    FbxVertexCache {
+        /// The mesh's name.
+        mesh: String,
+    },
+    /// FBX nodes have active constraints.
+    #[non_exhaustive]
+    FbxConstraints {
+        /// Their names.
+        nodes: Vec<String>,
+    },
+    /// An FBX take hides or shows nodes.
+    #[non_exhaustive]
+    FbxVisibilityKeyed {
+        /// The take's name.
+        take: String,
+        /// Their names.
+        nodes: Vec<String>,
+    },
 }
 
 impl fmt::Display for FileWarning {
@@ -107,6 +149,28 @@ impl fmt::Display for FileWarning {
                 "mesh \"{mesh}\" has {} with no weight; they follow the mesh's node",
                 counted(*vertex_count, "vertex")
             ),
+            Self::TextNotUtf8 => write!(
+                out,
+                "some of the file's text is not UTF-8, as when it was saved in Latin-1 or Shift JIS; \
+                 those bytes are replaced, so save it as UTF-8 if a name looks wrong"
+            ),
+            Self::InClipFile { file, warning } => write!(out, "{file}: {warning}"),
+            Self::FbxTakeSpanIgnored { take } => {
+                write!(out, "take \"{take}\" states a start and a stop that no clip could have, so all its keys play")
+            }
+            Self::FbxTakeMissesKeys { take } => {
+                write!(out, "take \"{take}\" holds one pose: its motion is all before its start or after its stop")
+            }
+            Self::FbxVertexCache { mesh } => write!(
+                out,
+                "mesh \"{mesh}\" has a vertex cache, which is not played; only its bones and blend shapes move it"
+            ),
+            Self::FbxConstraints { nodes } => {
+                write!(out, "the constraints on {} are not played; bake them to keys before export", listed(nodes))
+            }
+            Self::FbxVisibilityKeyed { take, nodes } => {
+                write!(out, "take \"{take}\" hides or shows {}, which is not played", listed(nodes))
+            }
         }
     }
 }

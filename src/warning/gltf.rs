@@ -4,13 +4,14 @@ use std::fmt;
 
 use super::Warning;
 use crate::Error;
+use crate::text::{counted, listed};
 
 /// Something that was repaired, approximated or left out of a glTF, GLB or VRM file.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum GltfWarning {
-    /// The JSON was read as UTF-16 or Latin-1.
-    JsonNotUtf8,
+    /// The JSON is in UTF-16.
+    JsonInUtf16,
     /// A required extension that moves no vertex is not applied.
     #[non_exhaustive]
     ExtensionNotApplied {
@@ -54,6 +55,8 @@ pub enum GltfWarning {
     ChannelsIgnored {
         /// The clip's name.
         clip: String,
+        /// What they move, as JSON pointers.
+        targets: Vec<String>,
     },
     /// The sectioned export loses an extension's accessors or buffer views.
     #[non_exhaustive]
@@ -81,12 +84,44 @@ pub enum GltfWarning {
         /// The primitive's index in that mesh.
         primitive: usize,
     },
+    /// Counts or indices are written with a decimal point.
+    IntegersAsDecimals,
+    /// Optional indices are written as -1.
+    UnsetIndices,
+    /// Morph targets have members that are not attributes.
+    StrayTargetMembers,
+    /// A clip has keys before zero.
+    #[non_exhaustive]
+    KeysBeforeZero {
+        /// The clip's name.
+        clip: String,
+        /// The time of its first key.
+        seconds: f32,
+    },
+    /// The sectioned export splits meshes that are hidden, and that no figure counts.
+    #[non_exhaustive]
+    HiddenMeshesSplit {
+        /// Their labels.
+        meshes: Vec<String>,
+    },
+    /// The sectioned export cannot split the hidden meshes.
+    #[non_exhaustive]
+    HiddenMeshesLeftWhole {
+        /// Why not.
+        error: Error,
+    },
+    /// The sectioned export adds nodes, to keep FBX bones from inheriting their parents' uneven scale.
+    #[non_exhaustive]
+    ScaleNodesAdded {
+        /// How many.
+        node_count: usize,
+    },
 }
 
 impl fmt::Display for GltfWarning {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::JsonNotUtf8 => write!(out, "the JSON is not UTF-8, as glTF requires; names may be misread"),
+            Self::JsonInUtf16 => write!(out, "the JSON is in UTF-16, which other readers refuse; glTF requires UTF-8"),
             Self::ExtensionNotApplied { name } => {
                 write!(out, "the required extension {name} is not applied; it changes only how the rig looks")
             }
@@ -104,9 +139,11 @@ impl fmt::Display for GltfWarning {
             Self::AttributeIgnored { mesh, error } => {
                 write!(out, "mesh \"{mesh}\": {}; that attribute is ignored", error.cause())
             }
-            Self::ChannelsIgnored { clip } => {
-                write!(out, "clip \"{clip}\" has channels that move no node or morph target; they are ignored")
-            }
+            Self::ChannelsIgnored { clip, targets } => write!(
+                out,
+                "clip \"{clip}\" has channels that move no node or morph target, and are not played: {}",
+                listed(targets)
+            ),
             Self::ExtensionDataNotExported { name } => {
                 write!(out, "the data of the extension {name} is not carried into the export")
             }
@@ -120,6 +157,31 @@ impl fmt::Display for GltfWarning {
             Self::PrimitiveSkinLeftWhole { mesh, primitive } => {
                 write!(out, "primitive {primitive} of \"{mesh}\" has no triangles, so its skin is left whole")
             }
+            Self::IntegersAsDecimals => {
+                write!(out, "counts or indices are written as decimals, such as 56.0; they are read as integers")
+            }
+            Self::UnsetIndices => {
+                write!(out, "some indices are -1, as early UniVRM writes them; they are read as left out")
+            }
+            Self::StrayTargetMembers => {
+                write!(out, "morph targets have keys that are not attributes, as early UniVRM writes; they are ignored")
+            }
+            Self::KeysBeforeZero { clip, seconds } => write!(
+                out,
+                "clip \"{clip}\" starts at {seconds} s; it is played and measured from there, \
+                 but glTF forbids keys before zero and an engine may skip them"
+            ),
+            Self::HiddenMeshesSplit { meshes } => {
+                write!(out, "the export also splits hidden meshes, which no figure counts: {}", listed(meshes))
+            }
+            Self::HiddenMeshesLeftWhole { error } => {
+                write!(out, "the export leaves the hidden meshes whole, since {}", error.cause())
+            }
+            Self::ScaleNodesAdded { node_count } => write!(
+                out,
+                "the export adds {} between bones, since glTF cannot otherwise keep an uneven scale from a bone's children",
+                counted(*node_count, "node")
+            ),
         }
     }
 }

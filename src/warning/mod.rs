@@ -18,7 +18,7 @@ pub use gltf::GltfWarning;
 pub use program::ProgramWarning;
 pub use rig::RigWarning;
 pub use sections::SectionsWarning;
-pub use sole::SoleWarning;
+pub use sole::{FootDoubt, SoleWarning};
 
 /// A repair, an approximation or a limit on a result, by area. It displays as a clause in lower case.
 #[derive(Clone, Debug, PartialEq)]
@@ -38,6 +38,28 @@ pub enum Warning {
     Cloth(ClothWarning),
     /// The window or the command line itself.
     Program(ProgramWarning),
+}
+
+impl Warning {
+    /// Whether a warning from reading a file bears on that file's clips, or on the names that they are matched by.
+    pub(crate) fn is_about_motion(&self) -> bool {
+        match self {
+            Self::File(warning) => matches!(
+                warning,
+                FileWarning::TextNotUtf8
+                    | FileWarning::FbxTakeMoved { .. }
+                    | FileWarning::FbxTakeSpanIgnored { .. }
+                    | FileWarning::FbxTakeMissesKeys { .. }
+                    | FileWarning::FbxVertexCache { .. }
+                    | FileWarning::FbxConstraints { .. }
+                    | FileWarning::FbxVisibilityKeyed { .. }
+            ),
+            Self::Gltf(warning) => {
+                matches!(warning, GltfWarning::ChannelsIgnored { .. } | GltfWarning::KeysBeforeZero { .. })
+            }
+            _ => false,
+        }
+    }
 }
 
 impl fmt::Display for Warning {

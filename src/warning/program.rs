@@ -10,8 +10,14 @@ use crate::Error;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum ProgramWarning {
-    /// A time was given with no clip for it to be in.
-    TimeWithoutClip,
+    /// A flag has no effect with the others.
+    #[non_exhaustive]
+    IdleFlag {
+        /// Its name, without the dashes.
+        flag: &'static str,
+        /// When it has none, as words that follow "does nothing".
+        circumstance: &'static str,
+    },
     /// The window's remembered settings are from a later rigscope.
     #[non_exhaustive]
     SettingsFromLaterVersion {
@@ -28,18 +34,30 @@ pub enum ProgramWarning {
         /// Where the damaged file now is.
         kept_as: PathBuf,
     },
-    /// A rig could not be opened with the clips and size that were remembered for it.
+    /// A rig could not be opened with the size that was set for it.
     #[non_exhaustive]
-    OpenedWithoutLoadSettings {
+    OpenedWithoutSize {
         /// Why not.
         error: Error,
+    },
+    /// A rig was opened without one of its files of added clips.
+    #[non_exhaustive]
+    ClipFileSkipped {
+        /// Why. It names the file.
+        error: Error,
+    },
+    /// Some bytes of the window's remembered settings are not UTF-8, and were replaced.
+    #[non_exhaustive]
+    SettingsNotUtf8 {
+        /// The settings file.
+        file: PathBuf,
     },
 }
 
 impl fmt::Display for ProgramWarning {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::TimeWithoutClip => write!(out, "--time does nothing without --clip; this is the rest pose"),
+            Self::IdleFlag { flag, circumstance } => write!(out, "--{flag} does nothing {circumstance}"),
             Self::SettingsFromLaterVersion { file, version } => write!(
                 out,
                 "{} is version {version}, from a later rigscope. \
@@ -51,9 +69,18 @@ impl fmt::Display for ProgramWarning {
                 "the saved settings are damaged ({reason}), so the defaults are used. They are kept as {}.",
                 kept_as.display()
             ),
-            Self::OpenedWithoutLoadSettings { error } => {
-                write!(out, "the rig was opened without its added clips and size. {error}")
+            Self::OpenedWithoutSize { error } => {
+                write!(out, "the rig was opened without the size that was set for it. {error}")
             }
+            Self::ClipFileSkipped { error } => write!(
+                out,
+                "the rig was opened without some of its added clips, which load again once their file is mended. {error}"
+            ),
+            Self::SettingsNotUtf8 { file } => write!(
+                out,
+                "{} was not saved as UTF-8, so names and paths in it may not be recognised.",
+                file.display()
+            ),
         }
     }
 }

@@ -1,11 +1,12 @@
-//! Warnings about a rig's weights and size.
+//! Warnings about a rig's weights, meshes, size and placing.
 
 use std::fmt;
 
 use super::Warning;
-use crate::text::counted;
+use crate::rig::UpAxis;
+use crate::text::{counted, listed};
 
-/// A repair to a rig's weights, or a doubt about its units.
+/// A repair to a rig's weights, or a doubt about what is measured of it.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum RigWarning {
@@ -33,6 +34,46 @@ pub enum RigWarning {
         /// Its height at rest.
         metres: f32,
     },
+    /// Some vertices have a weight that is infinite or not a number.
+    #[non_exhaustive]
+    WeightsNotNumbers {
+        /// The mesh's label.
+        mesh: String,
+        /// How many vertices.
+        vertex_count: usize,
+    },
+    /// The character stands along another of the file's axes than the one that is taken as up.
+    #[non_exhaustive]
+    OtherUpAxis {
+        /// The axis that it stands along.
+        apparent: UpAxis,
+        /// The axis that is taken as up.
+        assumed: UpAxis,
+    },
+    /// A skinned mesh lies away from its bones at rest.
+    #[non_exhaustive]
+    MeshOffSkeleton {
+        /// The mesh's label.
+        mesh: String,
+        /// About how far.
+        metres: f32,
+    },
+    /// The level of detail that was asked for is not in the file.
+    #[non_exhaustive]
+    NoSuchLevel {
+        /// That level.
+        asked: usize,
+        /// The file's levels, if it has several.
+        levels: Vec<usize>,
+    },
+    /// A pattern of meshes to switch on matches none.
+    #[non_exhaustive]
+    NoMeshToShow {
+        /// The pattern that was given.
+        pattern: String,
+    },
+    /// The file has meshes, and hides them all.
+    EveryMeshHidden,
 }
 
 impl fmt::Display for RigWarning {
@@ -54,6 +95,35 @@ impl fmt::Display for RigWarning {
                 "the rig is {metres:.3} m tall, which suggests the wrong units; \
                  set a scale or a height so that millimetres mean something"
             ),
+            Self::WeightsNotNumbers { mesh, vertex_count } => write!(
+                out,
+                "mesh \"{mesh}\" has {} with a weight that is not a number; \
+                 it is taken to be what the vertex's other weights leave",
+                counted(*vertex_count, "vertex")
+            ),
+            Self::OtherUpAxis { apparent, assumed } => write!(
+                out,
+                "the character seems to stand along {apparent}, but heights are measured along {assumed}; \
+                 set the up axis (--up={})",
+                apparent.name()
+            ),
+            Self::MeshOffSkeleton { mesh, metres } => write!(
+                out,
+                "mesh \"{mesh}\" lies about {metres:.2} m from the bones that move it, so it swings wide as they turn; \
+                 check its bind pose, and that its transform was applied before export"
+            ),
+            Self::NoSuchLevel { levels, .. } if levels.is_empty() => {
+                write!(out, "--lod does nothing: the file has no levels of detail")
+            }
+            Self::NoSuchLevel { asked, levels } => write!(
+                out,
+                "the file has no level of detail {asked}, so --lod takes the nearest of {}",
+                listed(levels.iter().map(usize::to_string))
+            ),
+            Self::NoMeshToShow { pattern } => write!(out, "--show-mesh does nothing: no mesh matches \"{pattern}\""),
+            Self::EveryMeshHidden => {
+                write!(out, "the file hides every mesh, so nothing is measured; switch some on (--show-mesh)")
+            }
         }
     }
 }

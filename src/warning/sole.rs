@@ -57,7 +57,7 @@ pub enum SoleWarning {
         /// The foot's name.
         foot: String,
     },
-    /// A foot passes the error limit only because no clip moves it.
+    /// A foot passes the error limit only because no clip bends it.
     #[non_exhaustive]
     WithinMaxErrorOnlyAtRest {
         /// The foot's name.
@@ -84,6 +84,36 @@ pub enum SoleWarning {
     BoneUnresolved {
         /// The bone's path, and the nodes that match it.
         problem: BindProblem,
+    },
+    /// Parts of a foot are not under its root, so turning the root alone leaves them behind.
+    #[non_exhaustive]
+    FootHasBranches {
+        /// The foot's name.
+        foot: String,
+        /// The top bone of each such part.
+        bones: Vec<String>,
+    },
+    /// Limbs that are named or placed like feet were not taken for feet.
+    #[non_exhaustive]
+    NotTakenForFeet {
+        /// Their roots.
+        bones: Vec<String>,
+        /// What speaks against them.
+        doubt: FootDoubt,
+    },
+    /// Limbs were taken for feet, and may not be.
+    #[non_exhaustive]
+    UnsureFeet {
+        /// Their roots.
+        bones: Vec<String>,
+        /// What speaks against them.
+        doubt: FootDoubt,
+    },
+    /// Every mesh of the finest level of detail is left out, so a coarser level is baked.
+    #[non_exhaustive]
+    CoarserLevelBaked {
+        /// That level.
+        level: usize,
     },
 }
 
@@ -112,7 +142,7 @@ impl fmt::Display for SoleWarning {
             ),
             Self::WithinMaxErrorOnlyAtRest { foot, built_in_step_mm } => write!(
                 out,
-                "foot \"{foot}\" is within --max-error only because no clip moves it: \
+                "foot \"{foot}\" is within --max-error only because no clip bends it: \
                  it is {built_in_step_mm:.3} mm off in the built-in step. Add clips with --clips"
             ),
             Self::OutputRenamed { rig, output } => {
@@ -123,7 +153,51 @@ impl fmt::Display for SoleWarning {
                 "the rig has changed since this sole was baked from {baked_from}, so its stated errors may not hold"
             ),
             Self::BoneUnresolved { problem } => write!(out, "a bone did not resolve: {problem}"),
+            Self::FootHasBranches { foot, bones } => write!(
+                out,
+                "foot \"{foot}\" also takes in {}, outside its root; foot IK must move those bones with the ankle",
+                listed(bones)
+            ),
+            Self::NotTakenForFeet { bones, doubt } => write!(
+                out,
+                "{} were not taken for feet, since {doubt}; add any that is one (--foot auto --foot NAME=BONE)",
+                listed(bones)
+            ),
+            Self::UnsureFeet { bones, doubt } => write!(
+                out,
+                "{} were taken for feet, but {doubt}; check them, and pick the feet if need be (--foot NAME=BONE)",
+                listed(bones)
+            ),
+            Self::CoarserLevelBaked { level } => {
+                write!(out, "the finest level of detail is left out, so level {level} is baked, as with --lod {level}")
+            }
         }
+    }
+}
+
+/// What speaks against a limb's being a foot. It displays as a clause about several limbs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum FootDoubt {
+    /// It is off the floor at rest and in the clips, as a dinosaur's forelimb is.
+    Raised,
+    /// It is shaped or placed more like a fin than a leg.
+    LikeAFin,
+    /// It is a knee or a shin, such as one that carries a robe.
+    AboveAnkle,
+}
+
+impl FootDoubt {
+    pub(crate) const ALL: [Self; 3] = [Self::Raised, Self::LikeAFin, Self::AboveAnkle];
+}
+
+impl fmt::Display for FootDoubt {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(match self {
+            Self::Raised => "they are off the floor at rest, and no clip walks on them",
+            Self::LikeAFin => "the body does not clearly stand on them, and they may be fins",
+            Self::AboveAnkle => "they seem to be knees or shins, such as those under a robe",
+        })
     }
 }
 

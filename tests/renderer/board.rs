@@ -24,6 +24,10 @@ const CORNER_UVS: [Vec2; 4] = [vec2(0.0, 1.0), vec2(1.0, 1.0), vec2(1.0, 0.0), v
 const UNSIGNED_SHORT: u32 = 5123;
 const FLOAT: u32 = 5126;
 
+// glTF's wrap modes.
+const CLAMP_TO_EDGE: u32 = 33_071;
+const MIRRORED_REPEAT: u32 = 33_648;
+
 pub struct Bone {
     pub parent: Option<usize>,
     /// The rest pose.
@@ -62,6 +66,8 @@ pub enum Paint {
     VertexColour(Vec3),
     /// One mesh of a board may have a texture.
     Texture(RgbImage),
+    /// The same, through a second UV set that runs from 0 to 2. The texture is clamped along U, and mirrored along V.
+    OverrunTexture(RgbImage),
 }
 
 /// The vertex attributes of quads, as triangles that share no vertices.
@@ -139,6 +145,14 @@ impl Board {
                 surface["baseColorTexture"] = json!({ "index": 0 });
                 self.texture = Some(image);
             }
+            Paint::OverrunTexture(image) => {
+                let doubled_uvs: Vec<f32> = vertices.uvs.iter().map(|coordinate| 2.0 * coordinate).collect();
+                attributes["TEXCOORD_0"] = self.add_floats("VEC2", count, &vertices.uvs).into();
+                attributes["TEXCOORD_1"] = self.add_floats("VEC2", count, &doubled_uvs).into();
+                let second_set = json!({ "KHR_texture_transform": { "texCoord": 1 } });
+                surface["baseColorTexture"] = json!({ "index": 1, "extensions": second_set });
+                self.texture = Some(image);
+            }
         }
 
         self.meshes.push(json!({ "primitives": [{ "attributes": attributes, "material": self.materials.len() }] }));
@@ -196,7 +210,8 @@ impl Board {
         std::fs::write(folder.join("board.bin"), &self.buffer).unwrap();
 
         if let Some(texture) = &self.texture {
-            document["textures"] = json!([{ "source": 0 }]);
+            document["textures"] = json!([{ "source": 0 }, { "source": 0, "sampler": 0 }]);
+            document["samplers"] = json!([{ "wrapS": CLAMP_TO_EDGE, "wrapT": MIRRORED_REPEAT }]);
             document["images"] = json!([{ "uri": "board.png" }]);
             texture.save(folder.join("board.png")).unwrap();
         }

@@ -202,6 +202,29 @@ fn a_texture_is_drawn_upright_and_not_mirrored() {
 
 #[test]
 #[ignore = "needs a display; tests/run provides one"]
+fn a_texture_follows_its_own_uv_set_and_wrap_modes() {
+    const SIDE: f32 = 0.3;
+    let mut board = Board::new(bones());
+    board.add_mesh(&MARKERS.map(|centre| Quad::new(centre, MARKER_SIDE)), Paint::White);
+    board.add_mesh(&[Quad::new(WHITE, STILL_SIDE)], Paint::White);
+    board.add_mesh(&[Quad::new(TEXTURED, SIDE)], Paint::OverrunTexture(quartered_texture()));
+
+    let screenshot = Screenshot::of(&board, "rig");
+
+    let brightness = screenshot.colour_at(WHITE).max_element() / 255.0;
+    for (uv, texel) in [
+        (vec2(0.75, 0.25), TOP_RIGHT_TEXEL),
+        (vec2(1.25, 0.25), TOP_RIGHT_TEXEL),
+        (vec2(0.25, 1.25), BOTTOM_LEFT_TEXEL),
+        (vec2(0.25, 1.75), TOP_LEFT_TEXEL),
+    ] {
+        let drawn = screenshot.colour_at(TEXTURED + vec2(uv.x - 1.0, 1.0 - uv.y) * SIDE / 2.0);
+        assert!(drawn.abs_diff_eq(srgb_of_texel(texel) * brightness, COLOUR_TOLERANCE), "{uv} is drawn in {drawn}");
+    }
+}
+
+#[test]
+#[ignore = "needs a display; tests/run provides one"]
 fn each_section_is_drawn_with_its_own_palette() {
     // The view picks a palette that splits the rig: three bones of these four.
     let screenshot = Screenshot::of(&board_of_quads(), "sections");

@@ -61,7 +61,9 @@ fn the_same_input_gives_the_same_bytes_on_any_number_of_threads() {
         command.args(export.split(' ')).args(["rig.glb", "-o", "out"]).current_dir(folder.path(""));
         command.env("RAYON_NUM_THREADS", thread_count);
         Folder::finish(command, 0);
-        folder.read("out")
+        let bytes = folder.read("out");
+        std::fs::remove_file(folder.path("out")).unwrap();
+        bytes
     };
 
     for export in [fitted, "sole --method certified", "sections --palette 9", "cloth --render Skirt"] {

@@ -25,14 +25,6 @@ fn found(glb: &Glb, figure: &Figure) -> String {
     named_roots(&info["feet"], figure)
 }
 
-/// The file with every node renamed `joint` and its index, so that names give nothing away.
-fn nameless(mut glb: Glb) -> Glb {
-    for (index, node) in glb.json["nodes"].as_array_mut().unwrap().iter_mut().enumerate() {
-        node["name"] = format!("joint{index}").into();
-    }
-    glb
-}
-
 #[track_caller]
 fn assert_found_with_names_or_without(figure: &Figure, expected: &str) {
     assert_eq!(found(&figure.glb(), figure), expected, "with names");
@@ -151,4 +143,173 @@ fn feet_are_picked_added_and_removed_by_flag() {
     ] {
         assert_says(folder.run(&format!("sole rig.glb {flags}"), 1).err, words);
     }
+}
+
+fn sole_of(glb: &Glb, flags: &str) -> Value {
+    Folder::with("rig.glb", glb.bytes()).run(format!("sole rig.glb -o - {flags}").trim(), 0).json()
+}
+
+/// What `info` warns of.
+fn warnings_of(glb: &Glb) -> String {
+    Folder::with("rig.glb", glb.bytes()).run("info rig.glb", 0).err
+}
+
+#[test]
+fn a_toe_under_a_control_is_part_of_its_foot_and_rolls_with_it() {
+    let mut chained = Figure::biped();
+    chained.bone("foot.L").parent_weight = 0.4;
+    let mut flat = Figure { bones: chained.bones.clone(), rigid: false };
+    for side in ["L", "R"] {
+        let toe = format!("toe.{side}");
+        let head = flat.bone(&toe).head;
+        let control = flat.add_bone(&format!("ORG-toe.{side}"), ROOT, head);
+        flat.bone(&toe).parent = Some(control);
+    }
+    assert_found_with_names_or_without(&flat, BOTH);
+
+    // With few directions, the error in the built-in step depends on how the toe moves.
+    let expected = &sole_of(&chained.glb(), "--directions 6")["feet"][0];
+    for glb in [flat.glb(), nameless(flat.glb())] {
+        let foot = &sole_of(&glb, "--directions 6")["feet"][0];
+        assert_eq!(foot["vertexCount"], 16);
+        let step_mm = |foot: &Value| foot["error"]["heelToToeMm"].as_f64().unwrap();
+        assert!((step_mm(foot) - step_mm(expected)).abs() < 0.01, "{} is not {}", step_mm(foot), step_mm(expected));
+    }
+    assert_says(warnings_of(&flat.glb()), "also takes in toe.L");
+}
+
+#[test]
+fn a_shoe_on_a_second_skeleton_is_part_of_the_foot() {
+    let mut figure = Figure::biped();
+    for (side, x) in [("L", 0.1), ("R", -0.1)] {
+        let shin = figure.add_bone(&format!("shoes:shin.{side}"), ROOT, vec3(x, 0.5, 0.03));
+        let shoe = Cuboid::new([x - 0.06, -0.02, -0.07], [x + 0.06, 0.06, 0.21]);
+        figure.add_part(&format!("shoes:foot.{side}"), shin, vec3(x, 0.08, 0.0), shoe);
+    }
+
+    for glb in [figure.glb(), nameless(figure.glb())] {
+        let sole = sole_of(&glb, "");
+        assert_eq!(sole["feet"].as_array().unwrap().len(), 2);
+        assert_eq!(sole["feet"][0]["vertexCount"], 24);
+        assert!((sole["feet"][0]["restLowest"]["y"].as_f64().unwrap() + 0.02).abs() < 1e-6);
+    }
+}
+
+#[test]
+fn the_hem_of_a_skirt_and_the_other_foot_are_no_branches() {
+    let mut figure = Figure::trunk();
+    figure.add_leg("L", HIPS, 0.05, 0.0);
+    figure.add_leg("R", HIPS, -0.05, 0.0);
+    let skirt = figure.add_part("skirt", HIPS, vec3(0.05, 0.9, 0.22), Cuboid::new([0.0, 0.05, 0.21], [0.1, 0.9, 0.23]));
+    figure.add_part("hem", skirt, vec3(0.05, 0.05, 0.22), Cuboid::new([0.0, 0.0, 0.21], [0.1, 0.05, 0.23]));
+
+    for glb in [figure.glb(), nameless(figure.glb())] {
+        assert_eq!(sole_of(&glb, "--foot left=#4")["feet"][0]["vertexCount"], 16);
+    }
+}
+
+/// The biped with forelimbs that end half a metre up, in bones that are called feet.
+fn dinosaur() -> Figure {
+    let mut figure = Figure::biped();
+    for (side, x) in [("L", 0.1), ("R", -0.1)] {
+        let hand = Cuboid::new([x - 0.03, 0.5, 0.6], [x + 0.03, 0.6, 0.7]);
+        figure.add_part(&format!("FrontFoot.{side}"), HIPS, vec3(x, 0.6, 0.6), hand);
+    }
+    figure
+}
+
+#[test]
+fn forelimbs_are_feet_only_if_a_clip_walks_on_them() {
+    let figure = dinosaur();
+    let with_forelimbs_down_in = |clip: &str| {
+        let mut glb = figure.glb();
+        for (side, x) in [("L", 0.1), ("R", -0.1)] {
+            // The hips are 0.95 m up, and a hand's origin is 0.1 m above its lowest vertex.
+            animate(&mut glb, clip, figure.node(&format!("FrontFoot.{side}")), "translation", &[[x, -0.85, 0.6]; 2]);
+        }
+        animate(&mut glb, "Idle", ROOT, "translation", &[[0.0; 3]; 2]);
+        glb
+    };
+
+    assert_eq!(found(&figure.glb(), &figure), BOTH);
+    assert_says(warnings_of(&figure.glb()), "FrontFoot.L, FrontFoot.R were not taken for feet");
+    assert_eq!(found(&with_forelimbs_down_in("Death"), &figure), BOTH);
+
+    let on_all_fours = "front-left=FrontFoot.L back-left=foot.L front-right=FrontFoot.R back-right=foot.R";
+    assert_eq!(found(&with_forelimbs_down_in("Walk"), &figure), on_all_fours);
+}
+
+#[test]
+fn a_sharks_fins_are_not_feet() {
+    let mut shark = Figure::trunk();
+    shark.bone("hips").name = "body".into();
+    shark.bone("body").head = Vec3::ZERO;
+    shark.bone("body").cuboid = Some(Cuboid::new([-0.3, -0.3, -2.0], [0.3, 0.6, 1.5]));
+    shark.add_part("fin.L", HIPS, vec3(0.3, -0.2, 0.5), Cuboid::new([0.3, -0.5, 0.1], [1.0, -0.2, 0.6]));
+    shark.add_part("fin.R", HIPS, vec3(-0.3, -0.2, 0.5), Cuboid::new([-1.0, -0.5, 0.1], [-0.3, -0.2, 0.6]));
+
+    assert_found_with_names_or_without(&shark, "");
+    assert_says(warnings_of(&nameless(shark.glb())), "may be fins");
+}
+
+#[test]
+fn feet_that_stand_on_nothing_are_taken_in_doubt() {
+    let figure = Figure::biped();
+    let mut floating = nameless(figure.glb());
+    floating.json["nodes"][ROOT]["translation"] = json!([0, -0.95, 0]);
+
+    assert_eq!(found(&floating, &figure), BOTH);
+    assert_says(warnings_of(&floating), "were taken for feet, but");
+    assert_eq!(warnings_of(&nameless(figure.glb())), "");
+}
+
+#[test]
+fn knees_that_carry_a_robe_ahead_of_the_feet_are_not_more_feet() {
+    let mut figure = Figure::biped();
+    for (side, x) in [("L", 0.1), ("R", -0.1)] {
+        let robe = Cuboid::new([x - 0.1, 0.0, 0.4], [x + 0.1, 0.5, 0.6]);
+        figure.add_part(&format!("knee.{side}"), figure.node(&format!("thigh.{side}")), vec3(x, 0.5, 0.03), robe);
+    }
+    assert_eq!(found(&figure.glb(), &figure), BOTH);
+}
+
+#[test]
+fn shins_with_bare_foot_bones_are_in_doubt_and_are_no_feet_if_a_hem_joins_them() {
+    let mut figure = Figure::biped();
+    for (side, x) in [("L", 0.1), ("R", -0.1)] {
+        figure.bone(&format!("foot.{side}")).cuboid = None;
+        figure.bone(&format!("toe.{side}")).cuboid = None;
+        figure.bone(&format!("shin.{side}")).cuboid = Some(Cuboid::new([x - 0.08, 0.0, -0.2], [x + 0.08, 0.5, 0.2]));
+    }
+    assert_eq!(found(&figure.glb(), &figure), "left=shin.L right=shin.R");
+    assert_says(warnings_of(&figure.glb()), "knees or shins");
+
+    // The boxes are those of the hips, and of each thigh and shin. A box's first two corners are at its bottom.
+    let mut robed = figure.glb();
+    let mut hem = primitive(&mut robed).clone();
+    hem["indices"] = robed.indices(&[16, 17, 32]).into();
+    robed.json["meshes"][0]["primitives"].as_array_mut().unwrap().push(hem);
+    assert_eq!(found(&robed, &figure), "");
+}
+
+#[test]
+fn only_a_clip_that_bends_the_foot_stands_in_for_the_built_in_step() {
+    let figure = Figure::biped();
+    let has_step_error = |node: &str, path: &str, keys: &[[f32; 4]]| {
+        let mut glb = figure.glb();
+        if path == "rotation" {
+            animate(&mut glb, "Move", figure.node(node), path, keys);
+        } else {
+            let translations: Vec<[f32; 3]> = keys.iter().map(|&[x, y, z, _]| [x, y, z]).collect();
+            animate(&mut glb, "Move", figure.node(node), path, &translations);
+        }
+        !sole_of(&glb, "")["feet"][0]["error"]["heelToToeMm"].is_null()
+    };
+    let turning = |degrees: f32| [0.0, degrees].map(|angle| Quat::from_rotation_x(angle.to_radians()).to_array());
+
+    assert!(has_step_error("hips", "translation", &[[0.0, 0.95, 0.0, 0.0], [0.001, 0.95, 2.0, 0.0]]));
+    assert!(has_step_error("thigh.L", "rotation", &turning(40.0)));
+    assert!(has_step_error("foot.L", "rotation", &turning(1.0)));
+    assert!(!has_step_error("foot.L", "rotation", &turning(15.0)));
+    assert!(!has_step_error("toe.L", "rotation", &turning(15.0)));
 }

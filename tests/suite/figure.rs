@@ -28,6 +28,17 @@ impl Cuboid {
         Self { min: min.into(), max: max.into() }
     }
 
+    /// Adds a mesh of this box, weighted wholly to one bone of a figure, and returns its index.
+    pub fn add_skinned_mesh(self, glb: &mut Glb, bone: usize) -> usize {
+        let attributes = json!({
+            "POSITION": glb.floats(&self.corners()),
+            "JOINTS_0": glb.joints(&[[bone as u16, 0, 0, 0]; 8]),
+            "WEIGHTS_0": glb.floats(&[[1.0, 0.0, 0.0, 0.0]; 8]),
+        });
+        let indices = glb.indices(&BOX_INDICES);
+        glb.push("meshes", json!({ "primitives": [{ "attributes": attributes, "indices": indices }] }))
+    }
+
     fn moved(self, by: Vec3) -> Self {
         Self { min: self.min + by, max: self.max + by }
     }
@@ -46,6 +57,7 @@ impl Cuboid {
     }
 }
 
+#[derive(Clone)]
 pub struct Bone {
     pub name: String,
     pub parent: Option<usize>,

@@ -12,13 +12,17 @@ mod figure;
 mod support;
 
 mod cloth;
+mod cloth_files;
 mod commands;
+mod drawn;
 mod fbx;
 mod feet;
 mod gltf;
 mod mutations;
 mod obj;
+mod outputs;
 mod problems;
 mod refusals;
+mod repairs;
 mod sections;
 mod soles;

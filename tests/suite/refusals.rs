@@ -119,7 +119,7 @@ fn cycles_and_references_out_of_range_name_the_item() {
 
 #[test]
 fn numbers_that_are_not_finite_are_refused_wherever_they_are() {
-    for (accessor, number) in [(0, f32::NAN), (2, f32::INFINITY), (3, f32::NAN), (4, f32::NEG_INFINITY)] {
+    for (accessor, number) in [(0, f32::NAN), (3, f32::INFINITY), (3, f32::NAN), (4, f32::NEG_INFINITY)] {
         let mut glb = valid_rig();
         let offset = glb.json["bufferViews"][accessor]["byteOffset"].as_u64().unwrap() as usize;
         glb.binary[offset..offset + 4].copy_from_slice(&number.to_le_bytes());

@@ -432,3 +432,16 @@ fn reattaching_goes_by_name_and_names_what_is_missing_or_ambiguous() {
     assert_eq!(ambiguous, &["b"]);
     assert_says(&error, "missing bones: a; ambiguous bones: b");
 }
+
+#[test]
+fn bones_with_no_weight_stay_joints_of_some_skin() {
+    let bones = [(json!({ "name": "weighted" }), 1.0), (json!({ "name": "socket" }), 0.0)];
+    let file = open(skinned_triangle(&bones).bytes());
+
+    let (glb, _) = file.sectioned_glb(&split(&file, 1)).unwrap();
+
+    let exported = glb_json(&glb);
+    let joints: Vec<&Value> = items(&exported["skins"]).iter().map(|skin| &skin["joints"]).collect();
+    assert_eq!(joints, [&json!([1]), &json!([1, 2])]);
+    assert_eq!(exported["nodes"][0]["skin"], 0);
+}

@@ -70,6 +70,14 @@ pub fn animate<const N: usize>(glb: &mut Glb, name: &str, node: usize, path: &st
     glb.add_clip(name, &[Channel { node, path, times, values }]);
 }
 
+/// The file with every node renamed `joint` and its index, so that names give nothing away.
+pub fn nameless(mut glb: Glb) -> Glb {
+    for (index, node) in glb.json["nodes"].as_array_mut().unwrap().iter_mut().enumerate() {
+        node["name"] = format!("joint{index}").into();
+    }
+    glb
+}
+
 /// The document as a `.gltf` whose buffer is at `uri`.
 pub fn gltf_text(glb: &Glb, uri: &str) -> String {
     let mut json = glb.json.clone();

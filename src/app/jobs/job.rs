@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::task::{Task, Workers};
-use crate::{Error, Progress, Result};
+use crate::{Error, ErrorKind, Progress, Result};
 
 /// Work on outdated inputs is cancelled once it has run this long. Quicker work is allowed to finish, so that results
 /// keep coming during a drag.
@@ -13,8 +13,6 @@ const CANCEL_OUTDATED_AFTER: Duration = Duration::from_millis(250);
 struct Running<Inputs, T> {
     inputs: Inputs,
     task: Task<T>,
-    /// Whether it was cancelled for newer inputs, and not by a person.
-    is_superseded: bool,
 }
 
 /// A result, and the inputs that gave it.
@@ -66,24 +64,24 @@ impl<Inputs: Clone + PartialEq + Send + 'static, T: Send + 'static> Job<Inputs, 
         if is_idle && !has_result && self.failed.is_none() {
             let task_inputs = inputs.clone();
             let task = workers.start(label, move |progress| work(&task_inputs, progress));
-            self.running = Some(Running { inputs: inputs.clone(), task, is_superseded: false });
+            self.running = Some(Running { inputs: inputs.clone(), task });
         }
         self.wanted = Some(inputs);
     }
 
     /// Takes the outcome of work that has ended, and cancels slow work that is not on the `wanted` inputs.
     fn poll_running(&mut self, workers: &mut Workers, wanted: &Inputs) {
-        let Some(mut running) = self.running.take() else {
+        let Some(running) = self.running.take() else {
             return;
         };
         match running.task.poll(workers) {
             Some(Ok(result)) => self.finished = Some(Finished { inputs: running.inputs, result: Arc::new(result) }),
-            Some(Err(_)) if running.is_superseded => {}
+            // Work that was stopped for newer inputs, or while its view was left, starts again if it is still wanted.
+            Some(Err(error)) if error.kind() == ErrorKind::Cancelled && !running.task.is_cancelled_by_person() => {}
             Some(Err(error)) => self.failed = Some(Failed { inputs: running.inputs, error }),
             None => {
                 if running.inputs != *wanted && running.task.time_running() > CANCEL_OUTDATED_AFTER {
                     running.task.cancel();
-                    running.is_superseded = true;
                 }
                 self.running = Some(running);
             }

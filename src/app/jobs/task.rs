@@ -3,6 +3,8 @@
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
@@ -16,24 +18,73 @@ pub(in crate::app) struct Activity {
     pub label: &'static str,
     pub progress: Arc<Progress>,
     pub started: Instant,
+    /// False for work that writes a file, which always runs to its end.
+    pub can_be_cancelled: bool,
+    is_cancelled_by_person: Arc<AtomicBool>,
+}
+
+impl Activity {
+    /// Stops the work for a person who has asked to. Its task fails at once, while its thread winds down.
+    pub fn cancel_by_person(&self) {
+        if self.can_be_cancelled {
+            self.is_cancelled_by_person.store(true, Relaxed);
+            self.progress.cancel();
+        }
+    }
 }
 
 /// Starts tasks, and lists those that were found running in this frame.
 pub(in crate::app) struct Workers {
     pub ctx: egui::Context,
-    /// The tasks that were started or polled unfinished in this frame. The window clears the list as each frame begins.
+    /// The tasks that were started or polled unfinished in this frame.
     pub activities: Vec<Activity>,
+    /// The same list for the frame before.
+    earlier_activities: Vec<Activity>,
 }
 
 impl Workers {
     pub fn new(ctx: &egui::Context) -> Self {
-        Self { ctx: ctx.clone(), activities: Vec::new() }
+        Self { ctx: ctx.clone(), activities: Vec::new(), earlier_activities: Vec::new() }
+    }
+
+    /// Starts a new list of activities. Polling an unfinished task adds it back.
+    pub fn begin_frame(&mut self) {
+        self.earlier_activities = std::mem::take(&mut self.activities);
+    }
+
+    /// Stops the work that nobody has asked after in this frame, such as that of a view that was left.
+    pub fn end_frame(&mut self) {
+        for earlier in self.earlier_activities.drain(..) {
+            if !self.activities.iter().any(|activity| Arc::ptr_eq(&activity.progress, &earlier.progress)) {
+                earlier.progress.cancel();
+            }
+        }
+    }
+
+    /// The same as [`Self::start`], for work that writes a file, and so is not offered for cancelling.
+    pub fn start_writing<T: Send + 'static>(
+        &mut self,
+        label: &'static str,
+        work: impl FnOnce() -> Result<T> + Send + 'static,
+    ) -> Task<T> {
+        let can_be_cancelled = false;
+        self.spawn(label, can_be_cancelled, |_| work())
     }
 
     /// Runs `work` on a new thread, and repaints the window when it ends. A panic comes back as an error.
     pub fn start<T: Send + 'static>(
         &mut self,
         label: &'static str,
+        work: impl FnOnce(&Progress) -> Result<T> + Send + 'static,
+    ) -> Task<T> {
+        let can_be_cancelled = true;
+        self.spawn(label, can_be_cancelled, work)
+    }
+
+    fn spawn<T: Send + 'static>(
+        &mut self,
+        label: &'static str,
+        can_be_cancelled: bool,
         work: impl FnOnce(&Progress) -> Result<T> + Send + 'static,
     ) -> Task<T> {
         let (sender, receiver) = channel();
@@ -53,7 +104,13 @@ impl Workers {
             let _ = sender.send(Err(internal_fault(label, &error.to_string())));
         }
 
-        let activity = Activity { label, progress, started: Instant::now() };
+        let activity = Activity {
+            label,
+            progress,
+            started: Instant::now(),
+            can_be_cancelled,
+            is_cancelled_by_person: Arc::default(),
+        };
         self.activities.push(activity.clone());
         Task { activity, receiver }
     }
@@ -91,6 +148,9 @@ pub(in crate::app) struct Task<T> {
 impl<T> Task<T> {
     /// Takes the result if the work has ended; it is given only once. Otherwise lists the task in `workers` as running.
     pub fn poll(&self, workers: &mut Workers) -> Option<Result<T>> {
+        if self.is_cancelled_by_person() {
+            return Some(Err(ProgramProblem::Cancelled.into()));
+        }
         let result = self.receiver.try_recv().ok();
         if result.is_none() {
             workers.activities.push(self.activity.clone());
@@ -101,6 +161,10 @@ impl<T> Task<T> {
     /// Blocks until the work ends, whatever its result.
     pub fn wait(self) {
         let _ = self.receiver.recv();
+    }
+
+    pub fn is_cancelled_by_person(&self) -> bool {
+        self.activity.is_cancelled_by_person.load(Relaxed)
     }
 
     pub(super) fn time_running(&self) -> Duration {

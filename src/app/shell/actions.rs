@@ -20,6 +20,7 @@ impl Window {
     pub fn carry_out(&mut self, ctx: &egui::Context, request: Request) {
         match request {
             Request::Command(command) => self.run_command(ctx, command),
+            Request::Load(load) => self.reload_with(load),
             Request::ChoosePath(purpose) => self.choose_path(ctx, purpose),
             Request::UsePath(purpose, path) => self.use_path(purpose, path),
         }
@@ -45,10 +46,8 @@ impl Window {
             Purpose::Open => self.open_file(Some(absolute_path(&path))),
             Purpose::OpenSole => self.open_sole(path),
             Purpose::AddClips => self.add_clip_file(absolute_path(&path)),
-            Purpose::SimulatedMesh => {
-                let sim_path = absolute_path(&path).to_string_lossy().into_owned();
-                self.open.views.cloth.choices.meshes.sim = Some(sim_path);
-            }
+            Purpose::RenderMesh => self.open.views.cloth.choose_render_mesh(absolute_text(&path)),
+            Purpose::SimulatedMesh => self.open.views.cloth.choices.meshes.sim = Some(absolute_text(&path)),
             Purpose::Save(export, file) => self.save_export(export, file, path),
         }
     }
@@ -60,9 +59,9 @@ impl Window {
             Command::AddClips => self.requests.push(Request::ChoosePath(Purpose::AddClips)),
             Command::OpenTypedPath => self.path_chooser.ask_typed(Purpose::Open),
             Command::OpenSample => self.open_file(None),
-            Command::RemoveClips => self.reload_with(|load| load.clip_files.clear()),
+            Command::RemoveClips => self.remove_added_clips(),
             Command::Reload => self.reload(),
-            Command::SetSize => self.edited_size = Some(self.open.document.file.settings().size),
+            Command::SetPlacing => self.edited_load = Some(self.open.document.wanted_load.clone()),
             Command::Export => self.export_active_view(),
             Command::SavePicture => self.capture.request(),
             Command::Quit => ctx.send_viewport_cmd(ViewportCommand::Close),
@@ -135,4 +134,9 @@ impl Window {
         self.open.cameras.remove(&self.active_view);
         self.status.news = format!("The {} view is back at its defaults", self.active_view.label());
     }
+}
+
+/// A mesh's file, as the cloth settings name it.
+fn absolute_text(path: &Path) -> String {
+    absolute_path(path).to_string_lossy().into_owned()
 }

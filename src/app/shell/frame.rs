@@ -3,10 +3,12 @@
 use egui::Ui;
 
 use super::help::help_window;
-use super::size_dialog::size_dialog;
+use super::placing_dialog::placing_dialog;
+use super::status::cancel_button;
 use super::window::Window;
 use crate::app::commands;
 use crate::app::context::{Purpose, Request};
+use crate::app::jobs::Activity;
 use crate::app::ui::widgets::Answer;
 use crate::app::viewport::renderer;
 use crate::text::printable;
@@ -14,14 +16,17 @@ use crate::text::printable;
 impl Window {
     /// Runs one frame: takes input and finished work, draws everything, and carries out the requests that were made.
     pub fn show(&mut self, ui: &mut Ui) {
-        let ctx = ui.ctx().clone();
-        // The list of running work is rebuilt in each frame: polling an unfinished task adds it back.
-        self.workers.activities.clear();
+        self.workers.begin_frame();
+        self.run_frame(ui);
+        self.workers.end_frame();
+    }
 
+    fn run_frame(&mut self, ui: &mut Ui) {
+        let ctx = ui.ctx().clone();
         self.request_from_input(&ctx);
         self.collect_finished_work(&ctx);
         if let Some(name) = &self.awaited_rig_name {
-            show_opening_notice(ui, name);
+            show_opening_notice(ui, name, &self.workers.activities);
             return;
         }
 
@@ -46,7 +51,7 @@ impl Window {
 
     /// Turns shortcuts and a dropped file into requests.
     fn request_from_input(&mut self, ctx: &egui::Context) {
-        let dialog_has_keyboard = self.path_chooser.is_typing() || self.edited_size.is_some();
+        let dialog_has_keyboard = self.path_chooser.is_typing() || self.edited_load.is_some();
         if !dialog_has_keyboard {
             for command in commands::take_pressed(ctx) {
                 self.requests.push(Request::Command(command));
@@ -71,30 +76,35 @@ impl Window {
     fn show_dialogs(&mut self, ctx: &egui::Context) {
         self.path_chooser.show(ctx, &mut self.requests);
         help_window(ctx, &mut self.shows_help);
-        self.show_size_dialog(ctx);
+        self.show_placing_dialog(ctx);
     }
 
-    /// Shows the size dialog if it is open. When the dialog is confirmed, reloads the rig at the new size.
-    fn show_size_dialog(&mut self, ctx: &egui::Context) {
-        let Some(mut size) = self.edited_size.take() else { return };
-        match size_dialog(ctx, self.open.document.file.rig(), &mut size) {
-            None => self.edited_size = Some(size),
-            Some(Answer::Confirmed) => self.reload_with(|load| load.size = size),
+    /// Shows the placing dialog if it is open. When the dialog is confirmed, reloads the rig with its settings.
+    fn show_placing_dialog(&mut self, ctx: &egui::Context) {
+        let Some(mut load) = self.edited_load.take() else { return };
+        match placing_dialog(ctx, self.open.document.file.rig(), &mut load) {
+            None => self.edited_load = Some(load),
+            Some(Answer::Confirmed) => self.requests.push(Request::Load(load)),
             Some(Answer::Cancelled) => {}
         }
     }
 }
 
 /// Fills the window with a notice, while the rig that the program was started on is being read.
-fn show_opening_notice(ui: &mut Ui, rig_name: &str) {
+fn show_opening_notice(ui: &mut Ui, rig_name: &str, running: &[Activity]) {
     let notice = format!("Opening {}…", printable(rig_name));
     egui::CentralPanel::default().show(ui, |ui| {
-        ui.centered_and_justified(|ui| ui.heading(notice));
+        ui.add_space(0.45 * ui.available_height());
+        ui.vertical_centered(|ui| {
+            ui.heading(notice);
+            cancel_button(ui, running);
+        });
     });
 }
 
 impl eframe::App for Window {
-    fn ui(&mut self, ui: &mut Ui, _frame: &mut eframe::Frame) {
+    fn ui(&mut self, ui: &mut Ui, frame: &mut eframe::Frame) {
+        self.path_chooser.set_parent(frame);
         self.show(ui);
     }
 

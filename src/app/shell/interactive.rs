@@ -4,11 +4,11 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::launch::{Mode, launch};
-use super::reading::{absolute_path, read_rig};
+use super::reading::{RigRequest, absolute_path};
 use super::store::{LoadedStore, Store, settings_file};
 use super::window::Window;
-use crate::Result;
 use crate::formats::{LoadSettings, Size};
+use crate::{Progress, Result};
 
 /// In points.
 const WINDOW_SIZE: egui::Vec2 = egui::vec2(1440.0, 900.0);
@@ -17,7 +17,7 @@ const WINDOW_SIZE: egui::Vec2 = egui::vec2(1440.0, 900.0);
 /// shows the sample under a banner with the reason.
 pub(crate) fn run(rig: Option<&Path>, from_command_line: LoadSettings) -> Result<()> {
     let rig = rig.map(absolute_path);
-    let sample = read_rig(None, &LoadSettings::default())?;
+    let sample = RigRequest::new(None, LoadSettings::default()).read(&Progress::default())?;
 
     launch(WINDOW_SIZE, Mode::Interactive, |ctx| {
         let LoadedStore { store, notice } = Store::load(settings_file());
@@ -34,7 +34,7 @@ pub(crate) fn run(rig: Option<&Path>, from_command_line: LoadSettings) -> Result
     })
 }
 
-/// The remembered load settings, except that clip files or a size on the command line replace the remembered ones.
+/// The remembered load settings, except that each one that is given on the command line replaces its own.
 fn override_load_settings(remembered: LoadSettings, from_command_line: &LoadSettings) -> LoadSettings {
     let mut load = remembered;
     if !from_command_line.clip_files.is_empty() {
@@ -42,6 +42,15 @@ fn override_load_settings(remembered: LoadSettings, from_command_line: &LoadSett
     }
     if from_command_line.size != Size::AsInFile {
         load.size = from_command_line.size;
+    }
+    if !from_command_line.up_axis.is_y() {
+        load.up_axis = from_command_line.up_axis;
+    }
+    if from_command_line.level_of_detail.is_some() {
+        load.level_of_detail = from_command_line.level_of_detail;
+    }
+    if !from_command_line.shown_meshes.is_empty() {
+        load.shown_meshes.clone_from(&from_command_line.shown_meshes);
     }
     load
 }

@@ -32,7 +32,7 @@ impl OpenRig {
             views,
             cameras: HashMap::new(),
             outliner: Outliner::default(),
-            watcher: Watcher::new(ctx, document.file.sources().to_vec()),
+            watcher: Watcher::new(ctx, document.watched_files()),
             document,
         }
     }
@@ -45,7 +45,10 @@ impl OpenRig {
         let old = std::mem::replace(self, fresh);
 
         self.timeline = old.timeline.continued_in(&rig);
-        self.cameras = old.cameras;
+        // A rig that has been turned upright is framed afresh.
+        if rig.skeleton.up_axis == old.document.file.rig().skeleton.up_axis {
+            self.cameras = old.cameras;
+        }
         self.outliner = old.outliner;
         if old.selection.suits(&rig) {
             self.selection = old.selection;
@@ -54,7 +57,7 @@ impl OpenRig {
         // Added clips come last, and whoever adds one wants to see it.
         if clip_file_count(&self.document) > clip_file_count(&old.document) {
             let last_clip = rig.clips.len().checked_sub(1);
-            self.timeline.go_to(last_clip, 0.0);
+            self.timeline.go_to_start_of(last_clip);
         }
     }
 }

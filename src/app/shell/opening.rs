@@ -5,7 +5,7 @@
 use std::path::{Path, PathBuf};
 
 use super::open_rig::OpenRig;
-use super::reading::{Opened, read_rig, read_rig_or_sole, read_sole};
+use super::reading::{Opened, RigRequest, read_sole};
 use super::window::Window;
 use crate::app::view_kind::ViewKind;
 use crate::app::views::Views;
@@ -27,12 +27,14 @@ impl Window {
     /// Starts reading a rig, with the load settings that are remembered for it. `None` is the sample. A path that turns
     /// out to be a sole file is opened as a sole.
     pub fn open_file(&mut self, path: Option<PathBuf>) {
-        let remembered = self.store.recall(path.as_deref());
+        self.wait_for_settings();
+        let remembered = self.store.recall_latest(path.as_deref());
         self.open_file_with(path, remembered.load);
     }
 
     fn open_file_with(&mut self, path: Option<PathBuf>, load: LoadSettings) {
-        let task = self.workers.start("Opening", move |_| read_rig_or_sole(path.as_deref(), &load));
+        let request = RigRequest::new(path, load);
+        let task = self.workers.start("Opening", move |progress| request.read_rig_or_sole(progress));
         self.opening = Some(task);
     }
 
@@ -44,29 +46,34 @@ impl Window {
 
     /// Reads the open rig again.
     pub fn reload(&mut self) {
-        self.reload_with(|_unchanged| {});
+        self.reload_with(self.open.document.wanted_load.clone());
     }
 
-    /// Reads the open rig again, with a change to how it is loaded.
-    pub fn reload_with(&mut self, change: impl FnOnce(&mut LoadSettings)) {
-        let path = self.open.document.path().map(Path::to_owned);
-        let mut load = self.open.document.file.settings().clone();
-        change(&mut load);
+    /// Reads the open rig again, with other load settings. Only a clip file that it is open without may fail.
+    pub fn reload_with(&mut self, load: LoadSettings) {
+        let document = &self.open.document;
+        let skipped_paths = document.skipped_files.iter().map(|file| file.path.clone());
+        let request = RigRequest {
+            path: document.path().map(Path::to_owned),
+            optional_clip_files: skipped_paths.filter(|path| load.clip_files.contains(path)).collect(),
+            load,
+        };
 
-        let task = self.workers.start("Reloading", move |_| {
-            let document = read_rig(path.as_deref(), &load)?;
-            Ok(Opened::SameRig(document))
-        });
+        let task = self.workers.start("Reloading", move |progress| request.read(progress).map(Opened::SameRig));
         self.opening = Some(task);
     }
 
     /// Reads the open rig again, with this file's clips as well.
     pub fn add_clip_file(&mut self, path: PathBuf) {
-        self.reload_with(|load| {
-            if !load.clip_files.contains(&path) {
-                load.clip_files.push(path);
-            }
-        });
+        let mut load = self.open.document.wanted_load.clone();
+        if !load.clip_files.contains(&path) {
+            load.clip_files.push(path);
+        }
+        self.reload_with(load);
+    }
+
+    pub fn remove_added_clips(&mut self) {
+        self.reload_with(LoadSettings { clip_files: Vec::new(), ..self.open.document.wanted_load.clone() });
     }
 
     /// Reloads the rig if one of its files has changed. A change waits while another file is being read.
@@ -92,18 +99,29 @@ impl Window {
     /// Puts a file that has been read into the window: a new rig, the open rig again, or a sole.
     fn show_opened_file(&mut self, ctx: &egui::Context, opened: Opened) {
         match opened {
-            Opened::NewRig { document, notice } => {
+            Opened::NewRig(document) => {
+                self.wait_for_settings();
+                self.store.catch_up(document.path());
+                // Settings that failed, such as a mistyped --clips, do not replace those that are remembered.
+                if document.notices.is_empty() {
+                    self.store.remember_load(document.path(), &document.wanted_load);
+                }
+
+                self.status.news.clear();
+                self.status.alert = document.notices.first().map(ToString::to_string);
                 let views = Views::new(self.store.recall(document.path()).choices);
                 self.open = OpenRig::new(ctx, document, views);
                 self.update_title_and_recent_list(ctx);
-                self.status.news.clear();
-                self.status.alert = notice.map(|notice| notice.to_string());
             }
             Opened::SameRig(document) => {
+                if document.wanted_load != self.open.document.wanted_load {
+                    self.store.remember_load(document.path(), &document.wanted_load);
+                }
+
+                self.status.news = "Reloaded".into();
+                self.status.alert = document.notices.first().map(ToString::to_string);
                 self.open.reload(ctx, document);
                 self.update_title_and_recent_list(ctx);
-                self.status.news = "Reloaded".into();
-                self.status.alert = None;
             }
             Opened::Sole { name, file } => {
                 self.open.views.sole.open_sole_file(name, *file);

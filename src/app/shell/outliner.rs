@@ -2,6 +2,7 @@
 
 use egui::{RichText, Ui};
 
+use super::hidden_meshes::{SwitchedMesh, level_list, mesh_switch, switched_meshes};
 use crate::app::commands::Command;
 use crate::app::context::Context;
 use crate::app::selection::Item;
@@ -23,12 +24,14 @@ pub(super) struct Outliner {
 enum Row {
     Heading(String),
     Item(Item),
+    Switched(SwitchedMesh),
 }
 
 impl Outliner {
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Context) {
         self.search_box(ui);
         ui.horizontal(|ui| visibility_buttons(ui, cx));
+        level_list(ui, cx);
         self.list(ui, cx);
     }
 
@@ -68,15 +71,21 @@ impl Outliner {
         rows.iter().position(|row| *row == selected_row)
     }
 
-    /// The meshes and then the bones that match the search, each under a heading.
+    /// The drawn meshes, the hidden meshes and the bones that match the search, each under a heading.
     fn rows(&self, rig: &Rig) -> Vec<Row> {
         let search = self.search.trim().to_lowercase();
-        let matches = |&item: &Item| search.is_empty() || label(rig, item).to_lowercase().contains(&search);
-        let meshes = (0..rig.meshes.len()).map(Item::Mesh).filter(matches).collect();
-        let bones = rig.skeleton.bones().map(Item::Bone).filter(matches).collect();
+        let is_found = |name: &str| search.is_empty() || name.to_lowercase().contains(&search);
+        let matches = |&item: &Item| search.is_empty() || is_found(&label(rig, item));
+        let meshes = (0..rig.meshes.len()).map(Item::Mesh).filter(matches).map(Row::Item).collect();
+        let bones = rig.skeleton.bones().map(Item::Bone).filter(matches).map(Row::Item).collect();
+        let switched: Vec<Row> =
+            switched_meshes(rig).into_iter().filter(|mesh| is_found(&mesh.label)).map(Row::Switched).collect();
 
         let mut rows = Vec::new();
         push_group(&mut rows, "MESHES", meshes);
+        if !switched.is_empty() {
+            push_group(&mut rows, "HIDDEN BY THE FILE", switched);
+        }
         push_group(&mut rows, "BONES", bones);
         rows
     }
@@ -87,6 +96,7 @@ impl Outliner {
                 ui.label(RichText::new(text).small().weak());
             }
             Row::Item(item) => self.item_row(ui, cx, *item),
+            Row::Switched(mesh) => mesh_switch(ui, cx, mesh),
         }
     }
 
@@ -130,10 +140,10 @@ impl Outliner {
     }
 }
 
-/// Adds a heading with the number of items, and then a row for each item.
-fn push_group(rows: &mut Vec<Row>, title: &str, items: Vec<Item>) {
+/// Adds a heading with the number of items, and then their rows.
+fn push_group(rows: &mut Vec<Row>, title: &str, items: Vec<Row>) {
     rows.push(Row::Heading(format!("{title} ({})", items.len())));
-    rows.extend(items.into_iter().map(Row::Item));
+    rows.extend(items);
 }
 
 fn visibility_buttons(ui: &mut Ui, cx: &mut Context) {

@@ -18,11 +18,18 @@ const QUICKEST_CANCEL: Duration = Duration::from_millis(300);
 /// The path dialogs that are open.
 #[derive(Default)]
 pub(super) struct PathChooser {
+    /// A dialog with nothing set but its parent window.
+    blank: AsyncFileDialog,
     system: Option<SystemDialog>,
     typed: Option<TypedPathDialog>,
 }
 
 impl PathChooser {
+    /// Makes the system's dialogs belong to the window, so that they stay in front of it.
+    pub fn set_parent(&mut self, window: &eframe::Frame) {
+        self.blank = AsyncFileDialog::new().set_parent(window);
+    }
+
     /// Whether the dialog that takes a typed path is open.
     pub fn is_typing(&self) -> bool {
         self.typed.is_some()
@@ -32,7 +39,7 @@ impl PathChooser {
     /// from.
     pub fn ask(&mut self, ctx: &egui::Context, purpose: Purpose, suggestion: PathBuf) {
         if self.system.is_none() {
-            self.system = Some(SystemDialog::open(ctx, purpose, suggestion));
+            self.system = Some(SystemDialog::open(ctx, self.blank.clone(), purpose, suggestion));
         }
     }
 
@@ -52,7 +59,14 @@ impl PathChooser {
         let Some(dialog) = self.system.take() else { return };
         match dialog.outcome.try_recv() {
             Err(TryRecvError::Empty) => self.system = Some(dialog),
-            Ok(Outcome::Chosen(path)) => requests.push(Request::UsePath(dialog.purpose, path)),
+            Ok(Outcome::Chosen(chosen)) => {
+                let path = dialog.purpose.completed(chosen.clone());
+                if path != chosen && path.exists() {
+                    self.typed = Some(TypedPathDialog::confirming(dialog.purpose, &path));
+                } else {
+                    requests.push(Request::UsePath(dialog.purpose, path));
+                }
+            }
             Ok(Outcome::Cancelled) => {}
             Ok(Outcome::NeverOpened) | Err(TryRecvError::Disconnected) => {
                 self.typed = Some(TypedPathDialog::fallback(dialog.purpose, &dialog.suggestion));
@@ -89,8 +103,8 @@ struct SystemDialog {
 }
 
 impl SystemDialog {
-    fn open(ctx: &egui::Context, purpose: Purpose, suggestion: PathBuf) -> Self {
-        let dialog = dialog_for(&purpose, &suggestion);
+    fn open(ctx: &egui::Context, blank: AsyncFileDialog, purpose: Purpose, suggestion: PathBuf) -> Self {
+        let dialog = dialog_for(blank, &purpose, &suggestion);
         let is_saving = matches!(purpose, Purpose::Save(..));
 
         let (sender, outcome) = channel();
@@ -117,18 +131,20 @@ fn wait_for_outcome(dialog: AsyncFileDialog, is_saving: bool) -> Outcome {
 }
 
 /// A dialog with the title, the starting place and the file types that suit `purpose`.
-fn dialog_for(purpose: &Purpose, suggestion: &Path) -> AsyncFileDialog {
-    let dialog = AsyncFileDialog::new().set_title(purpose.title());
+fn dialog_for(blank: AsyncFileDialog, purpose: &Purpose, suggestion: &Path) -> AsyncFileDialog {
+    let dialog = blank.set_title(purpose.title());
     match purpose {
-        Purpose::Save(..) => {
+        Purpose::Save(export, _) => {
             let folder = suggestion.parent().unwrap_or(suggestion);
-            dialog.set_directory(folder).set_file_name(file_name(suggestion))
+            // On Windows and macOS the first filter gives the default extension.
+            let kind = format!("{} files", export.extension().to_uppercase());
+            dialog.set_directory(folder).set_file_name(file_name(suggestion)).add_filter(kind, &[export.extension()])
         }
         Purpose::OpenSole => dialog
             .set_directory(suggestion)
             .add_filter("Sole files", &in_both_cases(&["json"]))
             .add_filter("All files", &["*"]),
-        Purpose::Open | Purpose::AddClips | Purpose::SimulatedMesh => dialog
+        Purpose::Open | Purpose::AddClips | Purpose::RenderMesh | Purpose::SimulatedMesh => dialog
             .set_directory(suggestion)
             .add_filter("Rigs and meshes", &in_both_cases(&["glb", "gltf", "vrm", "fbx", "obj"]))
             .add_filter("All files", &["*"]),

@@ -3,23 +3,104 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::Result;
 use crate::app::document::Document;
-use crate::formats::unicode::decode_text;
-use crate::formats::{LoadSettings, RigFile, SoleFile, files};
+use crate::formats::source_file::SourceFile;
+use crate::formats::{LoadSettings, RigFile, Size, SoleFile, files};
+use crate::problem::{FileProblem, Problem};
 use crate::warning::ProgramWarning;
+use crate::{Error, ErrorKind, Progress, Result};
 
 /// A file that has been read whole.
 pub(super) enum Opened {
-    NewRig {
-        document: Arc<Document>,
-        /// Why its remembered settings could not be used, if they could not.
-        notice: Option<ProgramWarning>,
-    },
+    NewRig(Arc<Document>),
     /// The open rig again, so that the cameras and the settings stay.
     SameRig(Arc<Document>),
     /// A sole to bind to the open rig.
-    Sole { name: String, file: Box<SoleFile> },
+    Sole {
+        name: String,
+        file: Box<SoleFile>,
+    },
+}
+
+/// A rig to read, and what it may open without.
+pub(super) struct RigRequest {
+    /// `None` is the built-in sample.
+    pub path: Option<PathBuf>,
+    pub load: LoadSettings,
+    /// Those of the clip files that are passed over, with a notice, if they cannot be used.
+    pub optional_clip_files: Vec<PathBuf>,
+}
+
+impl RigRequest {
+    /// A request that any of the clip files may fail.
+    pub fn new(path: Option<PathBuf>, load: LoadSettings) -> Self {
+        Self { path, optional_clip_files: load.clip_files.clone(), load }
+    }
+
+    /// Reads the rig. The document keeps the whole request, so that no setting is forgotten for failing once.
+    pub fn read(&self, progress: &Progress) -> Result<Arc<Document>> {
+        let optional_files: Vec<SourceFile> =
+            self.optional_clip_files.iter().map(|path| SourceFile::before_reading(path)).collect();
+        let mut usable = self.load.clone();
+        let mut notices = Vec::new();
+
+        // A missing file is found first, since each failure below reads the rig again.
+        for path in &self.optional_clip_files {
+            if let Err(error) = files::read_start(path, 0) {
+                notices.extend(self.drop_cause_of(&error.in_file(path), &mut usable));
+            }
+        }
+        let file = loop {
+            match self.open_with(&usable, progress) {
+                Ok(file) => break file,
+                Err(error) => match self.drop_cause_of(&error, &mut usable) {
+                    Some(notice) => notices.push(notice),
+                    None => return Err(error),
+                },
+            }
+        };
+
+        let mut document = Document::new(Arc::new(file), progress)?;
+        document.wanted_load = self.load.clone();
+        document.skipped_files =
+            optional_files.into_iter().filter(|file| !usable.clip_files.contains(&file.path)).collect();
+        document.warnings.extend(notices.iter().cloned().map(Into::into));
+        document.notices = notices;
+        Ok(Arc::new(document))
+    }
+
+    /// Reads the rig or, if the file turns out to be a sole file, that.
+    pub fn read_rig_or_sole(&self, progress: &Progress) -> Result<Opened> {
+        match (self.read(progress), &self.path) {
+            (Ok(document), _) => Ok(Opened::NewRig(document)),
+            (Err(_), Some(path)) if is_sole_file(path) => read_sole(path),
+            (Err(error), _) => Err(error),
+        }
+    }
+
+    fn open_with(&self, load: &LoadSettings, progress: &Progress) -> Result<RigFile> {
+        match &self.path {
+            Some(path) => RigFile::open_with_progress(path, load, progress),
+            None => RigFile::sample(load),
+        }
+    }
+
+    /// Takes out of `load` the optional clip file or the size that an error is about, and returns the notice of that.
+    /// `None` if the error is about anything else.
+    fn drop_cause_of(&self, error: &Error, load: &mut LoadSettings) -> Option<ProgramWarning> {
+        if error.kind() == ErrorKind::Cancelled {
+            return None;
+        }
+        if matches!(error.problem(), Problem::File(FileProblem::BadScale { .. })) && load.size != Size::AsInFile {
+            load.size = Size::AsInFile;
+            return Some(ProgramWarning::OpenedWithoutSize { error: error.clone() });
+        }
+
+        let is_at_fault = |path: &PathBuf| error.file() == Some(path) && self.optional_clip_files.contains(path);
+        let index = load.clip_files.iter().position(is_at_fault)?;
+        load.clip_files.remove(index);
+        Some(ProgramWarning::ClipFileSkipped { error: error.clone() })
+    }
 }
 
 /// Makes a path absolute, so that a rig's settings are remembered under one spelling of its path. A path whose folder
@@ -42,42 +123,10 @@ fn folder_of(path: &Path) -> Option<&Path> {
     Some(if is_bare_name { Path::new(".") } else { folder })
 }
 
-/// Reads the rig at `path`, or the built-in sample for `None`.
-pub(super) fn read_rig(path: Option<&Path>, load: &LoadSettings) -> Result<Arc<Document>> {
-    let file = match path {
-        Some(path) => RigFile::open(path, load)?,
-        None => RigFile::sample(load)?,
-    };
-    Ok(Arc::new(Document::new(Arc::new(file))))
-}
-
 pub(super) fn read_sole(path: &Path) -> Result<Opened> {
     let bytes = files::read(path).map_err(|error| error.in_file(path))?;
     let file = SoleFile::from_json(&bytes).map_err(|error| error.in_file(path))?;
     Ok(Opened::Sole { name: files::file_name(path), file: Box::new(file) })
-}
-
-/// Reads `path` as a rig, with its remembered load settings. If that fails, a sole file is read as a sole, and any
-/// other file is tried again with the default load settings.
-pub(super) fn read_rig_or_sole(path: Option<&Path>, remembered: &LoadSettings) -> Result<Opened> {
-    let error = match read_rig(path, remembered) {
-        Ok(document) => return Ok(Opened::NewRig { document, notice: None }),
-        Err(error) => error,
-    };
-
-    if let Some(path) = path
-        && is_sole_file(path)
-    {
-        return read_sole(path);
-    }
-
-    let defaults = LoadSettings::default();
-    if *remembered == defaults {
-        return Err(error);
-    }
-    let document = read_rig(path, &defaults)?;
-    let notice = ProgramWarning::OpenedWithoutLoadSettings { error };
-    Ok(Opened::NewRig { document, notice: Some(notice) })
 }
 
 /// Whether the file's text contains the sole format's name. A file that cannot be read does not.
@@ -86,5 +135,6 @@ fn is_sole_file(path: &Path) -> bool {
     const LARGEST_SOLE_BYTES: usize = 32 * 1024 * 1024;
 
     let Ok(bytes) = files::read_start(path, LARGEST_SOLE_BYTES) else { return false };
-    decode_text(&bytes).contains("\"rigscope.sole\"")
+    let (text, _, _) = encoding_rs::UTF_8.decode(&bytes);
+    text.contains("\"rigscope.sole\"")
 }

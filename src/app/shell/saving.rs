@@ -35,7 +35,7 @@ impl Window {
 
     /// Starts writing an export that was made from `file`.
     pub fn save_export(&mut self, export: Export, file: Arc<RigFile>, path: PathBuf) {
-        let task = self.workers.start("Saving", move |_| {
+        let task = self.workers.start_writing("Saving", move || {
             let warnings = (export.write)(&file, &path)?;
             Ok(SavedExport { path, warnings })
         });
@@ -72,31 +72,29 @@ impl Window {
         }
     }
 
-    /// Records the open rig's settings in the store. If the store has changed, starts writing it, unless a write is
+    /// Records the views' settings in the store. If the store has changed, starts writing it, unless a write is
     /// running already.
     pub fn save_settings(&mut self) {
-        let document = &self.open.document;
-        // While a file is being read, the remembered load settings are kept: the open rig's may be about to change.
-        let is_reading = self.opening.is_some();
-        let load = if is_reading { &self.store.recall(document.path()).load } else { document.file.settings() };
-        self.store.remember(document.path(), load, self.open.views.choices());
+        self.store.remember_choices(self.open.document.path(), self.open.views.choices());
 
         if self.saving_settings.is_none()
             && let Some(changes) = self.store.take_changes()
         {
-            let task = self.workers.start("Saving settings", |_| changes.write());
+            let task = self.workers.start_writing("Saving settings", || changes.write());
             self.saving_settings = Some(task);
         }
     }
 
-    /// Checks whether the settings have been written. Only a failure is reported, in the status bar.
+    /// Checks whether the settings have been written. Only a failure or a notice is reported.
     pub fn collect_saved_settings(&mut self) {
         let Some(task) = &self.saving_settings else { return };
         let Some(result) = task.poll(&mut self.workers) else { return };
         self.saving_settings = None;
 
-        if let Err(error) = result {
-            self.status.news = format!("Settings were not saved: {error}");
+        match result {
+            Ok(None) => {}
+            Ok(Some(notice)) => self.status.settings_notice = Some(notice.to_string()),
+            Err(error) => self.status.news = format!("Settings were not saved: {error}"),
         }
     }
 
@@ -112,7 +110,8 @@ impl Window {
         self.wait_for_settings();
     }
 
-    fn wait_for_settings(&mut self) {
+    /// Lets a write of the settings end, which takes a moment at most.
+    pub fn wait_for_settings(&mut self) {
         if let Some(task) = self.saving_settings.take() {
             task.wait();
         }

@@ -9,12 +9,12 @@ use super::frame_times::{FrameTimes, TimedFrame};
 use super::launch::{Mode, launch};
 use super::store::Store;
 use super::window::Window;
-use crate::Result;
 use crate::app::document::Document;
 use crate::app::ui::theme;
 use crate::app::view_kind::ViewKind;
 use crate::formats::RigFile;
 use crate::problem::ProgramProblem;
+use crate::{Progress, Result};
 
 /// The window is ready after this many frames with no work: a result can start more work, and a layout takes a
 /// frame or two to come to rest.
@@ -53,7 +53,7 @@ pub(crate) struct Screenshot {
 /// Opens the window on `file`, runs the script, and returns a picture of the window. It neither reads nor writes saved
 /// settings, so that the picture depends on its arguments alone.
 pub(crate) fn screenshot(file: &Arc<RigFile>, script: &Script) -> Result<Screenshot> {
-    let document = Arc::new(Document::new(Arc::clone(file)));
+    let document = Arc::new(Document::new(Arc::clone(file), &Progress::default())?);
     let result = Cell::new(None);
     launch(script.window_size, Mode::Scripted, |ctx| Box::new(ScriptedWindow::new(ctx, &document, script, &result)))?;
     result.take().ok_or_else(|| ProgramProblem::WindowClosedEarly.into())
@@ -115,7 +115,7 @@ impl<'a> ScriptedWindow<'a> {
         if let Some(clip) = self.script.clip
             && timeline.motion.clip_index() != Some(clip)
         {
-            timeline.go_to(Some(clip), 0.0);
+            timeline.go_to_start_of(Some(clip));
         }
     }
 

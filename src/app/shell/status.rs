@@ -10,7 +10,7 @@ use crate::app::document::Document;
 use crate::app::jobs::Activity;
 use crate::app::ui::widgets::{self, sentence};
 use crate::formats::files::file_name;
-use crate::rig::findings::units_warning;
+use crate::rig::FindingKind;
 use crate::text::{counted, printable};
 
 /// Work is shown once it has run this long. Quicker work would only make the bar flicker.
@@ -57,12 +57,20 @@ impl Status {
         self.warnings_window(ui.ctx(), cx.document);
     }
 
-    /// Draws a button for the size dialog if the rig's units look wrong, and a button for the warnings if there are
-    /// any.
+    /// Draws a button for the placing dialog if the rig's units or up axis look wrong, and a button for the warnings if
+    /// there are any.
     fn warning_buttons(&mut self, ui: &mut Ui, cx: &mut Context) {
-        let has_doubtful_units = units_warning(cx.rig).is_some();
-        if has_doubtful_units && warning_button(ui, "Set the size…", "This height suggests the wrong units") {
-            cx.command(Command::SetSize);
+        let document = cx.document;
+        let has_finding = |kind: FindingKind| document.findings.iter().any(|finding| finding.kind == kind);
+        // A rig on its back has the wrong height too, so its axis comes first.
+        let is_clicked = if has_finding(FindingKind::UpAxis) {
+            warning_button(ui, "Set the up axis…", "The character does not seem to stand upright")
+        } else {
+            has_finding(FindingKind::Units)
+                && warning_button(ui, "Set the size…", "This height suggests the wrong units")
+        };
+        if is_clicked {
+            cx.command(Command::SetPlacing);
         }
 
         let warnings = &cx.document.warnings;
@@ -82,7 +90,7 @@ impl Status {
 
         let slow_activity = activities.iter().find(|activity| activity.started.elapsed() > PROGRESS_DELAY);
         if let Some(activity) = slow_activity {
-            progress(ui, activity);
+            progress(ui, activity, activities);
         } else {
             ui.add(egui::Label::new(printable(&self.news)).truncate());
         }
@@ -136,16 +144,26 @@ fn counts_label(ui: &mut Ui, document: &Document) {
     ui.weak(format!("{vertices}, {triangles}, {bones}, {clips}, {height_metres:.2} m tall"));
 }
 
+/// Draws a button that stops all of this work.
+pub(super) fn cancel_button(ui: &mut Ui, running: &[Activity]) {
+    if ui.small_button("Cancel").on_hover_text("Stop the work that is running").clicked() {
+        for activity in running {
+            activity.cancel_by_person();
+        }
+        ui.ctx().request_repaint();
+    }
+}
+
 /// Draws a small button in the warning colour. Returns whether it was clicked.
 fn warning_button(ui: &mut Ui, label: &str, tooltip: &str) -> bool {
     let text = RichText::new(format!("⚠ {label}")).color(ui.visuals().warn_fg_color);
     ui.small_button(text).on_hover_text(tooltip).clicked()
 }
 
-/// Draws, from right to left, a button that cancels the work, a progress bar, and the work's name.
-fn progress(ui: &mut Ui, activity: &Activity) {
-    if ui.small_button("Cancel").on_hover_text("Stop this work").clicked() {
-        activity.progress.cancel();
+/// Draws, from right to left, a button that cancels all of the running work, and one activity's progress bar and name.
+fn progress(ui: &mut Ui, activity: &Activity, running: &[Activity]) {
+    if activity.can_be_cancelled {
+        cancel_button(ui, running);
     }
     let bar = egui::ProgressBar::new(activity.progress.fraction()).desired_width(140.0).desired_height(8.0);
     widgets::with_accessible_name(ui.add(bar), "Progress");

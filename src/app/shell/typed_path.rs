@@ -15,8 +15,19 @@ impl Purpose {
             Self::Open => "Open a rig",
             Self::AddClips => "Add clips from a file",
             Self::OpenSole => "Open a sole file",
+            Self::RenderMesh => "Open a render mesh",
             Self::SimulatedMesh => "Open a simulated mesh",
             Self::Save(export, _) => export.title,
+        }
+    }
+
+    /// A chosen path, with an export's extension added if it has none and is no folder.
+    pub(super) fn completed(&self, path: PathBuf) -> PathBuf {
+        match self {
+            Self::Save(export, _) if path.extension().is_none() && !path.is_dir() => {
+                path.with_extension(export.extension())
+            }
+            _ => path,
         }
     }
 }
@@ -38,12 +49,17 @@ impl TypedPathDialog {
         Self { purpose, text: suggestion.to_string_lossy().into_owned(), is_fallback: true }
     }
 
+    /// A dialog that asks whether to replace a file that the system's dialog did not ask about.
+    pub fn confirming(purpose: Purpose, path: &Path) -> Self {
+        Self { is_fallback: false, ..Self::fallback(purpose, path) }
+    }
+
     /// The path, unless nothing has been typed.
     pub fn path(&self) -> Option<PathBuf> {
         if self.text.trim().is_empty() {
             return None;
         }
-        Some(parse_pasted_path(&self.text))
+        Some(self.purpose.completed(parse_pasted_path(&self.text)))
     }
 
     /// Draws the dialog. Returns how it was closed, or `None` while it stays open.
@@ -62,7 +78,7 @@ impl TypedPathDialog {
         let is_entered = self.path_field(ui);
 
         let is_saving = matches!(self.purpose, Purpose::Save(..));
-        let would_replace = is_saving && parse_pasted_path(&self.text).is_file();
+        let would_replace = is_saving && self.path().is_some_and(|path| path.is_file());
         let verb = if would_replace {
             "Replace"
         } else if is_saving {

@@ -1,10 +1,12 @@
 //! Notices when the open rig's files change.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Weak};
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
+
+use crate::formats::source_file::{SourceFile, Stamp};
 
 /// Short enough that a reload feels immediate, and long enough to cost nothing.
 const POLL_INTERVAL: Duration = Duration::from_millis(300);
@@ -15,12 +17,13 @@ pub(super) struct Watcher {
 }
 
 impl Watcher {
-    /// Starts watching. The thread ends soon after the watcher is dropped.
-    pub fn new(ctx: &egui::Context, paths: Vec<PathBuf>) -> Self {
+    /// Starts watching for any change since the files were stamped. The thread ends soon after the watcher is dropped.
+    pub fn new(ctx: &egui::Context, files: Vec<SourceFile>) -> Self {
         let has_changed = Arc::new(AtomicBool::new(false));
         let flag = Arc::downgrade(&has_changed);
         let ctx = ctx.clone();
-        let first_stamps = stamps_of(&paths);
+        let first_stamps = files.iter().map(|file| file.stamp).collect();
+        let paths: Vec<PathBuf> = files.into_iter().map(|file| file.path).collect();
         std::thread::spawn(move || watch(&paths, first_stamps, &flag, &ctx));
         Self { has_changed }
     }
@@ -28,21 +31,6 @@ impl Watcher {
     /// Whether a file has changed since the last call.
     pub fn take_change(&self) -> bool {
         self.has_changed.swap(false, Relaxed)
-    }
-}
-
-/// What shows that a file has changed, without reading it.
-#[derive(Clone, PartialEq)]
-struct Stamp {
-    byte_count: u64,
-    modified: Option<SystemTime>,
-}
-
-impl Stamp {
-    /// `None` for a file that is missing.
-    fn of(path: &Path) -> Option<Self> {
-        let metadata = std::fs::metadata(path).ok()?;
-        Some(Self { byte_count: metadata.len(), modified: metadata.modified().ok() })
     }
 }
 

@@ -20,9 +20,10 @@ use crate::app::ui::theme;
 use crate::app::view_kind::ViewKind;
 use crate::app::viewport::Viewport;
 use crate::app::views::Views;
-use crate::formats::Size;
+use crate::formats::LoadSettings;
 use crate::formats::files::file_name;
 use crate::text::printable;
+use crate::warning::ProgramWarning;
 
 /// An export that has been written.
 pub(super) struct SavedExport {
@@ -44,15 +45,15 @@ pub(super) struct Window {
     /// The name of the rig that the program was started on, until that rig has been read.
     pub awaited_rig_name: Option<String>,
     pub saving_exports: Vec<Task<SavedExport>>,
-    pub saving_settings: Option<Task<()>>,
+    pub saving_settings: Option<Task<Option<ProgramWarning>>>,
 
     pub viewport: Viewport,
     /// What the camera is asked to fit in the next frame.
     pub framing: Option<Framing>,
     pub status: Status,
     pub path_chooser: PathChooser,
-    /// The size in the size dialog, while the dialog is open.
-    pub edited_size: Option<Size>,
+    /// The settings in the placing dialog, while the dialog is open.
+    pub edited_load: Option<LoadSettings>,
     pub shows_help: bool,
     pub capture: Capture,
 }
@@ -80,7 +81,7 @@ impl Window {
             framing: None,
             status: Status::default(),
             path_chooser: PathChooser::default(),
-            edited_size: None,
+            edited_load: None,
             shows_help: false,
             capture: Capture::default(),
         };

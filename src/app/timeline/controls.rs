@@ -98,7 +98,7 @@ impl Timeline {
     }
 
     fn show_time(&self, ui: &mut Ui, span: Span) {
-        let frame = (self.seconds * FRAMES_PER_SECOND + FRAME_ROUNDING_SLACK) as usize;
+        let frame = (self.seconds * FRAMES_PER_SECOND + FRAME_ROUNDING_SLACK).floor() as i64;
         let text = format!("{:.3} / {:.3} s, frame {frame}", self.seconds, span.end);
         ui.add_sized([TIME_LABEL_WIDTH, ROW_HEIGHT], egui::Label::new(text).truncate());
     }

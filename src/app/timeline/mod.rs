@@ -89,8 +89,7 @@ impl Timeline {
             loops: true,
             pose: Arc::new(rig.rest_pose()),
         };
-        // A clip may start after zero.
-        timeline.seek(0.0);
+        timeline.rewind();
         timeline
     }
 
@@ -143,6 +142,17 @@ impl Timeline {
     pub fn go_to(&mut self, clip: Option<usize>, seconds: f32) {
         self.motion = clip.map_or(Motion::Rest, Motion::Clip);
         self.seek(seconds);
+    }
+
+    /// Pauses at the start of the rig's clip with this index. `None` means the rest pose.
+    pub fn go_to_start_of(&mut self, clip: Option<usize>) {
+        self.go_to(clip, 0.0);
+        self.rewind();
+    }
+
+    /// Pauses at the motion's start, which may be before zero or after it.
+    pub fn rewind(&mut self) {
+        self.seek(self.span().start);
     }
 
     /// Pauses `frame_count` frames after the frame nearest the current time. A negative count steps back.

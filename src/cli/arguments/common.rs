@@ -4,10 +4,12 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::Result;
 use crate::cli::output;
 use crate::formats::{LoadSettings, RigFile, Size};
+use crate::rig::UpAxis;
 
 /// A parser of numbers that refuses those outside `range`.
 pub(super) fn within<T>(range: RangeInclusive<T>) -> impl Fn(&str) -> std::result::Result<T, String> + Clone
@@ -18,6 +20,12 @@ where
         Ok(number) if range.contains(&number) => Ok(number),
         _ => Err(format!("give a number from {} to {}", range.start(), range.end())),
     }
+}
+
+/// Takes an axis's name in either case, and lists the names in the help.
+fn up_axis_parser() -> impl TypedValueParser<Value = UpAxis> {
+    let names = PossibleValuesParser::new(UpAxis::ALL.map(UpAxis::name));
+    names.map(|name| UpAxis::ALL.into_iter().find(|axis| axis.name().eq_ignore_ascii_case(&name)).unwrap_or_default())
 }
 
 #[derive(Args)]
@@ -32,6 +40,15 @@ pub(crate) struct LoadArguments {
     /// The character's real height, in place of --scale
     #[arg(long, value_name = "METRES", conflicts_with = "scale", value_parser = within(1e-6_f32..=1e6))]
     height: Option<f32>,
+    /// The file's axis that points up, for a rig that lies on its back [default: y]
+    #[arg(long, value_name = "AXIS", allow_hyphen_values = true, ignore_case = true, value_parser = up_axis_parser())]
+    up: Option<UpAxis>,
+    /// The level of detail to measure, as the file numbers them [default: the finest]
+    #[arg(long, value_name = "N")]
+    lod: Option<usize>,
+    /// Draw and measure these hidden meshes too; may be repeated
+    #[arg(long, value_name = "GLOB")]
+    show_mesh: Vec<String>,
 }
 
 impl LoadArguments {
@@ -41,7 +58,13 @@ impl LoadArguments {
             (None, Some(metres)) => Size::Height(metres),
             (None, None) => Size::AsInFile,
         };
-        LoadSettings { clip_files: self.clips.clone(), size }
+        LoadSettings {
+            clip_files: self.clips.clone(),
+            size,
+            up_axis: self.up.unwrap_or_default(),
+            level_of_detail: self.lod,
+            shown_meshes: self.show_mesh.clone(),
+        }
     }
 
     /// Opens a rig and prints its warnings.
@@ -56,7 +79,7 @@ impl LoadArguments {
 
 #[derive(Args)]
 pub(crate) struct FrameArguments {
-    /// A clip's name, or its index from 0
+    /// A clip's name, or its index from 0, with or without #
     #[arg(long, value_name = "NAME|INDEX")]
     pub clip: Option<String>,
     /// The time in the clip, held at its ends [default: 0]

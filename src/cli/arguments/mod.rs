@@ -1,6 +1,7 @@
 //! The commands and their flags.
 
 mod common;
+mod idle_flags;
 mod sole;
 
 use std::path::PathBuf;
@@ -9,7 +10,9 @@ use clap::{Args, Parser, Subcommand};
 
 use self::common::within;
 pub(super) use self::common::{FrameArguments, LoadArguments};
+pub(super) use self::idle_flags::idle_flag_warnings;
 pub(super) use self::sole::SoleArguments;
+use super::destination::is_standard_output;
 use crate::cloth::ClothSettings;
 use crate::sections::SectionSettings;
 
@@ -26,6 +29,7 @@ Examples:
   rigscope sole hero.glb -o hero.sole.json     bake its soles
   rigscope sections hero.glb --palette 12      split its skin for a 12-bone palette
 
+-o - writes a file to standard output.
 Exit status: 0 done, 1 could not be done, 2 wrong usage, 3 over --max-error."
 )]
 pub(super) struct Arguments {
@@ -65,6 +69,35 @@ pub(super) enum Command {
     /// Write the built-in sample, to try the other commands on
     #[command(after_help = "Example:\n  rigscope sample -o mannequin.glb")]
     Sample(SampleArguments),
+}
+
+impl Command {
+    /// Whether an output is standard output. Fails if anything else would be sent there too.
+    pub fn sends_a_file_to_standard_output(&self) -> Result<bool, clap::Error> {
+        let mut prints_a_table_as_data = false;
+        let outputs = match self {
+            Self::Info(_) => vec![],
+            Self::Pose(arguments) => vec![&arguments.output],
+            Self::Sole(arguments) => {
+                prints_a_table_as_data = arguments.json;
+                vec![&arguments.output]
+            }
+            Self::Sections(arguments) => {
+                prints_a_table_as_data = arguments.json || arguments.csv;
+                vec![&arguments.output]
+            }
+            Self::Cloth(arguments) => vec![&arguments.output, &arguments.proxy_out],
+            Self::Screenshot(arguments) => vec![&arguments.output],
+            Self::Sample(arguments) => vec![&arguments.output],
+        };
+
+        let file_count = outputs.into_iter().flatten().filter(|path| is_standard_output(path)).count();
+        if file_count + usize::from(prints_a_table_as_data) > 1 {
+            let message = "two results cannot share standard output; give an output a file's name, or leave out --json and --csv\n";
+            return Err(clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, message));
+        }
+        Ok(file_count == 1)
+    }
 }
 
 #[derive(Args)]

@@ -74,7 +74,7 @@ pub(crate) struct SoleArguments {
     /// Leave these meshes out; may be repeated
     #[arg(long, value_name = "GLOB")]
     exclude_mesh: Vec<String>,
-    /// Measure only these clips, by name or #INDEX; may be repeated
+    /// Measure only these clips, by name or by index, as 0 or #0; may be repeated
     #[arg(long, value_name = "GLOB")]
     only_clip: Vec<String>,
     /// Measure no clip, only the rest pose and the built-in heel-to-toe motion
@@ -134,10 +134,17 @@ mod tests {
     use super::*;
     use crate::cli::arguments::{Arguments, Command};
     use crate::formats::{LoadSettings, RigFile, Size};
+    use crate::rig::UpAxis;
 
     #[test]
     fn the_command_that_the_window_shows_repeats_its_settings() {
-        let load = LoadSettings { size: Size::Scale(0.01), ..LoadSettings::default() };
+        let load = LoadSettings {
+            size: Size::Scale(0.01),
+            up_axis: UpAxis::NegativeZ,
+            level_of_detail: Some(1),
+            shown_meshes: vec!["Hat".into()],
+            ..LoadSettings::default()
+        };
         let settings = SoleSettings {
             method: Method::Fitted,
             tolerance_mm: 0.3,

@@ -76,13 +76,17 @@ impl ClothMap {
         }
 
         let rest_error = binder.rest_error(&entries, &triangle_of_entry);
-        Ok(Self {
+        let mut map = Self {
             entries,
             triangle_of_entry,
             sim_positions: sim_positions.to_vec(),
             sim_triangles: sim_triangles.to_vec(),
             rest_error,
-        })
+        };
+
+        let true_positions: Vec<DVec3> = render.positions.iter().copied().map(Vec3::as_dvec3).collect();
+        map.rest_error.position = rest_error.position.max(map.exact_position_error(&true_positions));
+        Ok(map)
     }
 }
 

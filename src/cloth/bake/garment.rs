@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
+use super::anchors::{Anchor, morphs_at, nearest_anchors};
 pub(crate) use super::proxy::DEFAULT_PROXY_VERTICES;
 use super::proxy::Sheet;
 use super::render_mesh::RenderMesh;
 use super::sheet::{single_sided, without_back_faces};
 use crate::cloth::runtime::ClothMap;
 use crate::geometry::Weld;
-use crate::geometry::nearest::{TriangleIndex, nearest_on_triangle};
-use crate::rig::{Influence, Influences, Mesh, Morph, Pose, Rig, VertexOffset};
+use crate::rig::{Influences, Mesh, Pose, Rig};
 use crate::warning::ClothWarning;
 use crate::{Progress, Result, Warning};
 
@@ -61,7 +61,10 @@ impl Garment {
             SimSource::SameRig(mesh) => with_own_skin(&mesh, &rest, &mut warnings),
         };
 
-        let map = ClothMap::bind(&at_rest, &sim.rest_positions, &sim.mesh.triangles, progress)?;
+        let mut map = ClothMap::bind(&at_rest, &sim.rest_positions, &sim.mesh.triangles, progress)?;
+        // Posing rounded the positions that were bound, so the error is measured again against the true ones.
+        let exact_error = map.exact_position_error(&rig.exact_rest_positions(&render));
+        map.rest_error.position = map.rest_error.position.max(exact_error);
         if map.rest_error.unbound > 0 {
             warnings.push(ClothWarning::Unbound { vertex_count: map.rest_error.unbound }.into());
         }
@@ -82,22 +85,11 @@ fn with_normals_and_tangents(mesh: Mesh) -> Mesh {
     Mesh { normals: Some(normals), tangents: Some(tangents), ..mesh }
 }
 
-/// The render mesh as it is drawn in a pose. Its tangents must be filled in.
+/// The render mesh as it is drawn in a pose.
 fn in_world_space(render: &Mesh, pose: &Pose) -> Result<RenderMesh> {
-    debug_assert!(render.tangents.is_some());
-    let stored_tangents = render.tangents.as_deref().unwrap_or_default();
-    let palette = render.skin.palette(pose);
-    let directions = render.skinned_directions(pose);
-
-    let mut tangents = Vec::with_capacity(directions.tangents.len());
-    for (vertex, (direction, stored)) in directions.tangents.iter().zip(stored_tangents).enumerate() {
-        // A mirroring transform flips the handedness.
-        let world_from_mesh = render.influences.blend(vertex, &palette);
-        let handedness = stored.w * world_from_mesh.determinant().signum();
-        tangents.push(direction.extend(handedness));
-    }
-
-    RenderMesh::new(render.posed_positions(pose), render.triangles.clone())?.with_frames(&directions.normals, &tangents)
+    let frames = render.world_frames(pose);
+    RenderMesh::new(render.posed_positions(pose), render.triangles.clone())?
+        .with_frames(&frames.normals, &frames.tangents)
 }
 
 /// Makes a proxy of the render mesh, with `vertex_count` vertices or the default. Warns if it cannot be made that
@@ -113,7 +105,7 @@ fn make_proxy(
 
     let default_count = full_size.positions.len().min(DEFAULT_PROXY_VERTICES);
     let wanted_count = vertex_count.unwrap_or(default_count);
-    let proxy = full_size.resized(wanted_count)?;
+    let proxy = full_size.resized(wanted_count, progress)?;
     if proxy.positions.len() > wanted_count {
         warnings.push(ClothWarning::ProxyLargerThanAsked { vertex_count: proxy.positions.len() }.into());
     }
@@ -187,7 +179,7 @@ fn with_render_skin(
     at_rest: &RenderMesh,
     rest: &Pose,
 ) -> SkinnedSim {
-    let anchors = nearest_anchors(&rest_positions, at_rest);
+    let anchors = nearest_anchors(&rest_positions, &at_rest.positions, &at_rest.triangles);
     let palette = render.skin.palette(rest);
 
     let mut mesh = Mesh { node: render.node, triangles, skin: Arc::clone(&render.skin), ..Mesh::default() };
@@ -205,80 +197,4 @@ fn with_render_skin(
     mesh.morphs = morphs_at(&anchors, render);
 
     SkinnedSim { mesh, rest_positions }
-}
-
-/// A point on a mesh's surface: three of its vertices, and a barycentric weight for each.
-struct Anchor {
-    corners: [u32; 3],
-    barycentric: Vec3,
-}
-
-impl Anchor {
-    fn at_vertex(vertex: u32) -> Self {
-        Self { corners: [vertex; 3], barycentric: Vec3::new(1.0, 0.0, 0.0) }
-    }
-
-    /// The corners' influences, each scaled by its corner's weight. A joint may come more than once.
-    fn influences(&self, mesh: &Mesh) -> Vec<Influence> {
-        let mut blended = Vec::new();
-        for (vertex, corner_weight) in self.corners.into_iter().zip(self.barycentric.to_array()) {
-            for influence in mesh.influences.of(vertex as usize) {
-                blended.push(Influence { joint: influence.joint, weight: influence.weight * corner_weight });
-            }
-        }
-        blended
-    }
-
-    /// How far a morph target moves this point.
-    fn offset(&self, morph: &Morph) -> Vec3 {
-        let mut offset = Vec3::ZERO;
-        for (vertex, corner_weight) in self.corners.into_iter().zip(self.barycentric.to_array()) {
-            offset += vertex_offset(morph, vertex) * corner_weight;
-        }
-        offset
-    }
-}
-
-/// How far a morph target moves a vertex.
-fn vertex_offset(morph: &Morph, vertex: u32) -> Vec3 {
-    match morph.position_offsets.binary_search_by_key(&vertex, |moved| moved.vertex) {
-        Ok(index) => morph.position_offsets[index].offset,
-        Err(_) => Vec3::ZERO,
-    }
-}
-
-/// For each of `points`, the nearest point on `surface`.
-fn nearest_anchors(points: &[Vec3], surface: &RenderMesh) -> Vec<Anchor> {
-    let index = TriangleIndex::new(&surface.positions, &surface.triangles, 0..surface.triangles.len());
-
-    let mut anchors = Vec::with_capacity(points.len());
-    for &point in points {
-        let triangle = index.nearest_triangle(point).map_or(0, |hit| hit.triangle);
-        let corners = surface.triangles[triangle];
-        let corner_positions = corners.map(|corner| surface.positions[corner as usize]);
-        let barycentric = nearest_on_triangle(point, corner_positions).weights;
-        anchors.push(Anchor { corners, barycentric });
-    }
-    anchors
-}
-
-/// Samples the morph targets of `source`, for a mesh with one vertex at each anchor. Only their position offsets and
-/// default weights are kept.
-fn morphs_at(anchors: &[Anchor], source: &Mesh) -> Vec<Morph> {
-    let mut morphs = Vec::with_capacity(source.morphs.len());
-    for morph in &source.morphs {
-        let mut offsets = Vec::new();
-        for (vertex, anchor) in anchors.iter().enumerate() {
-            let offset = anchor.offset(morph);
-            if offset != Vec3::ZERO {
-                offsets.push(VertexOffset { vertex: vertex as u32, offset });
-            }
-        }
-        morphs.push(Morph {
-            default_weight: morph.default_weight,
-            position_offsets: offsets.into(),
-            ..Morph::default()
-        });
-    }
-    morphs
 }

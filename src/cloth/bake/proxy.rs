@@ -13,11 +13,11 @@ use rustc_hash::FxHashMap;
 
 use super::sheet::{single_sided, without_back_faces};
 use super::walls::one_wall;
-use crate::Result;
 use crate::geometry::Weld;
 use crate::geometry::surface::area_normals;
 use crate::geometry::topology::{compact, edges_of, undirected, unique_edges};
 use crate::problem::ClothProblem;
+use crate::{Progress, Result};
 
 /// The size of a proxy when none is asked for. A garment with fewer vertices is used as it is.
 pub(crate) const DEFAULT_PROXY_VERTICES: usize = 300;
@@ -51,7 +51,7 @@ impl Sheet {
 
     /// This sheet simplified to at most `vertex_count` vertices, as far as its topology allows, or subdivided up to
     /// that count. Fails if it has no triangles.
-    pub fn resized(&self, vertex_count: usize) -> Result<Self> {
+    pub fn resized(&self, vertex_count: usize, progress: &Progress) -> Result<Self> {
         if self.triangles.is_empty() {
             return Err(ClothProblem::RenderMeshHasNoArea.into());
         }
@@ -59,22 +59,22 @@ impl Sheet {
         if vertex_count >= self.positions.len() {
             Ok(self.subdivided(vertex_count))
         } else {
-            self.simplified(vertex_count)
+            self.simplified(vertex_count, progress)
         }
     }
 
     /// Smooths the sheet, and then collapses it to `vertex_count` vertices.
-    fn simplified(&self, vertex_count: usize) -> Result<Self> {
+    fn simplified(&self, vertex_count: usize, progress: &Progress) -> Result<Self> {
         /// Smoothing takes one pass for each multiple of the wanted size. A sheet of more than this multiple is first
         /// collapsed to it.
         const MOST_SMOOTHED_MULTIPLE: usize = 24;
 
         let most_smoothed = MOST_SMOOTHED_MULTIPLE * vertex_count;
         if self.positions.len() <= most_smoothed {
-            return self.collapsed(&self.smoothed_positions(vertex_count), vertex_count);
+            return self.collapsed(&self.smoothed_positions(vertex_count), vertex_count, progress);
         }
-        let thinned = self.collapsed(&self.positions, most_smoothed)?;
-        thinned.collapsed(&thinned.smoothed_positions(vertex_count), vertex_count)
+        let thinned = self.collapsed(&self.positions, most_smoothed, progress)?;
+        thinned.collapsed(&thinned.smoothed_positions(vertex_count), vertex_count, progress)
     }
 
     /// Flattens folds that are finer than a mesh of `vertex_count` can follow, so that the proxy runs
@@ -96,7 +96,7 @@ impl Sheet {
 
     /// This sheet's triangles over `positions`, with edges collapsed until at most `vertex_count` vertices are left,
     /// or as near to that as the simplifier comes. If its first attempt leaves no triangles, this sheet is returned.
-    fn collapsed(&self, positions: &[Vec3], vertex_count: usize) -> Result<Self> {
+    fn collapsed(&self, positions: &[Vec3], vertex_count: usize, progress: &Progress) -> Result<Self> {
         const MOST_ATTEMPTS: usize = 8;
         /// The simplifier's error limit, as a share of the mesh's size. It is loose, so that the count is what stops
         /// it.
@@ -109,10 +109,12 @@ impl Sheet {
         let indices = self.triangles.as_flattened();
 
         // The simplifier's target is in triangles, so the target is lowered until the vertices fit. It starts at two
-        // triangles to a vertex, which a closed mesh has; an open mesh has fewer.
-        let mut triangle_count = 2 * vertex_count;
+        // triangles to a vertex, which a closed mesh has; an open mesh has fewer. The simplifier asserts that the target
+        // is no more than it is given.
+        let mut triangle_count = (2 * vertex_count).min(self.triangles.len());
         let mut best = self.clone();
         for _ in 0..MOST_ATTEMPTS {
+            progress.check()?;
             let remaining = meshopt::simplify(
                 indices,
                 &vertices,

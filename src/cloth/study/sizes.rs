@@ -5,9 +5,8 @@ use std::sync::Arc;
 use super::clip_measures::{ClipError, ClipMeasures};
 use super::frame::{ActorScaling, Driver};
 use super::measure::Measure;
-use super::meshes::RigMesh;
 use crate::cloth::bake::garment::{Garment, SimSource};
-use crate::rig::{Clip, Rig};
+use crate::rig::{Clip, Mesh, Rig};
 use crate::{Progress, Result};
 
 /// The vertex counts that are tried. Each is about twice the last, for a logarithmic plot.
@@ -27,20 +26,18 @@ pub(crate) fn size_curve_is_slow(garment: &Garment) -> bool {
     garment.map.entries().len() > DENSE_VERTEX_COUNT
 }
 
-/// Binds the rig's mesh of this name to proxies of several sizes, and measures each proxy's position error through
+/// Binds a mesh of the rig to proxies of several sizes, and measures each proxy's position error through
 /// `clip`, or in the rest pose. The smallest proxy comes first.
 pub(crate) fn size_curve(
     rig: &Arc<Rig>,
-    render_name: &str,
+    render: &Mesh,
     clip: Option<&Clip>,
     progress: &Progress,
 ) -> Result<Vec<SizePoint>> {
-    let render = RigMesh::named(rig, render_name)?;
-
     let mut curve = Vec::with_capacity(PROXY_SIZES.len());
     for size in PROXY_SIZES {
         let proxy = SimSource::Proxy { vertex_count: Some(size) };
-        let garment = Garment::new(rig, render.merged.clone(), proxy, progress)?;
+        let garment = Garment::new(rig, render.clone(), proxy, progress)?;
         let clip_measures = ClipMeasures::new(&garment, clip, Driver::Skeleton, ActorScaling::UNSCALED, progress)?;
         curve.push(SizePoint {
             vertex_count: garment.sim.vertex_count(),

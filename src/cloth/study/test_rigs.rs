@@ -70,7 +70,7 @@ pub(super) fn rig_of(mut meshes: Vec<Mesh>) -> Arc<Rig> {
 
     let mut nodes = Vec::new();
     for (node, mesh) in meshes.iter_mut().enumerate() {
-        nodes.push(Node { name: mesh.name.clone(), parent: None, rest, rest_matrix: None, is_bone: true });
+        nodes.push(Node { is_bone: true, ..Node::new(mesh.name.clone(), None, rest) });
         mesh.node = node;
         mesh.skin = Arc::new(Skin::rigid(node));
     }

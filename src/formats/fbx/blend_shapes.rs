@@ -9,8 +9,12 @@ use glam::Mat4;
 use super::maths::vector;
 use crate::rig::{Channel, Property};
 
-/// A blend channel's keys are in per cent.
-const PERCENT: f64 = 100.0;
+/// A slider's amount at one time. The amount is 1 at 100%.
+#[derive(Clone, Copy)]
+pub(super) struct SliderKey {
+    pub seconds: f64,
+    pub amount: f64,
+}
 
 fn blend_channels(mesh: &ufbx::Mesh) -> impl Iterator<Item = &ufbx::BlendChannel> {
     mesh.blend_deformers.iter().flat_map(|deformer| &deformer.channels)
@@ -35,10 +39,13 @@ pub(super) fn point_offsets(shape: &ufbx::BlendShape, point_count: usize, node_f
 }
 
 /// One channel for the weights of all of a node's morph targets, with a key wherever any weight's slope changes.
-/// `None` if the take animates none of the node's sliders.
-pub(super) fn morph_channel(node: &ufbx::Node, take: &ufbx::BakedAnim) -> Option<Channel> {
+/// `keys_of` gives a slider's keys in one take. `None` if it gives none for any of the node's sliders.
+pub(super) fn morph_channel(
+    node: &ufbx::Node,
+    keys_of: impl Fn(&ufbx::BlendChannel) -> Vec<SliderKey>,
+) -> Option<Channel> {
     let mesh = node.mesh.as_ref().filter(|mesh| mesh.num_triangles > 0)?;
-    let sliders: Vec<Slider> = blend_channels(mesh).map(|channel| Slider::new(channel, take)).collect();
+    let sliders: Vec<Slider> = blend_channels(mesh).map(|channel| Slider::new(channel, keys_of(channel))).collect();
 
     let mut key_seconds: Vec<f64> = sliders.iter().flat_map(Slider::slope_change_seconds).collect();
     key_seconds.sort_by(f64::total_cmp);
@@ -58,42 +65,42 @@ pub(super) fn morph_channel(node: &ufbx::Node, take: &ufbx::BakedAnim) -> Option
     Some(Channel::linear(node.element.typed_id as usize, Property::MorphWeights, key_seconds, weights))
 }
 
-/// A blend channel in one take. Its amount is 1 at 100%.
-struct Slider<'a> {
+/// A blend channel in one take.
+struct Slider {
     /// The amount at which each shape is fully on.
     full_amounts: Vec<f64>,
     /// The amount when there are no keys.
     default_amount: f64,
-    /// The value is in `x`, in per cent.
-    keys: &'a [ufbx::BakedVec3],
+    keys: Vec<SliderKey>,
 }
 
-impl<'a> Slider<'a> {
-    fn new(channel: &ufbx::BlendChannel, take: &'a ufbx::BakedAnim) -> Self {
-        let element = take.elements.iter().find(|element| element.element_id == channel.element.element_id);
-        let property = element.and_then(|element| element.props.iter().find(|prop| prop.name == "DeformPercent"));
-        Self {
-            full_amounts: channel.keyframes.iter().map(|shape| shape.target_weight).collect(),
-            default_amount: channel.weight,
-            keys: property.map_or(&[], |property| &property.keys),
-        }
+impl Slider {
+    fn new(channel: &ufbx::BlendChannel, keys: Vec<SliderKey>) -> Self {
+        let full_amounts = channel.keyframes.iter().map(|shape| shape.target_weight).collect();
+        Self { full_amounts, default_amount: channel.weight, keys }
     }
 
+    /// The amount, which is linear between the keys and held beyond them.
     fn amount_at(&self, seconds: f64) -> f64 {
-        if self.keys.is_empty() {
-            return self.default_amount;
+        let (earlier, later) = self.keys.split_at(self.keys.partition_point(|key| key.seconds <= seconds));
+        match (earlier.last(), later.first()) {
+            (Some(from), Some(to)) => {
+                let fraction = (seconds - from.seconds) / (to.seconds - from.seconds);
+                from.amount + fraction * (to.amount - from.amount)
+            }
+            (Some(held), None) | (None, Some(held)) => held.amount,
+            (None, None) => self.default_amount,
         }
-        ufbx::evaluate_baked_vec3(self.keys, seconds).x / PERCENT
     }
 
     /// The times of the keys, and those between keys at which one in-between takes over from another.
     fn slope_change_seconds(&self) -> Vec<f64> {
-        let mut seconds: Vec<f64> = self.keys.iter().map(|key| key.time).collect();
+        let mut seconds: Vec<f64> = self.keys.iter().map(|key| key.seconds).collect();
         for [from, to] in self.keys.array_windows() {
             for full_amount in &self.full_amounts {
-                let fraction = (PERCENT * full_amount - from.value.x) / (to.value.x - from.value.x);
+                let fraction = (full_amount - from.amount) / (to.amount - from.amount);
                 if fraction > 0.0 && fraction < 1.0 {
-                    seconds.push(from.time + fraction * (to.time - from.time));
+                    seconds.push(from.seconds + fraction * (to.seconds - from.seconds));
                 }
             }
         }

@@ -1,5 +1,6 @@
 //! FBX base colours and their textures.
 
+use gltf::json::texture::{CLAMP_TO_EDGE, REPEAT};
 use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
@@ -13,25 +14,42 @@ const GREY: [f64; 4] = [0.6, 0.6, 0.6, 1.0];
 /// Where a texture is looked for, relative to the rig's folder.
 const TEXTURE_FOLDERS: [&str; 5] = ["", "textures/", "Textures/", "../textures/", "../Textures/"];
 
-/// Three glTF lists. Each image has one texture, with the same index.
+/// Four glTF lists. Each texture has one sampler, with the same index.
+#[derive(Default)]
 pub(super) struct ConvertedMaterials {
     pub materials: Vec<Value>,
     pub textures: Vec<Value>,
+    pub samplers: Vec<Value>,
     pub images: Vec<Value>,
+}
+
+impl ConvertedMaterials {
+    /// Adds a texture that shows an image as the FBX texture does, and returns its index.
+    fn add_texture(&mut self, texture: &ufbx::Texture, image: usize) -> usize {
+        let wrap = |mode: ufbx::WrapMode| if mode == ufbx::WrapMode::Clamp { CLAMP_TO_EDGE } else { REPEAT };
+        let index = self.textures.len();
+        self.samplers.push(json!({ "wrapS": wrap(texture.wrap_u), "wrapT": wrap(texture.wrap_v) }));
+        self.textures.push(json!({ "source": image, "sampler": index }));
+        index
+    }
 }
 
 /// A glTF material for each FBX material, in order, with only its base colour or that colour's texture.
 pub(super) fn convert(scene: &ufbx::Scene, builder: &mut Builder, reading: &mut Reading) -> ConvertedMaterials {
     let mut images = Images::default();
-    let mut materials = Vec::new();
+    let mut converted = ConvertedMaterials::default();
+    let uv_sets = uv_set_by_material(scene);
     for material in &scene.materials {
         let base_colour = &material.pbr.base_color;
-        let texture = base_colour.texture.as_ref().and_then(|texture| texture.file_textures.iter().next());
 
         let mut surface = json!({ "metallicFactor": 0.0 });
-        if let Some(texture) = texture {
+        if let Some(texture) = base_colour_texture(material) {
             match images.index_of(texture, builder, reading) {
-                Some(image) => surface["baseColorTexture"] = json!({ "index": image }),
+                Some(image) => {
+                    let uv_set = uv_sets.get(&material.element.typed_id).copied().unwrap_or(0);
+                    let index = converted.add_texture(texture, image);
+                    surface["baseColorTexture"] = json!({ "index": index, "texCoord": uv_set });
+                }
                 // A texture replaces the colour in FBX, so the colour under a lost one is often black.
                 None => surface["baseColorFactor"] = json!(GREY),
             }
@@ -40,11 +58,31 @@ pub(super) fn convert(scene: &ufbx::Scene, builder: &mut Builder, reading: &mut 
         } else {
             surface["baseColorFactor"] = json!(GREY);
         }
-        materials.push(json!({ "name": &*material.element.name, "pbrMetallicRoughness": surface }));
+        converted.materials.push(json!({ "name": &*material.element.name, "pbrMetallicRoughness": surface }));
     }
 
-    let textures = (0..images.converted.len()).map(|image| json!({ "source": image })).collect();
-    ConvertedMaterials { materials, textures, images: images.converted }
+    ConvertedMaterials { images: images.converted, ..converted }
+}
+
+fn base_colour_texture(material: &ufbx::Material) -> Option<&ufbx::Texture> {
+    material.pbr.base_color.texture.as_ref()?.file_textures.into_iter().next()
+}
+
+/// The number of the UV set that each material's texture names. FBX names a set and glTF numbers it, so the first mesh
+/// that has the material and a set of that name decides.
+fn uv_set_by_material(scene: &ufbx::Scene) -> FxHashMap<u32, usize> {
+    let mut numbers = FxHashMap::default();
+    for node in &scene.nodes {
+        let Some(mesh) = &node.mesh else { continue };
+        for material in &node.materials {
+            let Some(texture) = base_colour_texture(material) else { continue };
+            let mut sets = mesh.uv_sets.iter().filter(|set| set.vertex_uv.exists);
+            if let Some(number) = sets.position(|set| *set.name == *texture.uv_set) {
+                numbers.entry(material.element.typed_id).or_insert(number);
+            }
+        }
+    }
+    numbers
 }
 
 /// RGBA within glTF's range.

@@ -10,26 +10,39 @@ mod materials;
 mod maths;
 mod meshes;
 mod skins;
+mod takes;
 mod truncation;
+mod unplayed;
+mod visibility;
 
 use serde_json::{Value, json};
 
 use self::maths::{quaternion, vector};
-use super::gltf::Builder;
+use super::gltf::{Builder, NodeNotes, write_notes};
 use super::reading::Reading;
 use crate::Result;
 use crate::problem::FbxProblem;
+use crate::rig::ScaleInheritance;
 use crate::warning::FileWarning;
 
 /// The FBX file as a GLB.
 pub(super) fn to_glb(bytes: &[u8], reading: &mut Reading) -> Result<Vec<u8>> {
-    let scene = load::load_scene(bytes)?;
+    let scene = load::load_scene(bytes, reading)?;
     for warning in &scene.metadata.warnings {
-        reading.warn(FileWarning::FbxRepaired { detail: warning.description.to_string() });
+        if warning.type_ == ufbx::WarningType::BadUnicode {
+            reading.warn(FileWarning::TextNotUtf8);
+        } else {
+            reading.warn(FileWarning::FbxRepaired { detail: warning.description.to_string() });
+        }
     }
+    unplayed::warn_of_unplayed_motion(&scene, reading);
 
     let mut builder = Builder::default();
-    let graph = convert_scene_graph(&scene, &mut builder, reading)?;
+    let mut graph = convert_scene_graph(&scene, &mut builder, reading)?;
+    let mut extensions_used = Vec::new();
+    if visibility::hide_meshes(&scene, &mut graph.nodes) {
+        extensions_used.push(visibility::VISIBILITY_EXTENSION);
+    }
     let clips = clips::convert(&scene, reading)?;
     let animations: Vec<Value> = clips.iter().map(|clip| builder.add_animation(clip)).collect();
     let materials = materials::convert(&scene, &mut builder, reading);
@@ -44,6 +57,8 @@ pub(super) fn to_glb(bytes: &[u8], reading: &mut Reading) -> Result<Vec<u8>> {
         "meshes": graph.meshes,
         "skins": graph.skins,
         "animations": animations,
+        "samplers": materials.samplers,
+        "extensionsUsed": extensions_used,
     });
     builder.into_glb(root)
 }
@@ -67,6 +82,7 @@ fn convert_scene_graph(scene: &ufbx::Scene, builder: &mut Builder, reading: &mut
         let Some(mesh) = &node.mesh else {
             continue;
         };
+        reading.progress.check()?;
         let converted = meshes::convert(node, mesh, builder, reading)
             .map_err(|error| error.within(format_args!("mesh \"{}\"", node.element.name)))?;
         let Some(converted) = converted else {
@@ -106,5 +122,12 @@ fn convert_node(node: &ufbx::Node) -> Result<Value> {
     if !node.children.is_empty() {
         converted["children"] = node.children.iter().map(|child| child.element.typed_id).collect();
     }
+
+    let scale_inheritance = match node.inherit_mode {
+        ufbx::InheritMode::Normal => ScaleInheritance::Plain,
+        ufbx::InheritMode::IgnoreParentScale => ScaleInheritance::Ignored,
+        ufbx::InheritMode::ComponentwiseScale => ScaleInheritance::ByAxis,
+    };
+    write_notes(&mut converted, &NodeNotes { scale_inheritance, level_of_detail: visibility::level_of_detail(node) });
     Ok(converted)
 }

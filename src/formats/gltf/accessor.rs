@@ -65,6 +65,11 @@ impl<'a> Accessors<'a> {
         elements.floats().map_err(|error| in_accessor(error, index))
     }
 
+    /// The same as [`Self::floats`], but they may be infinite or not numbers.
+    pub fn unchecked_floats(&self, index: usize, width: usize) -> Result<Vec<f32>> {
+        Ok(self.elements_to_decode(index, width)?.unchecked_floats())
+    }
+
     /// The accessor's components as indices. Fails unless they are whole and not negative, and each element has
     /// `width` of them.
     pub fn integers(&self, index: usize, width: usize) -> Result<Vec<u32>> {

@@ -7,6 +7,7 @@ use serde_json::{Map, Value, json};
 
 use super::container::join_glb;
 use super::elements::{Elements, Layout};
+use super::notes::{ClipNotes, write_notes};
 use super::schema::INFLUENCES_PER_SET;
 use crate::Result;
 use crate::rig::{Channel, Clip, Influence, Interpolation, Property};
@@ -183,7 +184,9 @@ impl Builder {
             channels.push(json!({ "sampler": samplers.len(), "target": target }));
             samplers.push(self.add_sampler(channel));
         }
-        json!({ "name": clip.name, "channels": channels, "samplers": samplers })
+        let mut animation = json!({ "name": clip.name, "channels": channels, "samplers": samplers });
+        write_notes(&mut animation, &ClipNotes { start_seconds: clip.stated_start_seconds() });
+        animation
     }
 
     /// Adds the accessors of a channel's keys, and returns the JSON of its sampler.

@@ -7,18 +7,24 @@ use rustc_hash::FxHashMap;
 use super::bytes::Bytes;
 use super::elements::{Elements, Layout};
 use super::schema::{Primitive, Root, item};
-use crate::Result;
 use crate::formats::limits::{Budget, DECODED_BYTES, VERTICES};
 use crate::problem::GltfProblem;
+use crate::{Progress, Result};
 
 /// A closed surface has about this many triangles for each vertex.
 const TRIANGLES_PER_VERTEX: u64 = 2;
 
 /// The data of every accessor that a primitive keeps in Draco, by accessor index.
-pub(super) fn decode_draco(root: &Root, views: &[Bytes], byte_budget: &Budget) -> Result<FxHashMap<usize, Elements>> {
+pub(super) fn decode_draco(
+    root: &Root,
+    views: &[Bytes],
+    byte_budget: &Budget,
+    progress: &Progress,
+) -> Result<FxHashMap<usize, Elements>> {
     let mut accessors = FxHashMap::default();
     for (index, mesh) in root.meshes.iter().enumerate() {
         for primitive in &mesh.primitives {
+            progress.check()?;
             let decoded = decode_primitive(primitive, root, views, byte_budget)
                 .map_err(|error| error.within(format_args!("mesh {index}")))?;
             accessors.extend(decoded);

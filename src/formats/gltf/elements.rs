@@ -144,6 +144,16 @@ impl Elements {
 
     /// Every component as a float, with normalised integers scaled to fractions. Fails if any is not finite.
     pub fn floats(&self) -> Result<Vec<f32>> {
+        let values = self.unchecked_floats();
+        if let Some(component) = values.iter().position(|value| !value.is_finite()) {
+            let element = component / self.layout.width();
+            return Err(GltfProblem::NumberNotFinite { element, value: values[component].to_string() }.into());
+        }
+        Ok(values)
+    }
+
+    /// The same as [`Self::floats`], but they may be infinite or not numbers.
+    pub fn unchecked_floats(&self) -> Vec<f32> {
         let mut values = self.stored_floats();
         if let Some(full_scale) = self.layout.full_scale() {
             for value in &mut values {
@@ -151,12 +161,7 @@ impl Elements {
                 *value = (*value / full_scale).max(-1.0);
             }
         }
-
-        if let Some(component) = values.iter().position(|value| !value.is_finite()) {
-            let element = component / self.layout.width();
-            return Err(GltfProblem::NumberNotFinite { element, value: values[component].to_string() }.into());
-        }
-        Ok(values)
+        values
     }
 
     /// Every component as an index. Some exporters store joints as floats, so floats and signed integers are accepted

@@ -11,8 +11,17 @@ pub(super) const COMPRESSION_EXTENSIONS: [&str; 3] =
     ["EXT_meshopt_compression", "KHR_meshopt_compression", "KHR_draco_mesh_compression"];
 
 /// The other extensions that a file may require with no warning.
-const UNDERSTOOD_EXTENSIONS: [&str; 6] =
-    ["KHR_mesh_quantization", "KHR_texture_transform", "EXT_texture_webp", "KHR_materials_unlit", "VRM", "VRMC_vrm"];
+const UNDERSTOOD_EXTENSIONS: [&str; 9] = [
+    "KHR_mesh_quantization",
+    "KHR_texture_transform",
+    "EXT_texture_webp",
+    "KHR_materials_unlit",
+    "KHR_node_visibility",
+    "KHR_animation_pointer",
+    "MSFT_lod",
+    "VRM",
+    "VRMC_vrm",
+];
 
 /// An extension with one of these in its name changes only the rig's appearance, so it is safe to pass over.
 const APPEARANCE_WORDS: [&str; 6] = ["material", "texture", "light", "technique", "xmp", "springBone"];

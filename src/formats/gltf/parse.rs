@@ -1,11 +1,14 @@
-//! Parses a document's JSON, and says why when it is not glTF 2.0.
+//! Parses a document's JSON, repairs it if need be, and says why when it is not glTF 2.0.
 
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::repair::{remove_stray_target_members, remove_unset_indices, write_whole_numbers_as_integers};
 use super::schema::Root;
-use crate::Result;
-use crate::problem::GltfProblem;
+use crate::formats::reading::Reading;
+use crate::problem::{GltfProblem, Problem};
+use crate::warning::GltfWarning;
+use crate::{Error, Result};
 
 /// The one part that every version of glTF has.
 #[derive(Deserialize)]
@@ -14,8 +17,71 @@ struct Header {
     asset: Value,
 }
 
-/// Parses the JSON. The error tells apart a file that is cut short, another version of glTF, and an invalid item.
-pub(super) fn parse_root(text: &str) -> Result<Root> {
+pub(super) struct Parsed {
+    pub root: Root,
+    /// The JSON that `root` was parsed from, if that is not the file's own.
+    pub repaired_json: Option<String>,
+}
+
+/// A change to the JSON that returns whether it found anything to change, and the warning for it.
+struct Repair {
+    apply: fn(&mut Value) -> bool,
+    warning: GltfWarning,
+}
+
+/// Parses the JSON. If that fails, it makes one repair after another, each with a warning, until the JSON parses.
+pub(super) fn parse_root(text: &str, reading: &mut Reading) -> Result<Parsed> {
+    let mut failure = match parse_strictly(text) {
+        Ok(root) => return Ok(Parsed { root, repaired_json: None }),
+        Err(failure) => failure,
+    };
+    let Ok(mut json) = serde_json::from_str::<Value>(text) else { return Err(failure) };
+
+    // Any file has whole numbers with a decimal point, so that repair is tried last.
+    let repairs = [
+        Repair { apply: remove_unset_indices, warning: GltfWarning::UnsetIndices },
+        Repair { apply: remove_stray_target_members, warning: GltfWarning::StrayTargetMembers },
+        Repair { apply: write_whole_numbers_as_integers, warning: GltfWarning::IntegersAsDecimals },
+    ];
+    for repair in repairs {
+        if !(repair.apply)(&mut json) {
+            continue;
+        }
+        reading.warn(repair.warning);
+
+        let repaired = json.to_string();
+        match parse_strictly(&repaired) {
+            Ok(root) => return Ok(Parsed { root, repaired_json: Some(repaired) }),
+            Err(remaining) => failure = without_position(remaining, failure),
+        }
+    }
+    Err(failure)
+}
+
+/// The error for a fault that is left after a repair. Its line and column would be those of the repaired text, so the
+/// error from before the repair is kept if it is about the same item, and otherwise they are cut off.
+fn without_position(remaining: Error, earlier: Error) -> Error {
+    let Problem::Gltf(GltfProblem::InvalidJson { path, reason }) = remaining.problem() else { return remaining };
+    if matches!(earlier.problem(), Problem::Gltf(GltfProblem::InvalidJson { path: earlier_path, .. }) if earlier_path == path)
+    {
+        return earlier;
+    }
+    let reason = reason.rsplit_once(" at line ").map_or(reason.as_str(), |(cause, _)| cause);
+    GltfProblem::InvalidJson { path: path.clone(), reason: reason.to_owned() }.into()
+}
+
+/// Whether a file of JSON is glTF, of any version, and whether or not it is damaged.
+pub(in crate::formats) fn is_gltf_json(bytes: &[u8]) -> bool {
+    let (text, _, _) = encoding_rs::UTF_8.decode(bytes);
+    if !text.contains("\"asset\"") {
+        return false;
+    }
+    serde_json::from_str::<Header>(&text).ok().is_none_or(|header| !header.asset.is_null())
+}
+
+/// Parses the JSON as it is. The error tells apart a file that is cut short, another version of glTF, and an invalid
+/// item.
+pub(super) fn parse_strictly(text: &str) -> Result<Root> {
     let failure = match serde_json::from_str::<Root>(text) {
         Ok(root) => {
             check_version(&root.asset)?;

@@ -29,6 +29,7 @@ pub(super) struct Root {
     pub materials: Vec<Value>,
     pub meshes: Vec<Mesh>,
     pub nodes: Vec<json::Node>,
+    pub samplers: Vec<Value>,
     pub scene: Option<usize>,
     pub scenes: Vec<Scene>,
     pub skins: Vec<json::Skin>,
@@ -128,6 +129,7 @@ pub(super) struct Animation {
     pub name: Option<String>,
     pub channels: Vec<Channel>,
     pub samplers: Vec<json::animation::Sampler>,
+    pub extras: Value,
 }
 
 #[derive(Deserialize)]
@@ -136,11 +138,13 @@ pub(super) struct Channel {
     pub target: Target,
 }
 
-/// What a channel moves: a node, and the name of one of its properties.
+/// What a channel moves: a node, and the name of one of its properties, or else a pointer in `extensions`.
 #[derive(Deserialize)]
 pub(super) struct Target {
     pub node: Option<usize>,
     pub path: String,
+    #[serde(default)]
+    pub extensions: Value,
 }
 
 /// `items[index]`, or an error that says which `kind` of item is out of range.

@@ -30,6 +30,8 @@ pub(super) struct Face {
 #[derive(Default)]
 pub(super) struct ObjMesh {
     pub positions: Vec<Vec3>,
+    /// What rounding to `f32` took off each position.
+    pub position_remainders: Vec<Vec3>,
     /// With `v` running down, as in glTF.
     pub uvs: Vec<Vec2>,
     pub normals: Vec<Vec3>,
@@ -68,7 +70,7 @@ impl ObjMesh {
         let before_comment = statement.split('#').next().unwrap_or_default();
         let mut words = before_comment.split_whitespace();
         match words.next() {
-            Some("v") => self.positions.push(parse_vector(words)?),
+            Some("v") => self.add_position(words)?,
             Some("vn") => self.normals.push(parse_vector(words)?),
             Some("vt") => self.uvs.push(parse_uv(words)?),
             Some("f") => self.add_face(words, line_number)?,
@@ -80,6 +82,18 @@ impl ObjMesh {
             _ => {}
         }
         VERTICES.check(self.positions.len().max(self.corners.len() / CORNERS_PER_VERTEX))
+    }
+
+    fn add_position(&mut self, words: SplitWhitespace) -> Result<()> {
+        let position = parse_vector(words.clone())?;
+
+        let mut remainder = Vec3::ZERO;
+        for (axis, written) in words.take(3).map_while(|word| word.parse::<f64>().ok()).enumerate() {
+            remainder[axis] = (written - f64::from(position[axis])) as f32;
+        }
+        self.positions.push(position);
+        self.position_remainders.push(remainder);
+        Ok(())
     }
 
     fn add_face(&mut self, words: SplitWhitespace, line_number: usize) -> Result<()> {

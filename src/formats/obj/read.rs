@@ -8,14 +8,20 @@ use super::triangulate::triangulate;
 use crate::Result;
 use crate::formats::gltf::{Builder, Usage};
 use crate::formats::reading::Reading;
-use crate::formats::unicode::{decode_text, with_line_feeds};
 use crate::geometry::surface::{area_normals, uv_tangents};
 use crate::problem::ObjProblem;
+use crate::text::with_line_feeds;
 use crate::warning::FileWarning;
 
+pub(in crate::formats) struct ConvertedObj {
+    pub glb: Vec<u8>,
+    /// What the GLB's `f32` positions lack of the file's decimal ones.
+    pub position_remainders: Vec<Vec3>,
+}
+
 /// The whole file as a GLB with one node, called `name`, that draws one mesh.
-pub(in crate::formats) fn to_glb(bytes: &[u8], name: &str, reading: &mut Reading) -> Result<Vec<u8>> {
-    let mesh = ObjMesh::parse(&with_line_feeds(decode_text(bytes)))?;
+pub(in crate::formats) fn to_glb(bytes: &[u8], name: &str, reading: &mut Reading) -> Result<ConvertedObj> {
+    let mesh = ObjMesh::parse(&with_line_feeds(reading.text(bytes)))?;
     if mesh.faces.is_empty() {
         return Err(ObjProblem::NoFaces.into());
     }
@@ -42,12 +48,13 @@ pub(in crate::formats) fn to_glb(bytes: &[u8], name: &str, reading: &mut Reading
     }
 
     let primitive = json!({ "attributes": attributes, "indices": builder.add_indices(triangles.as_flattened()) });
-    builder.into_glb(json!({
+    let glb = builder.into_glb(json!({
         "scene": 0,
         "scenes": [{ "nodes": [0] }],
         "nodes": [{ "name": name, "mesh": 0 }],
         "meshes": [{ "primitives": [primitive] }],
-    }))
+    }))?;
+    Ok(ConvertedObj { glb, position_remainders: mesh.position_remainders })
 }
 
 fn triangulate_faces(mesh: &ObjMesh) -> Vec<[Corner; 3]> {

@@ -288,6 +288,12 @@ pub enum GltfProblem {
         /// The number of joints in the skin.
         joint_count: u32,
     },
+    /// Most of a mesh's vertices have a weight that is infinite or not a number.
+    #[non_exhaustive]
+    MostWeightsNotNumbers {
+        /// How many do.
+        vertex_count: usize,
+    },
     /// The sum of a vertex's weights overflows.
     #[non_exhaustive]
     WeightSumNotFinite {

@@ -129,6 +129,9 @@ impl GltfProblem {
             Self::JointOutOfRange { vertex, joint, joint_count } => {
                 format!("vertex {vertex} names joint {joint}, which is out of range: the skin has {joint_count}")
             }
+            Self::MostWeightsNotNumbers { vertex_count } => {
+                format!("most of its vertices ({vertex_count}) have a weight that is not a finite number")
+            }
             Self::WeightSumNotFinite { vertex } => {
                 format!("the weights of vertex {vertex} have a sum that is not finite")
             }

@@ -5,9 +5,12 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::plan::BakeTask;
+use crate::formats::output::{self, Content};
 use crate::formats::{LoadSettings, RigFile, SoleFile};
 use crate::problem::ProgramProblem;
+use crate::rig::{Mesh, Rig};
 use crate::sole::{Baker, Foot, FootOverMaxError, SoleSettings, SoleStudy, Subject};
+use crate::warning::SoleWarning;
 use crate::{Error, Progress, Result, Warning};
 
 /// What every rig of a batch is baked with.
@@ -17,6 +20,8 @@ pub(crate) struct BatchSettings {
     pub sole: SoleSettings,
     /// The greatest skinned error that a foot may have. `None` sets no limit.
     pub max_error_mm: Option<f32>,
+    /// Whether each outcome holds its sole file, for a caller that writes it itself.
+    pub returns_sole_files: bool,
 }
 
 /// What became of one rig. After a failure it holds the results of the steps before the failure.
@@ -27,6 +32,7 @@ pub(crate) struct BakeOutcome {
     pub feet_over_max_error: Vec<FootOverMaxError>,
     /// See [`SoleStudy::weights_advice`].
     pub weights_advice: Option<String>,
+    pub sole_file: Option<SoleFile>,
     pub written_to: Option<PathBuf>,
     pub error: Option<Error>,
 }
@@ -48,7 +54,17 @@ pub(crate) fn bake_rig_file(task: &BakeTask, settings: &BatchSettings, progress:
 /// Does the steps of [`bake_rig_file`]. Each step's results go into `outcome` before the next step is tried, since a
 /// warning often explains the failure that follows it.
 fn bake_into(outcome: &mut BakeOutcome, task: &BakeTask, settings: &BatchSettings, progress: &Progress) -> Result<()> {
-    let file = RigFile::open(task.rig(), &settings.load)?;
+    if let Some(target) = task.output() {
+        output::check(target, Content::Other)?;
+    }
+
+    let mut file = RigFile::open(task.rig(), &settings.load)?;
+    if settings.load.level_of_detail.is_none()
+        && let Some(level) = coarser_level_left_in(file.rig(), &settings.subject)
+    {
+        outcome.warnings.push(SoleWarning::CoarserLevelBaked { level }.into());
+        file = RigFile::open(task.rig(), &LoadSettings { level_of_detail: Some(level), ..settings.load.clone() })?;
+    }
     outcome.warnings.extend_from_slice(file.typed_warnings());
 
     let baker = Arc::new(Baker::new(file.rig(), &settings.subject, &Progress::default())?);
@@ -66,12 +82,23 @@ fn bake_into(outcome: &mut BakeOutcome, task: &BakeTask, settings: &BatchSetting
         outcome.warnings.extend(verdict.warnings);
     }
 
-    if let Some(output) = task.output() {
-        let sole_file = SoleFile::new(study.sole().clone(), &file, &settings.subject, &settings.sole);
+    let sole_file = || SoleFile::new(study.sole().clone(), &file, &settings.subject, &settings.sole);
+    if let Some(target) = task.output() {
         task.make_output_folder();
-        file.export(output, sole_file.to_json().as_bytes())?;
-        outcome.written_to = Some(output.to_owned());
+        file.export(target, Content::Other, sole_file().to_json().as_bytes())?;
+        outcome.written_to = Some(target.to_owned());
+    }
+    if settings.returns_sole_files {
+        outcome.sole_file = Some(sole_file());
     }
     // One step done out of one: the rig is finished.
     progress.report(1, 1)
+}
+
+/// The finest level of detail that has a mesh which the subject leaves in, if that is not the level that is drawn.
+fn coarser_level_left_in(rig: &Rig, subject: &Subject) -> Option<usize> {
+    let own_level = |mesh: &Mesh| mesh.levels_of_detail.as_ref().map(|levels| levels.start);
+    let left_in = rig.all_meshes().filter(|mesh| !mesh.is_hidden_in_file && !subject.excludes(mesh));
+    let finest = left_in.filter_map(own_level).min()?;
+    (Some(finest) != rig.level_of_detail).then_some(finest)
 }

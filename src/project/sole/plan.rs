@@ -5,8 +5,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::search::rigs_under;
-use crate::formats::files::{file_stem, has_extension, refuse_to_replace};
-use crate::problem::ProgramProblem;
+use crate::formats::files::{file_stem, has_extension};
+use crate::formats::output::real_path;
+use crate::problem::{FileProblem, ProgramProblem};
 use crate::warning::SoleWarning;
 use crate::{Error, Result, Warning};
 
@@ -78,14 +79,17 @@ fn plan_tasks(inputs: &[PathBuf], output: Option<&Path>, warnings: &mut Vec<Warn
         }
     }
 
+    let real_rig_paths: HashSet<&PathBuf> = rigs.iter().map(|rig| &rig.real_path).collect();
     let mut tasks = Vec::new();
     for rig in &rigs {
         let target = match &mut folder {
             Some(folder) => Some(folder.reserve_output(rig, warnings)),
             None => output.map(Path::to_owned),
         };
-        if let Some(target) = &target {
-            refuse_to_replace(target, rigs.iter().map(|rig| &rig.path))?;
+        if let Some(target) = &target
+            && real_rig_paths.contains(&real_path(target))
+        {
+            return Err(Error::from(FileProblem::WouldReplaceSource).in_file(target));
         }
         tasks.push(BakeTask { rig: rig.path.clone(), output: target, writes_into_folder: folder.is_some() });
     }
@@ -95,6 +99,7 @@ fn plan_tasks(inputs: &[PathBuf], output: Option<&Path>, warnings: &mut Vec<Warn
 /// A rig that an input named, or that was found in an input's folder.
 struct FoundRig {
     path: PathBuf,
+    real_path: PathBuf,
     /// From the searched folder down to the rig; empty for a rig that was named itself.
     subfolder: PathBuf,
 }
@@ -106,12 +111,12 @@ fn distinct_rigs(inputs: &[PathBuf]) -> Result<Vec<FoundRig>> {
     for input in inputs {
         let paths = if input.is_dir() { rigs_under(input)? } else { vec![input.clone()] };
         for path in paths {
-            let real_path = fs::canonicalize(&path).unwrap_or_else(|_| path.clone());
-            let is_new = seen_real_paths.insert(real_path);
+            let real_path = real_path(&path);
+            let is_new = seen_real_paths.insert(real_path.clone());
             if is_new {
                 let from_input = path.strip_prefix(input).ok();
                 let subfolder = from_input.and_then(Path::parent).map(Path::to_owned).unwrap_or_default();
-                rigs.push(FoundRig { path, subfolder });
+                rigs.push(FoundRig { path, real_path, subfolder });
             }
         }
     }

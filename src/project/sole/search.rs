@@ -43,7 +43,7 @@ fn is_hidden(entry: &DirEntry) -> bool {
 
 fn is_rig(entry: &DirEntry) -> bool {
     let has_rig_extension = RIG_EXTENSIONS.iter().any(|extension| has_extension(entry.path(), extension));
-    has_rig_extension && !entry.file_type().is_dir()
+    has_rig_extension && !entry.path().is_dir()
 }
 
 /// The error for a failed search. It names the folder that could not be read, or else the folder that was searched.

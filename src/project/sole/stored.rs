@@ -8,7 +8,7 @@ use crate::Warning;
 use crate::formats::{RigFile, SoleFile};
 use crate::rig::Pose;
 use crate::sole::{BoundSole, Foot};
-use crate::warning::SoleWarning;
+use crate::warning::{FileWarning, SoleWarning};
 
 /// A sole file's points, bound to a rig that they may not have been baked from.
 pub(crate) struct StoredSole {
@@ -16,7 +16,7 @@ pub(crate) struct StoredSole {
     pub bound: Option<BoundSole>,
     pub bound_point_count: usize,
     pub stored_point_count: usize,
-    /// First a warning if the sole was baked from a different file, then a warning for each bone that could not be
+    /// Warnings about the file and about its being baked from another rig, then one for each bone that could not be
     /// bound.
     pub warnings: Vec<Warning>,
     foot_count: usize,
@@ -30,6 +30,9 @@ impl StoredSole {
         let skeleton = rig_file.rig().skeleton();
 
         let mut warnings = Vec::new();
+        if sole_file.has_replaced_bytes {
+            warnings.push(FileWarning::TextNotUtf8.into());
+        }
         if !sole_file.was_baked_from(rig_file) {
             warnings.push(SoleWarning::RigChanged { baked_from: sole_file.source.file.clone() }.into());
         }

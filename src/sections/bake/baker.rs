@@ -1,5 +1,8 @@
 //! Splits every skinned mesh of a rig, or says why the palette is too small.
 
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+
 use rayon::prelude::*;
 
 use super::layout::lay_out;
@@ -30,6 +33,7 @@ impl SectionedSkin {
 /// A rig's skinned meshes under one influence limit, ready to be split at any palette size.
 pub(crate) struct Baker<'a> {
     rig: &'a Rig,
+    influence_limit: Option<usize>,
     meshes: Vec<PreparedMesh<'a>>,
 }
 
@@ -37,7 +41,7 @@ impl<'a> Baker<'a> {
     pub fn new(rig: &'a Rig, influence_limit: Option<usize>) -> Self {
         let skinned = rig.meshes.par_iter().enumerate().filter(|(_, mesh)| mesh.skinned);
         let meshes = skinned.map(|(index, mesh)| PreparedMesh::new(index, mesh, influence_limit)).collect();
-        Self { rig, meshes }
+        Self { rig, influence_limit, meshes }
     }
 
     /// The patches of each skinned mesh.
@@ -57,13 +61,24 @@ impl<'a> Baker<'a> {
 
     /// Splits every mesh. Every triangle must fit the palette: ask [`Self::why_too_small`] first.
     pub fn bake(&self, palette_size: usize, progress: &Progress) -> Result<SectionedSkin> {
+        // Each mesh is two steps: its partition and its layout.
+        let step_count = 2 * self.meshes.len();
+        let steps_done = AtomicUsize::new(0);
+        let finish_step = || progress.report(steps_done.fetch_add(1, Relaxed) + 1, step_count);
+
         let bake_mesh = |mesh: &PreparedMesh| -> Result<SectionedMesh> {
             progress.check()?;
             let partition = partition(&mesh.patches, palette_size);
-            Ok(lay_out(self.rig, mesh, &partition, palette_size))
+            finish_step()?;
+            let sectioned = lay_out(self.rig, mesh, &partition, palette_size);
+            finish_step()?;
+            Ok(sectioned)
         };
         let meshes = self.meshes.par_iter().map(bake_mesh).collect::<Result<_>>()?;
-        Ok(SectionedSkin { meshes })
+        Ok(SectionedSkin {
+            meshes,
+            settings: SectionSettings { palette: palette_size, influences: self.influence_limit },
+        })
     }
 
     /// The triangles that do not fit a palette of this size, with the remedies. `None` if every triangle fits.

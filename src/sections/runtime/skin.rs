@@ -7,14 +7,21 @@ use super::section::SectionBone;
 use crate::Result;
 use crate::problem::SectionsProblem;
 use crate::rig::Skeleton;
+use crate::sections::settings::SectionSettings;
 
 /// Every skinned mesh of a rig, in sections. A clone shares the skeleton.
 #[derive(Clone, Debug)]
 pub struct SectionedSkin {
     pub(in crate::sections) meshes: Vec<SectionedMesh>,
+    pub(in crate::sections) settings: SectionSettings,
 }
 
 impl SectionedSkin {
+    /// The settings that it was split with.
+    pub(crate) fn settings(&self) -> &SectionSettings {
+        &self.settings
+    }
+
     /// A sectioned mesh for each skinned mesh of the rig, in the rig's order.
     pub fn meshes(&self) -> &[SectionedMesh] {
         &self.meshes

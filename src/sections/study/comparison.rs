@@ -4,6 +4,7 @@
 
 use crate::sections::bake::{Baker, BoneSet, Patches, partition, sort_and_dedup, union_size};
 use crate::sections::runtime::SectionedSkin;
+use crate::{Progress, Result};
 
 /// One palette size's result beside first fit's, summed over the meshes.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,16 +37,17 @@ impl Comparison {
     }
 
     /// The figures at this palette size, found by partitioning alone, without building the sectioned meshes.
-    pub fn new(baker: &Baker, palette_size: usize) -> Self {
+    pub fn new(baker: &Baker, palette_size: usize, progress: &Progress) -> Result<Self> {
         let mut lower_bound = 0;
         let mut baked = SplitSize::default();
         for patches in baker.patches() {
+            progress.check()?;
             let partition = partition(patches, palette_size);
             lower_bound += partition.lower_bound;
             baked.sections += partition.palettes.len();
             baked.duplicated_vertices += patches.duplicated_vertices(&partition.section_of_patch);
         }
-        Self { palette_size, lower_bound, baked, first_fit: first_fit_size(baker, palette_size) }
+        Ok(Self { palette_size, lower_bound, baked, first_fit: first_fit_size(baker, palette_size) })
     }
 }
 
@@ -97,7 +99,10 @@ mod tests {
             let settings = SectionSettings { palette, influences: influence_limit };
             let skin = SectionedSkin::new(file.rig(), &settings, &Progress::default()).unwrap();
 
-            assert_eq!(Comparison::new(&baker, palette), Comparison::of_skin(&baker, palette, &skin));
+            assert_eq!(
+                Comparison::new(&baker, palette, &Progress::default()).unwrap(),
+                Comparison::of_skin(&baker, palette, &skin)
+            );
         }
     }
 }

@@ -1,5 +1,8 @@
 //! How the sections and the duplicated vertices fall as the palette grows.
 
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+
 use rayon::prelude::*;
 
 use super::comparison::Comparison;
@@ -21,9 +24,11 @@ impl PaletteCurve {
         let baker = Baker::new(rig, influence_limit);
         let sizes = palette_sizes(baker.smallest_palette(), baker.most_bones());
 
+        let sizes_done = AtomicUsize::new(0);
         let compare = |&palette: &usize| -> Result<Comparison> {
-            progress.check()?;
-            Ok(Comparison::new(&baker, palette))
+            let comparison = Comparison::new(&baker, palette, progress)?;
+            progress.report(sizes_done.fetch_add(1, Relaxed) + 1, sizes.len())?;
+            Ok(comparison)
         };
         let points = sizes.par_iter().map(compare).collect::<Result<_>>()?;
         Ok(Self { influence_limit, points })

@@ -10,7 +10,7 @@ use super::rigid::RigidPoints;
 use super::tracked_foot::TrackedFoot;
 use super::{built_in_step, certified, directions, export, fitted};
 use crate::problem::SoleProblem;
-use crate::rig::findings::units_warning;
+use crate::rig::findings::placing_warnings;
 use crate::rig::{Clip, Pose, Rig};
 use crate::sole::feet::{FootRoot, choose_feet};
 use crate::sole::{FootError, Method, Sole, SoleSettings, Subject};
@@ -69,7 +69,8 @@ impl Baker {
 
         let mut warnings = unmatched_pattern_warnings(rig, subject);
         warnings.extend(chosen.warnings);
-        warnings.extend(units_warning(rig));
+        warnings.extend(placing_warnings(rig));
+        progress.check()?;
 
         let mut feet = gather_feet(rig, subject, chosen.feet, forward)?;
         let built_in_step = Arc::new(built_in_step::clip(rig, &feet, forward));
@@ -93,7 +94,7 @@ impl Baker {
         &self.warnings
     }
 
-    /// Whether no chosen clip moves any foot, so that all are measured on the built-in step.
+    /// Whether no chosen clip bends any foot, so that all are measured on the built-in step.
     pub(crate) fn feet_hold_still(&self) -> bool {
         self.feet.iter().all(|foot| !foot.built_in_step.is_empty())
     }
@@ -216,7 +217,7 @@ fn choose_clips(rig: &Rig, subject: &Subject) -> Result<Vec<usize>> {
 fn unmatched_pattern_warnings(rig: &Rig, subject: &Subject) -> Vec<Warning> {
     let mut warnings = Vec::new();
     for pattern in &subject.excluded_meshes {
-        if !rig.meshes.iter().any(|mesh| mesh.matches(pattern)) {
+        if !rig.all_meshes().any(|mesh| mesh.matches(pattern)) {
             warnings.push(SoleWarning::NoMeshMatches { pattern: pattern.clone() }.into());
         }
     }
@@ -230,7 +231,7 @@ fn unmatched_pattern_warnings(rig: &Rig, subject: &Subject) -> Vec<Warning> {
 
 /// Gathers the vertices under each root and measures them at rest. A foot with no vertices is an error.
 fn gather_feet(rig: &Rig, subject: &Subject, roots: Vec<FootRoot>, forward: Vec3) -> Result<Vec<TrackedFoot>> {
-    let meshes: Vec<FootMesh> = roots.par_iter().map(|root| FootMesh::gather(rig, root.node, subject)).collect();
+    let meshes: Vec<FootMesh> = roots.par_iter().map(|root| FootMesh::gather(rig, root, subject)).collect();
 
     let mut feet = Vec::new();
     for (root, mesh) in roots.into_iter().zip(meshes) {

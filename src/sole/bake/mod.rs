@@ -5,6 +5,7 @@
 //! `certified` or `fitted`), measures those against the frames, and exports them as plain data.
 
 mod baker;
+mod bending;
 mod built_in_step;
 mod certified;
 mod directions;

@@ -2,14 +2,15 @@
 //!
 //! The ankle is the foot's root bone. The drawn foot is all its vertices, skinned and morphed, and its height is
 //! that of its lowest vertex. A track is the drawn foot through one clip. The built-in step is a roll from heel
-//! to toe that stands in where no clip moves the foot.
+//! to toe that stands in where no clip bends the foot.
 
 use std::iter;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use glam::{Mat4, Vec3};
+use glam::Vec3;
 use rayon::prelude::*;
 
+use super::bending::bends_foot;
 use super::foot_mesh::{FootMesh, FootPose, Kept};
 use super::rigid::RigidPoints;
 use crate::problem::SoleProblem;
@@ -35,7 +36,7 @@ pub(crate) struct TrackedFoot {
     pub rest: Frame,
     /// One for each chosen clip.
     pub tracks: Vec<Track>,
-    /// The frames of the built-in step where no chosen clip moves the foot, and otherwise none.
+    /// The frames of the built-in step where no chosen clip bends the foot, and otherwise none.
     pub built_in_step: Vec<Frame>,
     /// The topmost of the nodes that bend the front of the foot.
     pub toes: Vec<usize>,
@@ -89,7 +90,7 @@ impl TrackedFoot {
         let heel_vertex = farthest_along(&positions, -forward - Vec3::Y);
         let toe_vertex = farthest_along(&positions, forward - Vec3::Y);
         let foot_length = positions[heel_vertex as usize].distance(positions[toe_vertex as usize]);
-        let toes = find_toes(rig, &rest_pose, &mesh, forward, foot_length);
+        let toes = find_toes(rig, &rest_pose, &root, &mesh, forward, foot_length);
 
         Self {
             root,
@@ -106,7 +107,7 @@ impl TrackedFoot {
         }
     }
 
-    /// Evaluates the drawn foot in every frame of the chosen clips and, if none moves it, of the built-in step.
+    /// Evaluates the drawn foot in every frame of the chosen clips and, if none bends it, of the built-in step.
     pub(super) fn follow(
         &mut self,
         rig: &Rig,
@@ -121,9 +122,12 @@ impl TrackedFoot {
         };
         self.tracks = clips.par_iter().map(track_of).collect::<Result<_>>()?;
 
-        if self.tracks.iter().all(Track::holds_still) {
-            self.built_in_step = self.frames_of(built_in_step, &poser, progress)?;
+        for &clip in clips {
+            if bends_foot(rig, self, &rig.clips[clip], progress)? {
+                return Ok(());
+            }
         }
+        self.built_in_step = self.frames_of(built_in_step, &poser, progress)?;
         Ok(())
     }
 
@@ -141,7 +145,7 @@ impl TrackedFoot {
         frame_seconds.into_par_iter().with_min_len(LEAST_FRAMES_PER_THREAD).map_with(poser.clone(), frame_at).collect()
     }
 
-    /// The rest pose, the chosen clips and, where none moves the foot, the built-in step.
+    /// The rest pose, the chosen clips and, where none bends the foot, the built-in step.
     pub fn frames(&self) -> impl Iterator<Item = &Frame> {
         let clip_frames = self.tracks.iter().flat_map(|track| &track.frames);
         iter::once(&self.rest).chain(clip_frames).chain(&self.built_in_step)
@@ -209,28 +213,6 @@ impl TrackedFoot {
     }
 }
 
-impl Track {
-    /// Whether the foot's bones stay as they are in the first frame. Many files carry a clip that only holds a
-    /// pose, or moves other bones, and such a clip tells no more about the error than one frame would.
-    fn holds_still(&self) -> bool {
-        let Some(first) = self.frames.first() else {
-            return true;
-        };
-        self.frames.iter().all(|frame| {
-            let mut pairs = iter::zip(&frame.pose.world_from_bone, &first.pose.world_from_bone);
-            pairs.all(|(matrix, first_matrix)| differs_only_by_rounding(matrix, first_matrix))
-        })
-    }
-}
-
-fn differs_only_by_rounding(matrix: &Mat4, reference: &Mat4) -> bool {
-    /// Rounding in baked keys, as a fraction of a matrix's largest entry.
-    const ROUNDING_FRACTION: f32 = 1e-5;
-
-    let largest_entry = reference.abs().to_cols_array().into_iter().fold(0.0, f32::max);
-    matrix.abs_diff_eq(*reference, ROUNDING_FRACTION * largest_entry)
-}
-
 /// The index of the position that reaches farthest along a direction; of equals, the last.
 fn farthest_along(positions: &[Vec3], direction: Vec3) -> u32 {
     let reach = |index: usize| positions[index].dot(direction);
@@ -239,14 +221,21 @@ fn farthest_along(positions: &[Vec3], direction: Vec3) -> u32 {
 }
 
 /// The bones of the foot that lie well ahead of the ankle, leaving out any that is under another such bone.
-fn find_toes(rig: &Rig, rest_pose: &Pose, mesh: &FootMesh, forward: Vec3, foot_length: f32) -> Vec<usize> {
+fn find_toes(
+    rig: &Rig,
+    rest_pose: &Pose,
+    root: &FootRoot,
+    mesh: &FootMesh,
+    forward: Vec3,
+    foot_length: f32,
+) -> Vec<usize> {
     let skeleton = &rig.skeleton;
     let ankle = rest_pose.position(mesh.root);
 
     let mut front_bones = Vec::new();
     for &node in &mesh.bones {
         // `mesh.bones` also holds plain nodes, and nodes above the ankle.
-        let is_foot_bone = skeleton.nodes[node].is_bone && skeleton.contains(mesh.root, node);
+        let is_foot_bone = skeleton.nodes[node].is_bone && root.contains(skeleton, node);
         let ahead_of_ankle = (rest_pose.position(node) - ankle).dot(forward);
         if is_foot_bone && ahead_of_ankle > TOE_AHEAD_FRACTION * foot_length {
             front_bones.push(node);

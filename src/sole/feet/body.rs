@@ -4,10 +4,12 @@
 //! everything under it. The midline is the upright plane between the character's left and right.
 
 use glam::{Vec3, Vec3Swizzles};
+use rustc_hash::FxHashMap;
 
-use super::names::side_in_name;
 use crate::geometry::Bounds;
-use crate::rig::{Pose, Rig, Skeleton};
+use crate::geometry::topology::edges_of;
+use crate::rig::names::side_in_name;
+use crate::rig::{Mesh, Pose, Rig, Skeleton};
 use crate::sole::{Side, Subject};
 
 /// Two subtrees stand on one spot if they overlap, from above, by over this fraction of the smaller.
@@ -23,9 +25,16 @@ const TRUNK_HEIGHT: f32 = 0.75;
 /// Within this fraction of the character's height from the midline, a node is on neither side.
 pub(super) const MIDLINE_MARGIN: f32 = 0.005;
 
+/// Where an edge of the skin runs from one node's own vertices to another's.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Join {
+    pub from: usize,
+    pub to: usize,
+}
+
 pub(super) struct Body<'a> {
     pub skeleton: &'a Skeleton,
-    rest: Pose,
+    pub rest: Pose,
     /// For each node, the box round its own vertices.
     pub own_bounds: Vec<Bounds>,
     /// For each node, the box round its own vertices and those of its children that are not bones, such as rigid
@@ -36,6 +45,8 @@ pub(super) struct Body<'a> {
     pub subtree_vertex_count: Vec<usize>,
     /// The box round the character, without scenery that no bone moves.
     pub character_bounds: Bounds,
+    /// For each join, in both directions, the height of the upper end of its lowest edge.
+    pub lowest_joins: FxHashMap<Join, f32>,
 }
 
 impl<'a> Body<'a> {
@@ -45,8 +56,10 @@ impl<'a> Body<'a> {
 
         let mut own_bounds = vec![Bounds::default(); skeleton.nodes.len()];
         let mut subtree_vertex_count = vec![0; skeleton.nodes.len()];
+        let mut lowest_joins = FxHashMap::default();
         for mesh in rig.meshes.iter().filter(|mesh| !subject.excludes(mesh)) {
             let positions = mesh.posed_positions(&rest);
+            add_joins(&mut lowest_joins, mesh, &positions);
             for vertex in mesh.drawn_vertices() {
                 let node = mesh.dominant_node(vertex);
                 own_bounds[node] = own_bounds[node].with(positions[vertex]);
@@ -75,7 +88,16 @@ impl<'a> Body<'a> {
             character_bounds = rig.rest_bounds();
         }
 
-        Self { skeleton, rest, own_bounds, carried_bounds, subtree_bounds, subtree_vertex_count, character_bounds }
+        Self {
+            skeleton,
+            rest,
+            own_bounds,
+            carried_bounds,
+            subtree_bounds,
+            subtree_vertex_count,
+            character_bounds,
+            lowest_joins,
+        }
     }
 
     pub fn nodes(&self) -> std::ops::Range<usize> {
@@ -177,7 +199,7 @@ impl<'a> Body<'a> {
                 break;
             }
             if let Some(side) = side_in_name(self.name(ancestor)) {
-                return side;
+                return side.into();
             }
         }
 
@@ -198,6 +220,21 @@ impl<'a> Body<'a> {
         match trunk {
             Some(trunk) if self.is_bone(trunk) => self.position(trunk),
             _ => self.character_bounds.centre(),
+        }
+    }
+}
+
+fn add_joins(lowest_joins: &mut FxHashMap<Join, f32>, mesh: &Mesh, positions: &[Vec3]) {
+    for edge in mesh.triangles.iter().flat_map(|&corners| edges_of(corners)) {
+        let [from, to] = edge.map(|vertex| mesh.dominant_node(vertex as usize));
+        if from == to {
+            continue;
+        }
+
+        let [start, end] = edge.map(|vertex| positions[vertex as usize]);
+        for join in [Join { from, to }, Join { from: to, to: from }] {
+            let lowest_y = lowest_joins.entry(join).or_insert(f32::INFINITY);
+            *lowest_y = lowest_y.min(start.y.max(end.y));
         }
     }
 }

@@ -12,7 +12,7 @@ use std::ops::Range;
 use glam::Vec3;
 
 use super::body::{Body, MIDLINE_MARGIN};
-use super::names::is_called_accessory;
+use crate::rig::names::is_called_accessory;
 
 /// Vertices this low stand on the floor.
 const STANDING: f32 = 0.035;
@@ -34,6 +34,8 @@ const SHORTEST_SHIN: f32 = 0.22;
 
 /// A quadruped's other pair stands over this many footprints ahead or behind.
 const LEAST_PAIR_DISTANCE: f32 = 1.2;
+/// A knee is less than this many footprints ahead of its ankle, or behind it.
+const MOST_KNEE_DISTANCE: f32 = 0.75;
 /// The other pair's footprints are between these multiples of the first pair's.
 const PAIR_FOOTPRINT_RATIO: Range<f32> = 0.4..2.5;
 
@@ -54,6 +56,7 @@ pub(super) fn standing_feet(body: &Body, named: &[usize]) -> Vec<usize> {
     if named.len() >= 2 {
         let forward = body.facing(named);
         candidates.retain(|&root| named.iter().all(|&foot| is_of_another_pair(body, root, foot, forward)));
+        candidates.retain(|&root| !is_on_a_named_leg(body, root, named, forward));
     }
 
     let mut feet = Vec::new();
@@ -135,6 +138,19 @@ fn is_of_another_pair(body: &Body, root: usize, foot: usize, forward: Vec3) -> b
     let distance = (body.centre(root) - body.centre(foot)).dot(forward).abs();
     let footprint_ratio = body.footprint(root) / body.footprint(foot);
     distance > LEAST_PAIR_DISTANCE * body.footprint(foot) && PAIR_FOOTPRINT_RATIO.contains(&footprint_ratio)
+}
+
+/// Whether `root` hangs from a leg that ends in a named foot, or has its origin over such a foot. A knee that carries a
+/// robe does, though the robe may reach the floor well away from the foot.
+fn is_on_a_named_leg(body: &Body, root: usize, named: &[usize], forward: Vec3) -> bool {
+    let named_count_under = |node: usize| named.iter().filter(|&&foot| body.skeleton.contains(node, foot)).count();
+    let mut counts_up_the_tree = body.skeleton.lineage(root).map(named_count_under);
+    let shares_a_leg = counts_up_the_tree.find(|&count| count > 0) == Some(1);
+
+    let is_over = |&foot: &usize| {
+        (body.position(root) - body.position(foot)).dot(forward).abs() < MOST_KNEE_DISTANCE * body.footprint(foot)
+    };
+    shares_a_leg || named.iter().any(is_over)
 }
 
 /// A twin of `root` that is off the ground, as in a mid-stride rest pose. It must not hold, or be under, any of

@@ -6,8 +6,7 @@
 use std::cmp::Reverse;
 
 use super::body::Body;
-use super::names::{is_called_ankle, is_called_control, is_called_foot, side_in_name};
-use crate::sole::Side;
+use crate::rig::names::{NamedSide, is_called_ankle, is_called_control, is_called_foot, side_in_name};
 
 /// A foot is shorter than this fraction of the character's height.
 const TALLEST_FOOT: f32 = 0.5;
@@ -71,8 +70,8 @@ fn named_under(body: &Body, root: usize, named: &[usize]) -> Vec<usize> {
 /// Whether a node, such as one called "Feet", only groups a left foot and a right one.
 fn holds_both_sides(body: &Body, node: usize, named: &[usize]) -> bool {
     let below = named_under(body, node, named);
-    let sides: Vec<Side> = below.into_iter().filter_map(|node| side_in_name(body.name(node))).collect();
-    sides.contains(&Side::Left) && sides.contains(&Side::Right)
+    let sides: Vec<NamedSide> = below.into_iter().filter_map(|node| side_in_name(body.name(node))).collect();
+    sides.contains(&NamedSide::Left) && sides.contains(&NamedSide::Right)
 }
 
 /// Whether a node is an "ankle" far above a "foot", as in an animal's hind leg.

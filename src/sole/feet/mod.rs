@@ -1,21 +1,26 @@
-//! Finds feet: from the VRM map, then names together with geometry, then geometry alone.
+//! Chooses a rig's feet: those that are found, with a person's additions and removals.
 //!
-//! A foot is a root node and everything under it. The facing, or `forward`, is the level world axis that the rig
-//! faces along.
+//! A foot is a root node and everything under it, with any branches: parts of it that hang elsewhere in the tree. The
+//! facing, or `forward`, is the level world axis that the rig faces along.
 
 mod body;
+mod branches;
 mod by_geometry;
 mod by_name;
-mod names;
+mod doubts;
+mod raised;
+mod search;
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 
 use self::body::Body;
-use self::names::side_in_name;
+use self::doubts::Verdict;
+use self::search::{Candidate, find_candidates};
 use super::{Side, Subject};
 use crate::problem::SoleProblem;
-use crate::rig::{MappedFeet, Rig};
-use crate::warning::SoleWarning;
+use crate::rig::names::{NamedSide, side_in_name};
+use crate::rig::{Pose, Rig, Skeleton};
+use crate::warning::{FootDoubt, SoleWarning};
 use crate::{Result, Warning};
 
 /// How a node came to be a foot.
@@ -46,7 +51,38 @@ pub(crate) struct FootRoot {
     pub name: String,
     pub side: Side,
     pub node: usize,
+    /// The top bones of the foot's parts that are not under `node`.
+    pub branches: Vec<usize>,
     pub found_by: FoundBy,
+}
+
+impl FootRoot {
+    /// The root, and then the top of each branch.
+    pub fn tops(&self) -> impl Iterator<Item = usize> + '_ {
+        std::iter::once(self.node).chain(self.branches.iter().copied())
+    }
+
+    /// Whether a node is part of the foot.
+    pub fn contains(&self, skeleton: &Skeleton, node: usize) -> bool {
+        self.tops().any(|top| skeleton.contains(top, node))
+    }
+
+    /// Turns the whole foot about its root, by a world-space rotation.
+    pub fn turn(&self, skeleton: &Skeleton, pose: &mut Pose, rotation: Quat) {
+        let ankle = pose.position(self.node);
+        for top in self.tops() {
+            pose.turn_about(skeleton, top, rotation, ankle);
+        }
+    }
+}
+
+impl From<NamedSide> for Side {
+    fn from(side: NamedSide) -> Self {
+        match side {
+            NamedSide::Left => Self::Left,
+            NamedSide::Right => Self::Right,
+        }
+    }
 }
 
 /// A rig's feet, and which way it faces.
@@ -57,14 +93,6 @@ pub(crate) struct Feet {
     pub warnings: Vec<Warning>,
 }
 
-/// A foot that was found, before it has a name.
-struct FoundFoot {
-    node: usize,
-    /// The side that a VRM map gives. Any other foot's side is worked out later, once the facing is known.
-    side: Option<Side>,
-    found_by: FoundBy,
-}
-
 /// A foot that a person named.
 struct PickedFoot<'a> {
     name: &'a str,
@@ -72,10 +100,11 @@ struct PickedFoot<'a> {
 }
 
 /// The rig's feet: those that are found automatically, if `subject` asks for that, with its additions and
-/// removals applied. Also finds the facing, and warns of low bones that no foot includes.
+/// removals applied. Also finds the facing, and warns of doubtful feet and of what the feet leave out.
 pub(crate) fn choose_feet(rig: &Rig, subject: &Subject) -> Result<Feet> {
     let body = Body::new(rig, subject);
-    let found = find_feet(rig, &body);
+    let candidates = find_candidates(rig, &body);
+    let found: Vec<&Candidate> = candidates.iter().filter(|candidate| candidate.is_taken()).collect();
     let picked = picked_feet(rig, subject)?;
 
     let nodes_that_show_facing: Vec<usize> = if found.is_empty() {
@@ -88,9 +117,14 @@ pub(crate) fn choose_feet(rig: &Rig, subject: &Subject) -> Result<Feet> {
     let mut feet = if subject.find_feet { name_feet(&body, &found, forward) } else { Vec::new() };
     remove_feet(&mut feet, subject)?;
     add_picked_feet(&mut feet, &picked, &body, forward)?;
+    branches::add_branches(&body, &mut feet);
 
-    let mut warnings = Vec::new();
+    let mut warnings = if subject.find_feet { doubt_warnings(&body, &candidates, &feet) } else { Vec::new() };
     for foot in &feet {
+        if !foot.branches.is_empty() {
+            let bones = foot.branches.iter().map(|&branch| rig.skeleton.distinct_label(branch)).collect();
+            warnings.push(SoleWarning::FootHasBranches { foot: foot.name.clone(), bones }.into());
+        }
         let bones = low_bones_outside(&body, foot, &feet);
         if !bones.is_empty() {
             warnings.push(SoleWarning::LowBonesOutsideFoot { foot: foot.name.clone(), bones }.into());
@@ -99,29 +133,33 @@ pub(crate) fn choose_feet(rig: &Rig, subject: &Subject) -> Result<Feet> {
     Ok(Feet { feet, forward, warnings })
 }
 
-/// The two feet of the VRM map, if both have vertices. Otherwise the feet found by name, and any more that
-/// geometry finds.
-fn find_feet(rig: &Rig, body: &Body) -> Vec<FoundFoot> {
-    if let MappedFeet { left: Some(left), right: Some(right) } = rig.mapped_feet
-        && left != right
-        && body.subtree_vertex_count[left] > 0
-        && body.subtree_vertex_count[right] > 0
-    {
-        return vec![
-            FoundFoot { node: left, side: Some(Side::Left), found_by: FoundBy::VrmMap },
-            FoundFoot { node: right, side: Some(Side::Right), found_by: FoundBy::VrmMap },
-        ];
-    }
+/// Warns of the candidates that were passed over, and of those that were taken in doubt, unless a person has since
+/// picked or removed them.
+fn doubt_warnings(body: &Body, candidates: &[Candidate], feet: &[FootRoot]) -> Vec<Warning> {
+    let mut warnings = Vec::new();
+    for doubt in FootDoubt::ALL {
+        let mut passed_over = Vec::new();
+        let mut unsure = Vec::new();
+        for candidate in candidates {
+            let foot = feet.iter().find(|foot| foot.node == candidate.node);
+            let label = body.skeleton.label(candidate.node);
+            if candidate.verdict == Verdict::NotAFoot(doubt) && foot.is_none() {
+                passed_over.push(label);
+            } else if candidate.verdict == Verdict::Unsure(doubt)
+                && foot.is_some_and(|foot| foot.found_by != FoundBy::Picked)
+            {
+                unsure.push(label);
+            }
+        }
 
-    let mut found = Vec::new();
-    let named = by_name::named_feet(body);
-    for &node in &named {
-        found.push(FoundFoot { node, side: None, found_by: FoundBy::Name });
+        if !passed_over.is_empty() {
+            warnings.push(SoleWarning::NotTakenForFeet { bones: passed_over, doubt }.into());
+        }
+        if !unsure.is_empty() {
+            warnings.push(SoleWarning::UnsureFeet { bones: unsure, doubt }.into());
+        }
     }
-    for node in by_geometry::standing_feet(body, &named) {
-        found.push(FoundFoot { node, side: None, found_by: FoundBy::Geometry });
-    }
-    found
+    warnings
 }
 
 /// The subject's foot choices that name a bone, with that bone's node. A choice with no bone is a removal, and is
@@ -135,11 +173,17 @@ fn picked_feet<'a>(rig: &Rig, subject: &'a Subject) -> Result<Vec<PickedFoot<'a>
 }
 
 /// Gives each foot its side and name, and orders them by side and then from the front.
-fn name_feet(body: &Body, found: &[FoundFoot], forward: Vec3) -> Vec<FootRoot> {
+fn name_feet(body: &Body, found: &[&Candidate], forward: Vec3) -> Vec<FootRoot> {
     let mut feet = Vec::new();
     for foot in found {
         let side = foot.side.unwrap_or_else(|| body.side_of(foot.node, forward));
-        feet.push(FootRoot { name: String::new(), side, node: foot.node, found_by: foot.found_by });
+        feet.push(FootRoot {
+            name: String::new(),
+            side,
+            node: foot.node,
+            branches: Vec::new(),
+            found_by: foot.found_by,
+        });
     }
 
     let distance_ahead = |foot: &FootRoot| body.centre(foot.node).dot(forward);
@@ -186,14 +230,14 @@ fn add_picked_feet(feet: &mut Vec<FootRoot>, picked: &[PickedFoot], body: &Body,
         }
 
         feet.retain(|foot| foot.found_by == FoundBy::Picked || (foot.name != name && foot.node != node));
-        let side = side_in_name(name).unwrap_or_else(|| body.side_of(node, forward));
-        feet.push(FootRoot { name: name.to_owned(), side, node, found_by: FoundBy::Picked });
+        let side = side_in_name(name).map_or_else(|| body.side_of(node, forward), Side::from);
+        feet.push(FootRoot { name: name.to_owned(), side, node, branches: Vec::new(), found_by: FoundBy::Picked });
     }
     Ok(())
 }
 
 /// The labels of the bones that are outside every foot, but touch this one and reach as low: a heel
-/// weighted to the shin, or a toe that is not the foot's child. No sole covers their vertices.
+/// weighted to the shin, or the hem of a robe. No sole covers their vertices.
 fn low_bones_outside(body: &Body, foot: &FootRoot, feet: &[FootRoot]) -> Vec<String> {
     /// A bone touches the foot if their boxes are within a margin: this fraction of the foot's longest side.
     const TOUCHING_FRACTION: f32 = 0.05;
@@ -209,7 +253,7 @@ fn low_bones_outside(body: &Body, foot: &FootRoot, feet: &[FootRoot]) -> Vec<Str
         let touches =
             (bounds.min - margin).cmple(foot_bounds.max).all() && (bounds.max + margin).cmpge(foot_bounds.min).all();
         let reaches_as_low = bounds.min.y < foot_bounds.min.y + AS_LOW_FRACTION * margin;
-        let is_in_a_foot = feet.iter().any(|foot| body.skeleton.contains(foot.node, node));
+        let is_in_a_foot = feet.iter().any(|foot| foot.contains(body.skeleton, node));
         if touches && reaches_as_low && !is_in_a_foot {
             labels.push(body.skeleton.label(node));
         }

@@ -186,7 +186,7 @@ pub struct FootError {
     /// The worst frame's time, in seconds.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub worst_time: Option<f32>,
-    /// Where no chosen clip moves the foot, the worst difference over a built-in roll from heel to toe.
+    /// Where no chosen clip bends the foot, the worst difference over a built-in roll from heel to toe.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub heel_to_toe_mm: Option<f32>,
     /// For `fitted`, the worst difference on poses and slopes that were not used for choosing.

@@ -3,6 +3,10 @@
 //! A path is the nodes' names from the top node down, joined by `/`. Each name is a segment, and a tail is the
 //! last few segments.
 
+/// A stored sole of an FBX rig may have a path that ends in this, which names no node of the file. It stands for the
+/// bone above it, with that bone's scale.
+const SCALE_HELPER_SUFFIX: &str = "/scale helper";
+
 /// A skeleton as a caller describes it. Its parents may be out of range, or form a cycle.
 pub(crate) struct NodeTree<'a> {
     names: Vec<&'a str>,
@@ -47,7 +51,12 @@ impl<'a> NodeTree<'a> {
             (0..self.node_count()).map(|node| self.matched_tail_length(node, path)).collect();
         let longest = tail_lengths.iter().copied().max().unwrap_or(0);
         if longest == 0 {
-            return Vec::new();
+            return match path.strip_suffix(SCALE_HELPER_SUFFIX) {
+                Some(bone_path) if !bone_path.ends_with(SCALE_HELPER_SUFFIX) => {
+                    self.nodes_matching(bone_path, usize::MAX)
+                }
+                _ => Vec::new(),
+            };
         }
         if tail_lengths.get(stored_node) == Some(&longest) {
             return vec![stored_node];

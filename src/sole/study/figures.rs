@@ -8,7 +8,7 @@ pub(crate) struct WorstFigures {
     pub point_count: usize,
     pub reduction_mm: Option<f32>,
     pub held_out_mm: Option<f32>,
-    /// The error against the drawn foot in motion: the skinned error or, where no clip moves a foot, the greater of
+    /// The error against the drawn foot in motion: the skinned error or, where no clip bends a foot, the greater of
     /// that and the error in the built-in step.
     pub moving_mm: Option<f32>,
 }

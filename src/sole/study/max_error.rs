@@ -12,7 +12,7 @@ use crate::warning::SoleWarning;
 pub struct MaxErrorVerdict {
     /// The feet that fail, in the sole's order. The sole passes if there are none.
     pub feet_over: Vec<FootOverMaxError>,
-    /// A [`SoleWarning::WithinMaxErrorOnlyAtRest`] for each foot that passes only because no clip moves it.
+    /// A [`SoleWarning::WithinMaxErrorOnlyAtRest`] for each foot that passes only because no clip bends it.
     pub warnings: Vec<Warning>,
 }
 

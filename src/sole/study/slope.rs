@@ -71,7 +71,7 @@ impl FootPlacer {
 
         let slope_from_level = Quat::from_rotation_arc(Vec3::Y, up);
         for foot in &baker.feet {
-            pose.turn(&rig.skeleton, foot.root.node, slope_from_level);
+            foot.root.turn(&rig.skeleton, pose, slope_from_level);
         }
 
         // The body moves straight down, so each clearance along the normal is turned into a vertical distance.
@@ -174,14 +174,18 @@ impl FootGoal<'_> {
 
     /// Moves the foot until the game takes it to be on its plane. Returns the number of sole evaluations.
     fn move_foot(&self, rig: &Rig, pose: &mut Pose) -> usize {
-        if let (Some(leg), Some(sole)) = (self.leg, self.sole) {
+        let branches = &self.foot.root.branches;
+        if let (Some(leg), Some(sole)) = (self.leg, self.sole)
+            && branches.is_empty()
+        {
             let tolerance = TOLERANCE_MM / rig.mm_per_unit();
             let solved = sole.bound.solve_leg(sole.index, leg, &mut pose.world_from_node, &self.plane, tolerance);
             return solved.map_or(0, |solved| solved.sole_evaluations);
         }
 
-        // Without both a leg and a sole, one shift along the normal places the foot. It evaluates any sole once.
+        // Otherwise one shift along the normal places the foot. It evaluates any sole once.
         let ankle = self.foot.root.node;
+        let before = pose.clone();
         let shift = -self.up * self.estimated_clearance(pose);
         if let Some(leg) = self.leg {
             let target = pose.position(ankle) + shift;
@@ -190,6 +194,12 @@ impl FootGoal<'_> {
             for &node in rig.skeleton.subtree(ankle) {
                 pose.world_from_node[node].w_axis += shift.extend(0.0);
             }
+        }
+
+        // The leg carries only what is under the ankle.
+        let moved_from_before = Mat4::from_translation(pose.position(ankle) - before.position(ankle));
+        for &node in branches.iter().flat_map(|&branch| rig.skeleton.subtree(branch)) {
+            pose.world_from_node[node] = moved_from_before * before.world_from_node[node];
         }
         if self.sole.is_some() { 1 } else { 0 }
     }

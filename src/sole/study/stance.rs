@@ -93,7 +93,7 @@ impl Baker {
                 }
             }
             if stance.ankle_degrees != 0.0 {
-                pose.turn(skeleton, foot.root.node, Quat::from_axis_angle(sideways, stance.ankle_degrees.to_radians()));
+                foot.root.turn(skeleton, pose, Quat::from_axis_angle(sideways, stance.ankle_degrees.to_radians()));
             }
         }
     }

@@ -24,7 +24,7 @@ pub(crate) struct Trial {
     pub settings: SoleSettings,
     pub point_count: usize,
     pub reduction_mm: Option<f32>,
-    /// The error against the drawn foot in motion: the skinned error or, where no clip moves the foot, the greater of
+    /// The error against the drawn foot in motion: the skinned error or, where no clip bends the foot, the greater of
     /// that and the error in the built-in step.
     pub moving_mm: f32,
 }

@@ -82,13 +82,8 @@ fn skeleton() -> Skeleton {
     let mut nodes = Vec::new();
     let mut parent_position = Vec3::ZERO;
     for (index, position) in NODE_POSITIONS.into_iter().enumerate() {
-        nodes.push(Node {
-            name: NODE_NAMES[index].into(),
-            parent: index.checked_sub(1),
-            rest: Transform { translation: position - parent_position, rotation: Quat::IDENTITY, scale: Vec3::ONE },
-            rest_matrix: None,
-            is_bone: true,
-        });
+        let rest = Transform { translation: position - parent_position, rotation: Quat::IDENTITY, scale: Vec3::ONE };
+        nodes.push(Node { is_bone: true, ..Node::new(NODE_NAMES[index].into(), index.checked_sub(1), rest) });
         parent_position = position;
     }
     Skeleton::new(nodes).unwrap()

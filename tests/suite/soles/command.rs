@@ -58,5 +58,5 @@ fn a_clip_that_holds_still_does_not_hide_the_error_of_a_step() {
     assert!(reported_errors(&folder, "moving.glb")["heelToToeMm"].is_null());
 
     let without_clips = folder.run("sole moving.glb --no-clips --max-error 0.2", 0);
-    assert_says(without_clips.err, "only because no clip moves it");
+    assert_says(without_clips.err, "only because no clip bends it");
 }

@@ -8,8 +8,9 @@ use egui::accesskit::Role;
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 
+use crate::Progress;
 use crate::app::context::{Purpose, Request};
-use crate::app::shell::reading::read_rig;
+use crate::app::shell::reading::RigRequest;
 use crate::app::shell::store::Store;
 use crate::app::shell::window::Window;
 use crate::formats::LoadSettings;
@@ -34,7 +35,7 @@ impl App {
         /// Tall enough that no control is scrolled out of sight.
         const WINDOW_SIZE: egui::Vec2 = egui::vec2(1440.0, 1400.0);
 
-        let sample = read_rig(None, &LoadSettings::default()).unwrap();
+        let sample = RigRequest::new(None, LoadSettings::default()).read(&Progress::default()).unwrap();
         let builder = Harness::builder().with_size(WINDOW_SIZE);
         let harness = builder.build_eframe(|creation| Window::new(&creation.egui_ctx, sample, store));
 

@@ -4,14 +4,13 @@ use std::rc::Rc;
 
 use egui::Color32;
 use glam::{Vec2, Vec3};
-use image::RgbaImage;
 use three_d::{Context, ElementBuffer, Interpolation, Mipmap, Texture2D, VertexBuffer, Wrapping};
 
 use super::gpu_cache::GpuCache;
 use super::list_texture::upload_list;
-use crate::app::scene::{Draw, Finish, Texture};
+use crate::app::scene::{Draw, Finish, Texture, TextureImage};
 use crate::geometry::topology::{edges_of, unique_edges};
-use crate::rig::Influences;
+use crate::rig::{Influences, Wrap};
 
 /// One draw's buffers on the GPU.
 pub(super) struct SurfaceBuffers {
@@ -46,7 +45,7 @@ pub(super) struct SurfaceCache {
     triangles: GpuCache<Vec<[u32; 3]>, ElementBuffer<u32>>,
     edges: GpuCache<Vec<[u32; 3]>, ElementBuffer<u32>>,
     influences: GpuCache<Influences, InfluenceList>,
-    images: GpuCache<RgbaImage, Texture2D>,
+    images: GpuCache<TextureImage, Texture2D>,
 }
 
 impl SurfaceCache {
@@ -142,14 +141,18 @@ fn upload_influences(context: &Context, influences: &Influences) -> InfluenceLis
     InfluenceList { texture: upload_list(context, texels), texels_per_vertex }
 }
 
-fn upload_image(context: &Context, image: &RgbaImage) -> Texture2D {
-    let (width, height) = image.dimensions();
+fn upload_image(context: &Context, image: &TextureImage) -> Texture2D {
+    let (width, height) = image.pixels.dimensions();
     let filter = Interpolation::Linear;
     let mipmap = Some(Mipmap::default());
-    let wrapping = Wrapping::Repeat;
-    let texture = Texture2D::new_empty::<[u8; 4]>(context, width, height, filter, filter, mipmap, wrapping, wrapping);
+    let [wrap_u, wrap_v] = [image.wraps.u, image.wraps.v].map(|wrap| match wrap {
+        Wrap::Repeat => Wrapping::Repeat,
+        Wrap::Mirror => Wrapping::MirroredRepeat,
+        Wrap::Clamp => Wrapping::ClampToEdge,
+    });
+    let texture = Texture2D::new_empty::<[u8; 4]>(context, width, height, filter, filter, mipmap, wrap_u, wrap_v);
 
-    let (pixels, _) = image.as_raw().as_chunks::<4>();
+    let (pixels, _) = image.pixels.as_raw().as_chunks::<4>();
     texture.fill(pixels);
     texture
 }

@@ -14,6 +14,7 @@ mod vertex_panel;
 mod work;
 
 use std::ops::RangeInclusive;
+use std::path::Path;
 use std::sync::Arc;
 
 use egui::Ui;
@@ -33,7 +34,7 @@ use crate::cloth::study::meshes::{has_mesh_named, has_named_garment};
 use crate::cloth::study::sizes::size_curve_is_slow;
 use crate::cloth::{ClothSettings, ClothStudy, SimSettings};
 use crate::formats::cloth::{map_binary, map_json, sim_obj};
-use crate::formats::files::refuse_to_replace;
+use crate::formats::output::{Content, refuse_to_replace};
 use crate::rig::{Pose, Rig};
 
 /// The proxy sizes that the window offers. The command line takes more.
@@ -66,11 +67,20 @@ impl ClothView {
         Self { choices: self.choices.clone(), display: self.display, ..Self::default() }
     }
 
+    /// Chooses a mesh of the rig, or a file by its absolute path. It resets the simulated mesh, the proxy's size, the mode
+    /// and the picked vertex.
+    pub fn choose_render_mesh(&mut self, name_or_path: String) {
+        self.choices.meshes = ClothSettings::new(name_or_path);
+        self.choices.is_simulated = None;
+        self.picked_vertex = None;
+    }
+
     /// The chosen meshes, or `None` for a rig with no mesh.
-    /// A remembered render mesh that the rig does not have is replaced with the likeliest garment.
+    /// A remembered render mesh that is no file, and that the rig does not have, is replaced with the likeliest garment.
     fn settings(&self, rig: &Rig) -> Option<ClothSettings> {
         let mut settings = self.choices.meshes.clone();
-        if settings.render.is_empty() || !has_mesh_named(rig, &settings.render) {
+        let is_file = Path::new(&settings.render).is_absolute();
+        if settings.render.is_empty() || !(is_file || has_mesh_named(rig, &settings.render)) {
             settings.render = likeliest_first(rig).first()?.label.clone();
         }
         Some(settings)
@@ -102,9 +112,10 @@ impl ClothView {
     /// from. `None` while the binding is out of date.
     fn export_of(&self, title: &'static str, suffix: &str, make_bytes: fn(&ClothStudy) -> Vec<u8>) -> Option<Export> {
         let binding = Arc::clone(self.jobs.binding.current()?);
+        let content = Content::named_by(Path::new(suffix));
         Some(Export::new(title, suffix, move |file, path| {
             refuse_to_replace(path, &binding.mesh_files)?;
-            file.export(path, &make_bytes(&binding.study))?;
+            file.export(path, content, &make_bytes(&binding.study))?;
             Ok(Vec::new())
         }))
     }

@@ -18,7 +18,7 @@ use crate::cloth::study::heat::HeatMap;
 use crate::cloth::study::measure::Mode;
 use crate::cloth::{ClothSettings, ClothStudy, SimSettings};
 use crate::formats::files::file_name;
-use crate::rig::Rig;
+use crate::rig::{Mesh, Rig};
 use crate::text::{counted, grouped};
 
 const REST_POSE_HINT: &str =
@@ -43,9 +43,10 @@ struct ListedMesh {
     description: String,
 }
 
-/// A line of the list of simulated meshes.
+/// A line of the list of render meshes, or of simulated meshes.
 #[derive(Clone, PartialEq)]
-enum SimChoice {
+enum MeshChoice {
+    /// Only for the simulated mesh.
     Proxy,
     /// Opens the file dialog.
     AskForFile,
@@ -55,7 +56,7 @@ enum SimChoice {
 
 impl ClothView {
     pub(super) fn show_panel(&mut self, ui: &mut Ui, cx: &mut Context) {
-        let Some(mut settings) = self.settings(cx.rig) else {
+        let Some(settings) = self.settings(cx.rig) else {
             widgets::callout(ui, cx.colours.blue, NO_MESH);
             return;
         };
@@ -66,7 +67,7 @@ impl ClothView {
         }
 
         let meshes = listed_meshes(cx.rig);
-        self.render_mesh_list(ui, &meshes, &mut settings.render);
+        self.render_mesh_list(ui, cx, &meshes, &settings.render);
         self.sim_mesh_list(ui, cx, &meshes, &settings);
         if self.choices.meshes.sim.is_none() {
             self.proxy_size_slider(ui);
@@ -98,16 +99,21 @@ impl ClothView {
         widgets::cards_faded_unless(ui, is_current, &cards_of(clip_measures));
     }
 
-    /// The drop-down list of render meshes. Choosing another mesh resets the simulated mesh, the proxy's size, the
-    /// mode and the picked vertex.
-    fn render_mesh_list(&mut self, ui: &mut Ui, meshes: &[ListedMesh], render: &mut String) {
-        let choices: Vec<_> = meshes.iter().map(|mesh| Choice::new(mesh.name.clone(), &mesh.description)).collect();
+    /// The drop-down list of render meshes. Its line for a file opens the file dialog, and the open rig wears that file.
+    fn render_mesh_list(&mut self, ui: &mut Ui, cx: &mut Context, meshes: &[ListedMesh], render: &str) {
+        let mut choices = file_choices(meshes, Some(render));
+        for mesh in meshes {
+            choices.push(Choice::new(MeshChoice::Named(mesh.name.clone()), &mesh.description));
+        }
 
+        let mut chosen = MeshChoice::Named(render.to_owned());
         let tooltip = "The detailed mesh. Capes, skirts and coats come first.";
-        if widgets::drop_down_row(ui, "Render mesh", tooltip, render, &choices) {
-            self.choices.meshes = ClothSettings::new(render.clone());
-            self.choices.is_simulated = None;
-            self.picked_vertex = None;
+        if widgets::drop_down_row(ui, "Render mesh", tooltip, &mut chosen, &choices) {
+            match chosen {
+                MeshChoice::Named(name) => self.choose_render_mesh(name),
+                MeshChoice::AskForFile => cx.requests.push(Request::ChoosePath(Purpose::RenderMesh)),
+                MeshChoice::Proxy => {}
+            }
         }
     }
 
@@ -115,15 +121,15 @@ impl ClothView {
     fn sim_mesh_list(&mut self, ui: &mut Ui, cx: &mut Context, meshes: &[ListedMesh], settings: &ClothSettings) {
         let choices = sim_choices(meshes, settings);
         let mut chosen = match &settings.sim {
-            Some(name) => SimChoice::Named(name.clone()),
-            None => SimChoice::Proxy,
+            Some(name) => MeshChoice::Named(name.clone()),
+            None => MeshChoice::Proxy,
         };
 
         if widgets::drop_down_row(ui, "Simulated mesh", "The coarse mesh that drives it", &mut chosen, &choices) {
             match chosen {
-                SimChoice::Proxy => self.choices.meshes.sim = None,
-                SimChoice::Named(name) => self.choices.meshes.sim = Some(name),
-                SimChoice::AskForFile => cx.requests.push(Request::ChoosePath(Purpose::SimulatedMesh)),
+                MeshChoice::Proxy => self.choices.meshes.sim = None,
+                MeshChoice::Named(name) => self.choices.meshes.sim = Some(name),
+                MeshChoice::AskForFile => cx.requests.push(Request::ChoosePath(Purpose::SimulatedMesh)),
             }
         }
     }
@@ -168,7 +174,7 @@ impl ClothView {
             widgets::toggle(ui, &mut self.display.shows_capsules, "Show capsules", "Draw them");
             if widgets::button(ui, "Reset", "Go back to the default simulation, at the start of the clip") {
                 *simulation = SimSettings::default();
-                cx.timeline.seek(0.0);
+                cx.timeline.rewind();
             }
         });
     }
@@ -203,18 +209,27 @@ impl ClothView {
     }
 }
 
-/// The meshes that the lists offer, the likeliest garment first. A mesh of several primitives also gets a line for
-/// the whole mesh, ahead of its first primitive.
+/// The meshes that the lists offer, the likeliest garment first and the hidden meshes last. A mesh of several
+/// primitives also gets a line for the whole mesh, ahead of its first primitive.
 fn listed_meshes(rig: &Rig) -> Vec<ListedMesh> {
     let mut listed: Vec<ListedMesh> = Vec::new();
-    for mesh in likeliest_first(rig) {
+    let drawn = likeliest_first(rig);
+    let drawn_count = drawn.len();
+    let meshes: Vec<&Mesh> = drawn.into_iter().chain(&rig.hidden_meshes).collect();
+    for (index, mesh) in meshes.into_iter().enumerate() {
         let is_part_of_a_mesh = mesh.label != mesh.name;
         if is_part_of_a_mesh && !listed.iter().any(|other| other.name == mesh.name) {
             let description = format!("{}, all its primitives", mesh.name);
             listed.push(ListedMesh { name: mesh.name.clone(), description });
         }
 
-        let remark = if garment_rank(rig, mesh).is_some() { " (suggested)" } else { "" };
+        let remark = if index >= drawn_count {
+            " (hidden)"
+        } else if garment_rank(rig, mesh).is_some() {
+            " (suggested)"
+        } else {
+            ""
+        };
         listed.push(ListedMesh { name: mesh.label.clone(), description: format!("{}{remark}", mesh.label) });
     }
     listed
@@ -222,21 +237,22 @@ fn listed_meshes(rig: &Rig) -> Vec<ListedMesh> {
 
 /// The lines of the list of simulated meshes: a proxy, the file dialog, the chosen file if any, and then the rig's
 /// meshes other than the render mesh.
-fn sim_choices(meshes: &[ListedMesh], settings: &ClothSettings) -> Vec<Choice<SimChoice>> {
-    let mut choices = vec![
-        Choice::new(SimChoice::Proxy, "A proxy of the render mesh"),
-        Choice::new(SimChoice::AskForFile, "An OBJ or glTF file…"),
-    ];
-
-    if let Some(sim) = &settings.sim {
-        let is_file = !meshes.iter().any(|mesh| mesh.name == *sim);
-        if is_file {
-            choices.push(Choice::new(SimChoice::Named(sim.clone()), file_name(Path::new(sim))));
-        }
-    }
-
+fn sim_choices(meshes: &[ListedMesh], settings: &ClothSettings) -> Vec<Choice<MeshChoice>> {
+    let mut choices = vec![Choice::new(MeshChoice::Proxy, "A proxy of the render mesh")];
+    choices.extend(file_choices(meshes, settings.sim.as_deref()));
     for mesh in meshes.iter().filter(|mesh| mesh.name != settings.render) {
-        choices.push(Choice::new(SimChoice::Named(mesh.name.clone()), &mesh.name));
+        choices.push(Choice::new(MeshChoice::Named(mesh.name.clone()), &mesh.name));
+    }
+    choices
+}
+
+/// The line that opens the file dialog, and a line for `chosen` if that is a file.
+fn file_choices(meshes: &[ListedMesh], chosen: Option<&str>) -> Vec<Choice<MeshChoice>> {
+    let mut choices = vec![Choice::new(MeshChoice::AskForFile, "An OBJ or glTF file…")];
+    if let Some(chosen) = chosen
+        && !meshes.iter().any(|mesh| mesh.name == chosen)
+    {
+        choices.push(Choice::new(MeshChoice::Named(chosen.to_owned()), file_name(Path::new(chosen))));
     }
     choices
 }

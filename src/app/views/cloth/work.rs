@@ -16,7 +16,7 @@ use crate::cloth::study::heat::HeatMap;
 use crate::cloth::study::simulate::Recording;
 use crate::cloth::study::sizes::{SizePoint, size_curve};
 use crate::cloth::{ClothSettings, ClothStudy, SimSettings};
-use crate::project::cloth::{self, MeshSource};
+use crate::project::cloth::study_on_rig;
 use crate::rig::{Clip, Pose, Rig};
 use crate::{Progress, Result};
 
@@ -34,7 +34,7 @@ impl Jobs {
     pub fn want_binding(&mut self, cx: &mut Context, settings: ClothSettings) {
         let file = Arc::clone(&cx.document.file);
         self.binding.want(cx.workers, "Binding the cloth", settings, move |settings, progress| {
-            cloth::study(MeshSource::RigOrFiles(&file), settings, progress).map(Binding::new)
+            study_on_rig(&file, settings, progress).map(Binding::new)
         });
     }
 
@@ -83,12 +83,13 @@ impl Jobs {
     }
 
     /// Asks for the render mesh's position error through the timeline's clip, on proxies of several sizes.
-    pub fn want_size_curve(&mut self, cx: &mut Context, binding: &Binding) {
+    pub fn want_size_curve(&mut self, cx: &mut Context, binding: &Arc<Binding>) {
         let rig = Arc::clone(cx.rig);
+        let binding = Arc::clone(binding);
         let render_name = binding.study.settings().render.clone();
         let inputs = SizeCurveInputs { render_name, clip: cx.timeline.motion.clip_index() };
         self.size_curve.want(cx.workers, "Trying other proxies", inputs, move |inputs, progress| {
-            size_curve(&rig, &inputs.render_name, clip_at(&rig, inputs.clip), progress)
+            size_curve(&rig, &binding.study.garment().render, clip_at(&rig, inputs.clip), progress)
         });
     }
 

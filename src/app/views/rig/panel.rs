@@ -32,6 +32,7 @@ const POSES: [Segment<Motion>; 2] = [
 impl RigView {
     pub(super) fn show_panel(&mut self, ui: &mut Ui, cx: &mut Context) {
         show_failure(ui, &mut self.shaded_skin);
+        show_failure(ui, &mut self.bone_path);
         count_cards(ui, cx);
         self.display_controls(ui, cx);
 
@@ -60,7 +61,7 @@ impl RigView {
         let findings = &cx.document.findings;
         widgets::heading(ui, "Findings");
         if findings.is_empty() {
-            widgets::note(ui, "None: the weights, bones, names, scales and height all look right.");
+            widgets::note(ui, "None: the weights, bones, names, scales, height and axes all look right.");
         }
 
         for (index, finding) in findings.iter().enumerate() {
@@ -74,8 +75,8 @@ impl RigView {
         }
     }
 
-    /// Selects or deselects a finding, together with its mesh or bone. A finding about units also opens the size
-    /// dialog.
+    /// Selects or deselects a finding, together with its mesh or bone. A finding about units or the up axis also
+    /// opens the placing dialog.
     fn toggle_finding(&mut self, cx: &mut Context, index: usize) {
         let finding = &cx.document.findings[index];
         if self.selected_finding == Some(index) {
@@ -84,10 +85,9 @@ impl RigView {
         } else {
             self.selected_finding = Some(index);
             cx.selection.selected = item_of(finding);
-        }
-
-        if finding.kind == FindingKind::Units {
-            cx.command(Command::SetSize);
+            if matches!(finding.kind, FindingKind::Units | FindingKind::UpAxis) {
+                cx.command(Command::SetPlacing);
+            }
         }
     }
 }

@@ -8,6 +8,7 @@ use super::drawable::DrawableSplit;
 use super::state::SectionsView;
 use crate::app::context::{Context, Export};
 use crate::app::views::{export_button, side_export_button};
+use crate::formats::output::Content;
 use crate::formats::pretty_json;
 use crate::formats::tables::SectionTable;
 
@@ -48,7 +49,7 @@ impl SectionsView {
         Some(Export::new("Export the sectioned GLB", "sections.glb", move |file, path| {
             let skin = split.skin(file.rig())?;
             let (glb, warnings) = file.sectioned_glb_with_typed_warnings(skin)?;
-            file.export(path, &glb)?;
+            file.export(path, Content::Glb, &glb)?;
             Ok(warnings)
         }))
     }

@@ -45,6 +45,7 @@ impl SectionsView {
         show_failure(ui, &mut self.split_job);
         show_failure(ui, &mut self.cost_job);
         show_failure(ui, &mut self.curve_job);
+        show_failure(ui, &mut self.heat_map_job);
         let Some(split) = self.split_job.last().cloned() else { return };
 
         if cx.rig.meshes.is_empty() {

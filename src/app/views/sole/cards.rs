@@ -12,7 +12,7 @@ pub(super) const SKINNED_TOOLTIP: &str =
     "The worst difference from the drawn foot on level ground, over the rest pose and the chosen clips";
 pub(super) const HELD_OUT_TOOLTIP: &str = "The worst difference from the drawn foot on poses and slopes that did not \
     choose the points. It is measured, not proven.";
-pub(super) const BUILT_IN_STEP_TOOLTIP: &str = "No chosen clip moves the foot, so this is the worst difference from \
+pub(super) const BUILT_IN_STEP_TOOLTIP: &str = "No chosen clip bends the foot, so this is the worst difference from \
     the drawn foot over the built-in heel-to-toe motion";
 
 /// Draws the worst figures of all the feet: the point count, the held-out or the reduction error, and the error against

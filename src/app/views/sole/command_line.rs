@@ -63,7 +63,7 @@ fn add_subject_flags(arguments: &mut Vec<String>, subject: &Subject) {
     }
 }
 
-/// Adds the flags for the added clip files and the rig's size.
+/// Adds the flags for the load settings.
 fn add_load_flags(arguments: &mut Vec<String>, load: &LoadSettings) {
     for path in &load.clip_files {
         add_flag(arguments, "clips", path.display());
@@ -72,6 +72,15 @@ fn add_load_flags(arguments: &mut Vec<String>, load: &LoadSettings) {
         Size::Scale(scale) => add_flag(arguments, "scale", scale),
         Size::Height(metres) => add_flag(arguments, "height", metres),
         Size::AsInFile => {}
+    }
+    if !load.up_axis.is_y() {
+        add_flag(arguments, "up", load.up_axis.name());
+    }
+    if let Some(level) = load.level_of_detail {
+        add_flag(arguments, "lod", level);
+    }
+    for mesh in &load.shown_meshes {
+        add_flag(arguments, "show-mesh", mesh);
     }
 }
 

@@ -33,6 +33,7 @@ use crate::app::ui::widgets;
 use crate::app::viewport::camera::Focus;
 use crate::formats::SoleFile;
 use crate::formats::evaluators::save_evaluators;
+use crate::formats::output::Content;
 use crate::rig::Pose;
 use crate::sole::SoleSettings;
 
@@ -76,7 +77,7 @@ impl View for SoleView {
         Some(Export::new("Export the soles", "sole.json", move |rig_file, path| {
             let study = &baked.study;
             let sole_file = SoleFile::new(study.sole().clone(), rig_file, &baked.prepared.subject, study.settings());
-            rig_file.export(path, sole_file.to_json().as_bytes())?;
+            rig_file.export(path, Content::Other, sole_file.to_json().as_bytes())?;
             if saves_evaluators { save_evaluators(path) } else { Ok(Vec::new()) }
         }))
     }

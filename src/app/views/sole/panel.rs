@@ -24,6 +24,7 @@ impl SoleView {
     pub(super) fn show_panel(&mut self, ui: &mut Ui, cx: &mut Context) {
         show_failure(ui, &mut self.jobs.prepare);
         show_failure(ui, &mut self.jobs.bake);
+        show_failure(ui, &mut self.jobs.stored_sole);
         if cx.rig.meshes.is_empty() {
             widgets::callout(ui, cx.colours.blue, NO_MESH);
             return;

@@ -69,7 +69,7 @@ impl SoleView {
     }
 
     /// Gives the built-in step to the timeline. If the view has just opened, and every clip is measured but no clip
-    /// moves a foot, the timeline also switches to that step.
+    /// bends a foot, the timeline also switches to that step.
     fn offer_built_in_step(&mut self, cx: &mut Context, baker: &Baker) {
         cx.timeline.set_built_in_step(Arc::clone(&baker.built_in_step));
 

@@ -1,44 +1,51 @@
 //! Animations.
 
+use std::collections::BTreeMap;
+
 use gltf::json::animation::{Interpolation as StoredInterpolation, Sampler};
 use gltf::json::validation::Checked;
 
+use super::targets::{Target, default_morph_weights, pointer_of, read_targets};
 use crate::Result;
 use crate::formats::gltf::accessor::Accessors;
-use crate::formats::gltf::schema::{self, Animation, Root, item};
+use crate::formats::gltf::notes::{ClipNotes, read_notes};
+use crate::formats::gltf::schema::{Animation, item};
 use crate::formats::limits::{Budget, CLIP_SECONDS, KEY_SECONDS, KEYS};
 use crate::formats::reading::Reading;
 use crate::problem::GltfProblem;
+use crate::rig::resampling::shared_key_seconds;
 use crate::rig::{Channel, Clip, Interpolation, Property};
 use crate::warning::GltfWarning;
 
-/// What a channel moves, and the shape of its values.
-struct Target {
-    node: usize,
-    property: Property,
-    /// The numbers in one value of the property.
-    value_width: usize,
-    /// The numbers in one element of the values' accessor. It differs for morph weights, which are stored singly.
-    element_width: usize,
+/// A channel that keys the weight of one morph target alone.
+struct LoneWeight {
+    morph: usize,
+    channel: Channel,
+}
+
+/// An animation's channels, by what becomes of them.
+#[derive(Default)]
+struct ReadChannels {
+    whole: Vec<Channel>,
+    lone_weights_by_node: BTreeMap<usize, Vec<LoneWeight>>,
+    /// What the channels that are not played would move.
+    ignored_pointers: Vec<String>,
 }
 
 /// Every animation of the document, at the same index.
 pub(super) fn read_clips(accessors: &Accessors, reading: &mut Reading) -> Result<Vec<Clip>> {
-    let key_budget = Budget::new(KEYS);
+    let reader = ClipReader { accessors, key_budget: Budget::new(KEYS) };
     let seconds_budget = Budget::new(CLIP_SECONDS);
 
     let mut clips = Vec::new();
     for (index, animation) in accessors.document.root.animations.iter().enumerate() {
+        reading.progress.check()?;
         let name = match &animation.name {
             Some(name) if !name.is_empty() => name.clone(),
             _ => format!("#{index}"),
         };
-        let channels = read_channels(accessors, animation, &name, &key_budget)?;
-        if channels.len() < animation.channels.len() {
-            reading.warn(GltfWarning::ChannelsIgnored { clip: name.clone() });
-        }
+        let clip = reader.read_clip(animation, name, reading)?;
 
-        let clip = Clip::new(name, channels);
         let whole_seconds = (clip.end_seconds() - clip.start_seconds()) as usize;
         seconds_budget.spend(whole_seconds).map_err(|error| error.within(format_args!("clip \"{}\"", clip.name)))?;
         clips.push(clip);
@@ -46,82 +53,101 @@ pub(super) fn read_clips(accessors: &Accessors, reading: &mut Reading) -> Result
     Ok(clips)
 }
 
-/// The animation's channels, less those that [`read_channel`] ignores.
-fn read_channels(
-    accessors: &Accessors,
-    animation: &Animation,
-    clip_name: &str,
-    key_budget: &Budget,
-) -> Result<Vec<Channel>> {
-    let mut channels = Vec::with_capacity(animation.channels.len());
-    for (index, source) in animation.channels.iter().enumerate() {
-        let channel = read_channel(accessors, animation, source, key_budget)
-            .map_err(|error| error.within(format_args!("clip \"{clip_name}\", channel {index}")))?;
-        if let Some(channel) = channel {
-            channels.push(channel);
+struct ClipReader<'a> {
+    accessors: &'a Accessors<'a>,
+    key_budget: Budget,
+}
+
+impl ClipReader<'_> {
+    fn read_clip(&self, animation: &Animation, name: String, reading: &mut Reading) -> Result<Clip> {
+        let mut read = ReadChannels::default();
+        for index in 0..animation.channels.len() {
+            self.read_channel(animation, index, &mut read)
+                .map_err(|error| error.within(format_args!("clip \"{name}\", channel {index}")))?;
         }
+        if !read.ignored_pointers.is_empty() {
+            reading.warn(GltfWarning::ChannelsIgnored { clip: name.clone(), targets: read.ignored_pointers });
+        }
+
+        let mut channels = read.whole;
+        for (&node, lone_weights) in &read.lone_weights_by_node {
+            channels.push(self.join_weights(node, lone_weights)?);
+        }
+
+        let mut clip = Clip::new(name, channels);
+        if clip.start_seconds() < 0.0 {
+            reading.warn(GltfWarning::KeysBeforeZero { clip: clip.name.clone(), seconds: clip.start_seconds() });
+        }
+        if let Some(start_seconds) = read_notes::<ClipNotes>(&animation.extras).start_seconds {
+            clip = clip.starting_at(start_seconds);
+        }
+        Ok(clip)
     }
-    Ok(channels)
-}
 
-/// Reads and checks one channel. `None` if it has no keys, or [`read_target`] ignores its target.
-fn read_channel(
-    accessors: &Accessors,
-    animation: &Animation,
-    source: &schema::Channel,
-    key_budget: &Budget,
-) -> Result<Option<Channel>> {
-    let Some(target) = read_target(&accessors.document.root, &source.target)? else { return Ok(None) };
-    let sampler = item(&animation.samplers, source.sampler, "sampler")?;
-    let interpolation = read_interpolation(sampler)?;
+    /// Adds the animation's channel at `index` to `read`.
+    fn read_channel(&self, animation: &Animation, index: usize, read: &mut ReadChannels) -> Result<()> {
+        let source = &animation.channels[index];
+        let pointer = pointer_of(&source.target);
 
-    let time_accessor = sampler.input.value();
-    let value_accessor = sampler.output.value();
-    key_budget.spend(accessors.count(time_accessor)?)?;
-    let seconds = accessors.floats(time_accessor, 1)?;
-    let values = accessors.floats(value_accessor, target.element_width)?;
-    if seconds.is_empty() {
-        return Ok(None);
-    }
-    check_key_times(&seconds)?;
-
-    let key_count = seconds.len();
-    let needed_numbers = key_count.saturating_mul(interpolation.values_per_key() * target.value_width);
-    let stored_numbers = values.len();
-    if stored_numbers != needed_numbers {
-        let problem =
-            GltfProblem::WrongKeyValueCount { key_count, needed_numbers, accessor: value_accessor, stored_numbers };
-        return Err(problem.into());
-    }
-    Ok(Some(Channel { node: target.node, property: target.property, interpolation, seconds, values }))
-}
-
-/// What a channel moves. `None` if it names no node, an unknown property, or the morph weights of a node that has no
-/// morph targets.
-fn read_target(root: &Root, source: &schema::Target) -> Result<Option<Target>> {
-    let Some(node) = source.node else { return Ok(None) };
-    let source_node = item(&root.nodes, node, "node")?;
-
-    let target = match source.path.as_str() {
-        "translation" => Target { node, property: Property::Translation, value_width: 3, element_width: 3 },
-        "rotation" => Target { node, property: Property::Rotation, value_width: 4, element_width: 4 },
-        "scale" => Target { node, property: Property::Scale, value_width: 3, element_width: 3 },
-        "weights" => {
-            let morph_count = morph_target_count(root, source_node);
-            if morph_count == 0 {
-                return Ok(None);
+        let mut is_played = false;
+        for target in read_targets(&self.accessors.document.root, &pointer)? {
+            let sampler = item(&animation.samplers, source.sampler, "sampler")?;
+            let Some(channel) = self.read_keys(sampler, target)? else { continue };
+            match target.lone_morph {
+                Some(morph) => {
+                    read.lone_weights_by_node.entry(target.node).or_default().push(LoneWeight { morph, channel })
+                }
+                None => read.whole.push(channel),
             }
-            Target { node, property: Property::MorphWeights, value_width: morph_count, element_width: 1 }
+            is_played = true;
         }
-        _ => return Ok(None),
-    };
-    Ok(Some(target))
-}
+        if !is_played {
+            read.ignored_pointers.push(pointer);
+        }
+        Ok(())
+    }
 
-/// The most morph targets that a primitive of the node's mesh has.
-fn morph_target_count(root: &Root, node: &gltf::json::Node) -> usize {
-    let Some(mesh) = node.mesh.and_then(|mesh| root.meshes.get(mesh.value())) else { return 0 };
-    mesh.primitives.iter().map(|primitive| primitive.targets.len()).max().unwrap_or(0)
+    /// Reads and checks a sampler's keys. `None` if it has none.
+    fn read_keys(&self, sampler: &Sampler, target: Target) -> Result<Option<Channel>> {
+        let interpolation = read_interpolation(sampler)?;
+        let time_accessor = sampler.input.value();
+        let value_accessor = sampler.output.value();
+
+        self.key_budget.spend(self.accessors.count(time_accessor)?)?;
+        let seconds = self.accessors.floats(time_accessor, 1)?;
+        let values = self.accessors.floats(value_accessor, target.element_width())?;
+        if seconds.is_empty() {
+            return Ok(None);
+        }
+        check_key_times(&seconds)?;
+
+        let key_count = seconds.len();
+        let needed_numbers = key_count.saturating_mul(interpolation.values_per_key() * target.value_width);
+        let stored_numbers = values.len();
+        if stored_numbers != needed_numbers {
+            let problem =
+                GltfProblem::WrongKeyValueCount { key_count, needed_numbers, accessor: value_accessor, stored_numbers };
+            return Err(problem.into());
+        }
+        Ok(Some(Channel { node: target.node, property: target.property, interpolation, seconds, values }))
+    }
+
+    /// One linear channel for all of a node's morph weights. Those that are not keyed keep their defaults.
+    fn join_weights(&self, node: usize, lone_weights: &[LoneWeight]) -> Result<Channel> {
+        let channels: Vec<&Channel> = lone_weights.iter().map(|lone| &lone.channel).collect();
+        let key_seconds = shared_key_seconds(&channels);
+        let mut weights = default_morph_weights(&self.accessors.document.root, node);
+        self.key_budget.spend(key_seconds.len().saturating_mul(weights.len().max(channels.len())))?;
+
+        let mut values = Vec::new();
+        for &seconds in &key_seconds {
+            for LoneWeight { morph, channel } in lone_weights {
+                channel.sample(seconds, std::slice::from_mut(&mut weights[*morph]));
+            }
+            values.extend(&weights);
+        }
+        Ok(Channel::linear(node, Property::MorphWeights, key_seconds, values))
+    }
 }
 
 fn read_interpolation(sampler: &Sampler) -> Result<Interpolation> {

@@ -1,10 +1,12 @@
 //! Base colours and their textures. Whatever is missing or malformed takes glTF's default.
 
 use glam::{Affine2, Vec2, Vec4};
+use gltf::json::texture::{CLAMP_TO_EDGE, MIRRORED_REPEAT};
 use serde_json::Value;
 
+use crate::formats::gltf::json::as_index;
 use crate::formats::gltf::schema::Root;
-use crate::rig::Material;
+use crate::rig::{Material, Wrap, Wraps};
 
 /// glTF's alpha cutoff for a masked material that states none.
 const DEFAULT_MASK_CUTOFF: f64 = 0.5;
@@ -30,11 +32,15 @@ fn read_material(root: &Root, index: usize, material: &Value) -> Material {
         None => format!("#{index}"),
     };
     let colour = colour_source(material);
+    let texture = item_at(&root.textures, &colour.texture_info["index"]);
+    let sampler = item_at(&root.samplers, &texture["sampler"]);
     Material {
         name,
         base_colour: numbers(colour.factor).map_or(Vec4::ONE, Vec4::from),
-        image: image_of(root, colour.texture_info),
+        image: image_of(root, texture),
+        uv_set: uv_set(colour.texture_info),
         texture_from_uv: texture_from_uv(colour.texture_info),
+        wraps: Wraps { u: wrap(&sampler["wrapS"]), v: wrap(&sampler["wrapT"]) },
         alpha_cutoff: alpha_cutoff(material),
     }
 }
@@ -49,13 +55,30 @@ fn colour_source(material: &Value) -> ColourSource<'_> {
     ColourSource { factor: &metallic["baseColorFactor"], texture_info: &metallic["baseColorTexture"] }
 }
 
-/// The index of the image behind a material's texture, if it is in range.
-fn image_of(root: &Root, texture_info: &Value) -> Option<usize> {
-    let texture_index = texture_info["index"].as_u64()? as usize;
-    let texture = root.textures.get(texture_index)?;
-    let webp_image = texture["extensions"]["EXT_texture_webp"]["source"].as_u64();
-    let image = texture["source"].as_u64().or(webp_image)? as usize;
+/// The item that an index names, or null if it names none.
+fn item_at<'a>(items: &'a [Value], index: &Value) -> &'a Value {
+    as_index(index).and_then(|index| items.get(index)).unwrap_or(&Value::Null)
+}
+
+/// The index of a texture's image, if it is in range.
+fn image_of(root: &Root, texture: &Value) -> Option<usize> {
+    let webp_image = as_index(&texture["extensions"]["EXT_texture_webp"]["source"]);
+    let image = as_index(&texture["source"]).or(webp_image)?;
     (image < root.images.len()).then_some(image)
+}
+
+/// The texture's UV set. One that its transform names comes first.
+fn uv_set(texture_info: &Value) -> usize {
+    let of_transform = as_index(&texture_info["extensions"]["KHR_texture_transform"]["texCoord"]);
+    of_transform.or(as_index(&texture_info["texCoord"])).unwrap_or(0)
+}
+
+fn wrap(mode: &Value) -> Wrap {
+    match as_index(mode).map(|mode| mode as u32) {
+        Some(CLAMP_TO_EDGE) => Wrap::Clamp,
+        Some(MIRRORED_REPEAT) => Wrap::Mirror,
+        _ => Wrap::Repeat,
+    }
 }
 
 fn texture_from_uv(texture_info: &Value) -> Affine2 {

@@ -3,12 +3,13 @@
 use rustc_hash::FxHashSet;
 
 use super::primitive::PrimitiveReader;
+use super::scene::Scene;
 use crate::Result;
 use crate::formats::gltf::accessor::Accessors;
 use crate::formats::gltf::schema::{self, Root, item};
 use crate::formats::limits::PRIMITIVES;
 use crate::formats::reading::Reading;
-use crate::rig::Mesh;
+use crate::rig::{Material, Mesh};
 use crate::text::number_namesakes;
 use crate::warning::GltfWarning;
 
@@ -20,18 +21,25 @@ struct Instance<'a> {
     name: String,
 }
 
-/// The primitives of the drawn nodes, in order. One with no triangles is left out with a warning.
-pub(super) fn read_meshes(accessors: &Accessors, drawn_nodes: &[usize], reading: &mut Reading) -> Result<Vec<Mesh>> {
+/// The primitives of the scene's nodes, in order. One with no triangles is left out with a warning.
+pub(super) fn read_meshes(
+    accessors: &Accessors,
+    scene: &Scene,
+    materials: &[Material],
+    reading: &mut Reading,
+) -> Result<Vec<Mesh>> {
     let root = &accessors.document.root;
-    let instances = list_instances(root, drawn_nodes)?;
+    let instances = list_instances(root, &scene.nodes())?;
     let instance_names: FxHashSet<&str> = instances.iter().map(|instance| instance.name.as_str()).collect();
 
-    let mut reader = PrimitiveReader::new(accessors);
+    let mut reader = PrimitiveReader::new(accessors, materials);
     let mut meshes = Vec::new();
     for instance in &instances {
         let default_morph_weights = root.nodes[instance.node].weights.as_ref().unwrap_or(&instance.source.weights);
         for (index, primitive) in instance.source.primitives.iter().enumerate() {
+            reading.progress.check()?;
             let mut mesh = named_empty_mesh(instance, index, &instance_names);
+            mesh.is_hidden_in_file = scene.is_hidden[instance.node];
             reader
                 .read_into(&mut mesh, primitive, default_morph_weights, reading)
                 .map_err(|error| error.within(format_args!("mesh \"{}\"", mesh.label)))?;
@@ -48,11 +56,11 @@ pub(super) fn read_meshes(accessors: &Accessors, drawn_nodes: &[usize], reading:
     Ok(meshes)
 }
 
-/// An instance for each drawn node that has a mesh. Fails if together they have too many primitives.
-fn list_instances<'a>(root: &'a Root, drawn_nodes: &[usize]) -> Result<Vec<Instance<'a>>> {
+/// An instance for each of the nodes that has a mesh. Fails if together they have too many primitives.
+fn list_instances<'a>(root: &'a Root, nodes: &[usize]) -> Result<Vec<Instance<'a>>> {
     let mut instances = Vec::new();
     let mut primitive_count: usize = 0;
-    for &node in drawn_nodes {
+    for &node in nodes {
         let Some(mesh) = root.nodes[node].mesh else { continue };
         let source =
             item(&root.meshes, mesh.value(), "mesh").map_err(|error| error.within(format_args!("node {node}")))?;

@@ -7,8 +7,10 @@ mod meshes;
 mod morphs;
 mod nodes;
 mod primitive;
+mod scene;
 mod shading;
 mod skins;
+mod targets;
 mod triangles;
 mod weights;
 
@@ -19,19 +21,24 @@ use crate::formats::limits::COORDINATE;
 use crate::formats::reading::Reading;
 use crate::problem::GltfProblem;
 use crate::rig::Rig;
+use crate::rig::detail::assign_levels;
 
+/// A rig that draws every mesh of the scene, hidden or not, at every level of detail.
 pub(in crate::formats) fn read_rig(document: &Document, reading: &mut Reading) -> Result<Rig> {
     let root = &document.root;
     let accessors = Accessors::new(document);
 
     let skeleton = nodes::read_skeleton(root)?;
-    let drawn_nodes = nodes::drawn_nodes(root, &skeleton)?;
-    let meshes = meshes::read_meshes(&accessors, &drawn_nodes, reading)?;
+    let scene = scene::Scene::read(root, &skeleton)?;
+    let materials = materials::read_materials(root);
+    let mut meshes = meshes::read_meshes(&accessors, &scene, &materials, reading)?;
+    let levels_of_detail = assign_levels(&mut meshes, &skeleton, &scene.details);
     let clips = clips::read_clips(&accessors, reading)?;
 
     let mut rig = Rig::new(skeleton, meshes, clips);
     rig.images = images::read_images(document, reading);
-    rig.materials = materials::read_materials(root);
+    rig.materials = materials;
+    rig.levels_of_detail = levels_of_detail;
     rig.mapped_feet.left = nodes::humanoid_bone(root, "leftFoot");
     rig.mapped_feet.right = nodes::humanoid_bone(root, "rightFoot");
 

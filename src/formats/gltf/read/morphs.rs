@@ -8,8 +8,10 @@ use rustc_hash::FxHashMap;
 use crate::Result;
 use crate::formats::gltf::accessor::Accessors;
 use crate::formats::gltf::schema::{Attributes, Primitive};
+use crate::formats::reading::Reading;
 use crate::problem::GltfProblem;
 use crate::rig::{Mesh, Morph, VertexOffset};
+use crate::warning::GltfWarning;
 
 /// The vertices that a morph target changes, in order, each with its offset.
 type Offsets = Arc<[VertexOffset]>;
@@ -26,7 +28,13 @@ impl<'a> MorphReader<'a> {
     }
 
     /// Gives the mesh its morph targets, and applies their default weights to its positions and normals.
-    pub fn read_into(&mut self, mesh: &mut Mesh, primitive: &Primitive, default_weights: &[f32]) -> Result<()> {
+    pub fn read_into(
+        &mut self,
+        mesh: &mut Mesh,
+        primitive: &Primitive,
+        default_weights: &[f32],
+        reading: &mut Reading,
+    ) -> Result<()> {
         self.accessors.byte_budget.spend(primitive.targets.len().saturating_mul(size_of::<Morph>()))?;
 
         for (index, target) in primitive.targets.iter().enumerate() {
@@ -36,7 +44,11 @@ impl<'a> MorphReader<'a> {
             }
 
             let position_offsets = self.read_offsets(target, "POSITION")?;
-            let normal_offsets = self.read_offsets(target, "NORMAL")?;
+            let normal_offsets = self.read_offsets(target, "NORMAL").unwrap_or_else(|error| {
+                let error = error.within(format_args!("NORMAL of morph target {index}"));
+                reading.warn(GltfWarning::AttributeIgnored { mesh: mesh.label.clone(), error });
+                Offsets::default()
+            });
             let morph = Morph { default_weight, position_offsets, normal_offsets };
             if default_weight != 0.0 {
                 self.apply_default_weight(mesh, &morph)?;

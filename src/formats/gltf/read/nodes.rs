@@ -1,10 +1,13 @@
-//! Nodes, scenes and the VRM humanoid map.
+//! Nodes and the VRM humanoid map.
 
 use glam::{Mat4, Quat, Vec3};
 use gltf::json;
 
+use super::scene::place_stand_ins;
 use crate::Result;
-use crate::formats::gltf::schema::{Root, check_index, item};
+use crate::formats::gltf::json::as_index;
+use crate::formats::gltf::notes::NodeNotes;
+use crate::formats::gltf::schema::{Root, check_index};
 use crate::formats::limits::{DEPTH, NODES};
 use crate::problem::GltfProblem;
 use crate::rig::{Node, Skeleton, Transform, unit_rotation};
@@ -18,6 +21,7 @@ pub(super) fn read_skeleton(root: &Root) -> Result<Skeleton> {
         nodes.push(read_node(index, source)?);
     }
     link_parents(root, &mut nodes)?;
+    place_stand_ins(root, &mut nodes);
     mark_bones(root, &mut nodes)?;
 
     let skeleton = Skeleton::new(nodes)?;
@@ -44,7 +48,8 @@ fn read_node(index: usize, source: &json::Node) -> Result<Node> {
         Some(matrix) => Transform::from_matrix(matrix),
         None => Transform { translation, rotation: unit_rotation(&rotation.to_array()), scale },
     };
-    Ok(Node { name, parent: None, rest, rest_matrix, is_bone: false })
+    let scale_inheritance = NodeNotes::of(source).scale_inheritance;
+    Ok(Node { rest_matrix, scale_inheritance, ..Node::new(name, None, rest) })
 }
 
 /// Gives each node the parent that lists it as a child.
@@ -88,42 +93,20 @@ fn mark_bones(root: &Root, nodes: &mut [Node]) -> Result<()> {
     Ok(())
 }
 
-/// The nodes of the default scene, or all nodes where there is no scene, in index order.
-pub(super) fn drawn_nodes(root: &Root, skeleton: &Skeleton) -> Result<Vec<usize>> {
-    let node_count = root.nodes.len();
-    if root.scenes.is_empty() {
-        return Ok((0..node_count).collect());
-    }
-
-    let scene = item(&root.scenes, root.scene.unwrap_or(0), "scene")?;
-    let mut is_drawn = vec![false; node_count];
-    for &top_node in &scene.nodes {
-        check_index(top_node, node_count, "the scene's node")?;
-        is_drawn[top_node] = true;
-    }
-    for &node in skeleton.parents_first() {
-        if skeleton.parent(node).is_some_and(|parent| is_drawn[parent]) {
-            is_drawn[node] = true;
-        }
-    }
-    Ok((0..node_count).filter(|&node| is_drawn[node]).collect())
-}
-
 /// The node that a VRM humanoid gives this role, such as `leftFoot`.
 pub(super) fn humanoid_bone(root: &Root, role: &str) -> Option<usize> {
-    let stated = vrm_1_bone(root, role).or_else(|| vrm_0_bone(root, role))?;
-    let node = usize::try_from(stated).ok()?;
+    let node = vrm_1_bone(root, role).or_else(|| vrm_0_bone(root, role))?;
     (node < root.nodes.len()).then_some(node)
 }
 
 /// The role's node in VRM 1.0, which keeps its bones in a map by role.
-fn vrm_1_bone(root: &Root, role: &str) -> Option<u64> {
-    root.extensions["VRMC_vrm"]["humanoid"]["humanBones"][role]["node"].as_u64()
+fn vrm_1_bone(root: &Root, role: &str) -> Option<usize> {
+    as_index(&root.extensions["VRMC_vrm"]["humanoid"]["humanBones"][role]["node"])
 }
 
 /// The role's node in VRM 0.x, which keeps its bones in a list.
-fn vrm_0_bone(root: &Root, role: &str) -> Option<u64> {
+fn vrm_0_bone(root: &Root, role: &str) -> Option<usize> {
     let bones = root.extensions["VRM"]["humanoid"]["humanBones"].as_array()?;
     let bone = bones.iter().find(|bone| bone["bone"] == role)?;
-    bone["node"].as_u64()
+    as_index(&bone["node"])
 }

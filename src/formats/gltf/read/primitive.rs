@@ -9,11 +9,11 @@ use super::triangles::{draws_points_or_lines, read_triangles};
 use super::weights::read_influences;
 use crate::Result;
 use crate::formats::gltf::accessor::Accessors;
-use crate::formats::gltf::schema::{Primitive, check_index};
+use crate::formats::gltf::misfits::check_length;
+use crate::formats::gltf::schema::{Primitive, item};
 use crate::formats::limits::{Budget, VERTICES};
 use crate::formats::reading::Reading;
-use crate::problem::GltfProblem;
-use crate::rig::{Influence, Influences, Mesh, Skin};
+use crate::rig::{Influence, Influences, Material, Mesh, Skin};
 use crate::warning::GltfWarning;
 
 /// What [`Influences`] stores for a vertex that has one influence: that influence, and where the vertex's list ends.
@@ -22,15 +22,17 @@ const RIGID_VERTEX_BYTES: usize = size_of::<Influence>() + size_of::<u32>();
 /// Reads a document's primitives, keeping their vertices under the limit and sharing what they have in common.
 pub(super) struct PrimitiveReader<'a> {
     accessors: &'a Accessors<'a>,
+    materials: &'a [Material],
     vertex_budget: Budget,
     skins: SkinReader<'a>,
     morphs: MorphReader<'a>,
 }
 
 impl<'a> PrimitiveReader<'a> {
-    pub fn new(accessors: &'a Accessors<'a>) -> Self {
+    pub fn new(accessors: &'a Accessors<'a>, materials: &'a [Material]) -> Self {
         Self {
             accessors,
+            materials,
             vertex_budget: Budget::new(VERTICES),
             skins: SkinReader::new(accessors),
             morphs: MorphReader::new(accessors),
@@ -55,15 +57,16 @@ impl<'a> PrimitiveReader<'a> {
             .spend(vertex_count)
             .map_err(|error| error.within(format_args!("accessor {position_accessor}")))?;
         self.check_attribute_counts(primitive, vertex_count)?;
-        if let Some(material) = primitive.material {
-            check_index(material, self.accessors.document.root.materials.len(), "material")?;
-        }
+        let uv_set = match primitive.material {
+            Some(material) => item(self.materials, material, "material")?.uv_set,
+            None => 0,
+        };
 
         mesh.material = primitive.material;
         mesh.positions = self.accessors.vectors(position_accessor).map_err(|error| error.within("POSITION"))?;
         mesh.triangles = read_triangles(self.accessors, primitive, vertex_count)?;
-        read_shading(self.accessors, mesh, primitive, reading);
-        self.morphs.read_into(mesh, primitive, default_morph_weights)?;
+        read_shading(self.accessors, mesh, primitive, uv_set, reading);
+        self.morphs.read_into(mesh, primitive, default_morph_weights, reading)?;
         self.read_skinning(mesh, primitive, reading)
     }
 
@@ -71,11 +74,7 @@ impl<'a> PrimitiveReader<'a> {
     fn check_attribute_counts(&self, primitive: &Primitive, vertex_count: usize) -> Result<()> {
         let morph_attributes = primitive.targets.iter().flatten();
         for (name, &accessor) in primitive.attributes.iter().chain(morph_attributes) {
-            let count = self.accessors.count(accessor)?;
-            if count != vertex_count {
-                let attribute = name.clone();
-                return Err(GltfProblem::WrongAttributeCount { attribute, accessor, count, vertex_count }.into());
-            }
+            check_length(self.accessors, name, accessor, vertex_count)?;
         }
         Ok(())
     }

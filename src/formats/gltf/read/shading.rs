@@ -4,14 +4,20 @@ use glam::{Vec3, Vec4};
 
 use crate::Result;
 use crate::formats::gltf::accessor::Accessors;
-use crate::formats::gltf::schema::{Primitive, Root};
+use crate::formats::gltf::schema::Primitive;
 use crate::formats::reading::Reading;
 use crate::rig::Mesh;
 use crate::warning::GltfWarning;
 
-/// Reads the primitive's normals, tangents, UVs and colours into `mesh`. Its material index must be in range.
-pub(super) fn read_shading(accessors: &Accessors, mesh: &mut Mesh, primitive: &Primitive, reading: &mut Reading) {
-    let uv_attribute = format!("TEXCOORD_{}", base_colour_uv_set(&accessors.document.root, primitive));
+/// Reads the primitive's normals, tangents, colours and one set of UVs into `mesh`.
+pub(super) fn read_shading(
+    accessors: &Accessors,
+    mesh: &mut Mesh,
+    primitive: &Primitive,
+    uv_set: usize,
+    reading: &mut Reading,
+) {
+    let uv_attribute = format!("TEXCOORD_{uv_set}");
 
     let mut attributes = OptionalAttributes { primitive, mesh_label: &mesh.label, reading };
     mesh.normals = attributes.read("NORMAL", |accessor| accessors.vectors(accessor));
@@ -40,14 +46,6 @@ impl OptionalAttributes<'_, '_> {
             }
         }
     }
-}
-
-/// The `n` of the `TEXCOORD_n` that the metallic-roughness base colour texture uses, or else 0. A set that an
-/// extension names is ignored.
-fn base_colour_uv_set(root: &Root, primitive: &Primitive) -> u64 {
-    let Some(material) = primitive.material else { return 0 };
-    let texture_info = &root.materials[material]["pbrMetallicRoughness"]["baseColorTexture"];
-    texture_info["texCoord"].as_u64().unwrap_or(0)
 }
 
 /// RGBA colours. Those stored as RGB are opaque.

@@ -24,6 +24,7 @@ struct InfluenceSet {
 enum WeightFault {
     Unweighted,
     NotSummingToOne,
+    NotANumber,
 }
 
 /// Gives the mesh its influences, normalised, and lists the drawn vertices whose weights needed repair.
@@ -38,16 +39,25 @@ pub(super) fn read_influences(accessors: &Accessors, mesh: &mut Mesh, primitive:
     let mut stored = Vec::new();
     for vertex in 0..vertex_count {
         gather_influences(&sets, vertex, &mut stored);
+        let had_non_numbers = replace_non_numbers(&mut stored, mesh.skin.joints.len());
         let weight_sum = push_vertex(mesh, vertex, &stored)?;
-        fault_by_vertex.push(weight_fault(&stored, weight_sum));
+        let fault = if had_non_numbers { Some(WeightFault::NotANumber) } else { weight_fault(&stored, weight_sum) };
+        fault_by_vertex.push(fault);
     }
 
     for vertex in mesh.drawn_vertices() {
         match fault_by_vertex[vertex] {
             Some(WeightFault::Unweighted) => mesh.weight_faults.unweighted.push(vertex as u32),
             Some(WeightFault::NotSummingToOne) => mesh.weight_faults.not_summing_to_one.push(vertex as u32),
+            Some(WeightFault::NotANumber) => mesh.weight_faults.not_numbers.push(vertex as u32),
             None => {}
         }
+    }
+
+    // Where most are lost, the buffer is damaged, and what is left of it cannot be trusted.
+    let damaged_count = mesh.weight_faults.not_numbers.len();
+    if 2 * damaged_count > mesh.drawn_vertices().count() {
+        return Err(GltfProblem::MostWeightsNotNumbers { vertex_count: damaged_count }.into());
     }
     Ok(())
 }
@@ -63,7 +73,8 @@ fn read_sets(accessors: &Accessors, primitive: &Primitive) -> Result<Vec<Influen
         };
 
         let joints = accessors.integers(joint_accessor, INFLUENCES_PER_SET).map_err(|error| error.within("joints"))?;
-        let weights = accessors.floats(weight_accessor, INFLUENCES_PER_SET).map_err(|error| error.within("weights"))?;
+        let weights =
+            accessors.unchecked_floats(weight_accessor, INFLUENCES_PER_SET).map_err(|error| error.within("weights"))?;
         sets.push(InfluenceSet { joints, weights });
     }
     Ok(sets)
@@ -78,6 +89,24 @@ fn gather_influences(sets: &[InfluenceSet], vertex: usize, stored: &mut Vec<Infl
             stored.push(Influence { joint: set.joints[slot], weight: set.weights[slot] });
         }
     }
+}
+
+/// Replaces each weight that is infinite or not a number, and returns whether there was any. The first such weight on
+/// a joint of the skin gets what the others lack of 1, and the rest get none.
+fn replace_non_numbers(stored: &mut [Influence], joint_count: usize) -> bool {
+    if stored.iter().all(|influence| influence.weight.is_finite()) {
+        return false;
+    }
+
+    let numbers = stored.iter().map(|influence| influence.weight).filter(|weight| weight.is_finite());
+    let mut lacking = 1.0 - numbers.map(|weight| weight.max(0.0)).sum::<f32>();
+    for influence in stored.iter_mut().filter(|influence| !influence.weight.is_finite()) {
+        influence.weight = 0.0;
+        if lacking > WEIGHT_SUM_NOISE && (influence.joint as usize) < joint_count {
+            influence.weight = std::mem::take(&mut lacking);
+        }
+    }
+    true
 }
 
 /// Checks the next vertex's influences and adds them to the mesh. Returns the sum of the positive weights.

@@ -3,8 +3,8 @@
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::Value;
 
-use super::json::{list_mut, remove_member};
 use super::writer::Writer;
+use crate::formats::gltf::json::{list_mut, remove_member};
 use crate::formats::image;
 use crate::warning::GltfWarning;
 

@@ -8,21 +8,35 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashSet;
 use serde_json::{Value, json};
 
-use super::json::{as_index, list, members_mut, remove_member};
 use super::morph_bindings::{IndexCopy, share_morph_bindings};
 use super::sections::{Draw, write_sections};
 use super::writer::Writer;
 use crate::Result;
 use crate::formats::gltf::builder::Usage;
-use crate::rig::Rig;
+use crate::formats::gltf::json::{as_index, list, members_mut, remove_member};
+use crate::rig::Mesh;
 use crate::sections::{SectionedMesh, SectionedSkin};
 use crate::warning::GltfWarning;
+
+/// One of the rig's meshes, and its sections.
+#[derive(Clone, Copy)]
+pub(super) struct SplitMesh<'a> {
+    source: &'a Mesh,
+    sectioned: &'a SectionedMesh,
+}
+
+impl<'a> SplitMesh<'a> {
+    /// Pairs each mesh of a skin with the one of `sources` that it was split from.
+    pub fn list(skin: &'a SectionedSkin, sources: &'a [Mesh]) -> Vec<Self> {
+        skin.meshes().iter().map(|sectioned| Self { source: &sources[sectioned.source_mesh()], sectioned }).collect()
+    }
+}
 
 /// A node that draws sectioned primitives.
 struct SectionedNode<'a> {
     /// The name that the rig gives the node's primitives.
     name: &'a str,
-    meshes: Vec<&'a SectionedMesh>,
+    meshes: Vec<SplitMesh<'a>>,
 }
 
 /// The sectioned nodes, by node index.
@@ -33,8 +47,8 @@ type SectionedNodes<'a> = BTreeMap<usize, SectionedNode<'a>>;
 type MeshSlots = Vec<Option<Value>>;
 
 /// Replaces the nodes and meshes of `root`, whose animations are written already.
-pub(super) fn write_meshes(writer: &mut Writer, root: &mut Value, skin: &SectionedSkin) -> Result<()> {
-    let sectioned_nodes = group_by_node(writer.rig, skin);
+pub(super) fn write_meshes(writer: &mut Writer, root: &mut Value, split_meshes: Vec<SplitMesh>) -> Result<()> {
+    let sectioned_nodes = group_by_node(split_meshes);
     let mut nodes = list(&writer.source["nodes"]).to_vec();
     for (index, node) in nodes.iter_mut().enumerate() {
         if !sectioned_nodes.contains_key(&index) {
@@ -69,10 +83,10 @@ pub(super) fn write_meshes(writer: &mut Writer, root: &mut Value, skin: &Section
     Ok(())
 }
 
-fn group_by_node<'a>(rig: &'a Rig, skin: &'a SectionedSkin) -> SectionedNodes<'a> {
+fn group_by_node(split_meshes: Vec<SplitMesh>) -> SectionedNodes {
     let mut nodes = SectionedNodes::new();
-    for mesh in skin.meshes() {
-        let source = &rig.meshes[mesh.source_mesh()];
+    for mesh in split_meshes {
+        let source = mesh.source;
         let node = nodes.entry(source.node).or_insert(SectionedNode { name: &source.name, meshes: Vec::new() });
         node.meshes.push(mesh);
     }
@@ -135,9 +149,14 @@ fn write_draws(writer: &mut Writer, sectioned: &SectionedNode, node: usize, sour
     let mut draws = Vec::new();
     let mut is_sectioned = vec![false; source_primitives.len()];
     for &mesh in &sectioned.meshes {
-        let primitive = writer.rig.meshes[mesh.source_mesh()].primitive;
+        let primitive = mesh.source.primitive;
         is_sectioned[primitive] = true;
-        draws.extend(write_sections(writer, mesh, &source_primitives[primitive], &source["skins"][source_skin])?);
+        draws.extend(write_sections(
+            writer,
+            mesh.sectioned,
+            &source_primitives[primitive],
+            &source["skins"][source_skin],
+        )?);
     }
 
     for (index, primitive) in source_primitives.iter().enumerate() {

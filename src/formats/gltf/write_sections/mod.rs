@@ -4,24 +4,27 @@
 //! views and skins are all written anew, and so have new indices. The source's node indices do not change.
 
 mod images;
-mod json;
 mod meshes;
 mod morph_bindings;
+mod scales;
 mod sections;
 mod writer;
 
+use rustc_hash::FxHashSet;
 use serde_json::Value;
 
-use self::json::{list, list_mut};
+use self::meshes::SplitMesh;
 use self::writer::Writer;
 use super::builder::Usage;
 use super::document::Document;
 use super::extensions::COMPRESSION_EXTENSIONS;
+use super::json::{as_index, list, list_mut};
 use crate::problem::GltfProblem;
-use crate::rig::Rig;
+use crate::rig::plain_scales::{PlainScales, UnevenScale};
+use crate::rig::{Clip, Rig};
 use crate::sections::SectionedSkin;
 use crate::warning::GltfWarning;
-use crate::{Result, Warning};
+use crate::{Progress, Result, Warning};
 
 /// Extensions that point at accessors or buffer views, whose indices change here.
 const EXTENSIONS_WITH_DATA: [&str; 4] =
@@ -34,23 +37,82 @@ pub(in crate::formats) fn write_sectioned(
     rig: &Rig,
     skin: &SectionedSkin,
 ) -> Result<(Vec<u8>, Vec<Warning>)> {
-    let source: Value = serde_json::from_slice(&document.json)
+    let mut source: Value = serde_json::from_slice(&document.json)
         .map_err(|error| GltfProblem::UnreadableJson { reason: error.to_string() })?;
     if !edited_items_are_objects(&source) {
         return Err(GltfProblem::ListForObject.into());
     }
 
+    // The clips that the source lacks, or has in a form that glTF would play wrongly, are written from the rig.
+    let plain_scales = PlainScales::of(rig, UnevenScale::AddCompensator);
+    let mut clips_to_write = &rig.clips[list(&source["animations"]).len()..];
+    scales::remove_inheritance_notes(&mut source);
+    if let Some(plain) = &plain_scales {
+        scales::write_plain_nodes(&mut source, rig, &plain.nodes);
+        source["animations"] = Value::Null;
+        clips_to_write = &plain.clips;
+    }
+
     let mut writer = Writer::new(document, &source, rig);
+    let added_node_count = list(&source["nodes"]).len() - rig.skeleton.nodes.len();
+    if added_node_count > 0 {
+        writer.warn(GltfWarning::ScaleNodesAdded { node_count: added_node_count });
+    }
+
+    let hidden_skin = split_hidden_meshes(&mut writer, skin);
+    let mut split_meshes = SplitMesh::list(skin, &rig.meshes);
+    if let Some(hidden_skin) = &hidden_skin {
+        split_meshes.extend(SplitMesh::list(hidden_skin, &rig.hidden_meshes));
+    }
+
     let mut root = source.clone();
     // The animations come first, since a section's node copies the channels of the node that it came from.
-    write_animations(&mut writer, &mut root)?;
-    meshes::write_meshes(&mut writer, &mut root, skin)?;
+    write_animations(&mut writer, &mut root, clips_to_write)?;
+    meshes::write_meshes(&mut writer, &mut root, split_meshes)?;
+    keep_every_joint(&mut writer)?;
     images::embed_images(&mut writer, &mut root);
     write_extension_lists(&mut writer, &mut root);
     root["skins"] = writer.skins.into();
 
     let glb = writer.builder.into_glb(root)?;
     Ok((glb, writer.warnings))
+}
+
+/// The rig's hidden meshes, split as `skin` was. A game may show them, so they must fit its palette too. `None` if none
+/// is skinned, or they cannot be split.
+fn split_hidden_meshes(writer: &mut Writer, skin: &SectionedSkin) -> Option<SectionedSkin> {
+    let skinned = writer.rig.hidden_meshes.iter().filter(|mesh| mesh.skinned);
+    let labels: Vec<String> = skinned.map(|mesh| mesh.label.clone()).collect();
+    if labels.is_empty() {
+        return None;
+    }
+
+    match SectionedSkin::new(&writer.rig.hidden_part(), skin.settings(), &Progress::default()) {
+        Ok(hidden_skin) => {
+            writer.warn(GltfWarning::HiddenMeshesSplit { meshes: labels });
+            Some(hidden_skin)
+        }
+        Err(error) => {
+            writer.warn(GltfWarning::HiddenMeshesLeftWhole { error });
+            None
+        }
+    }
+}
+
+/// Adds a whole copy, which no mesh uses, of each source skin that has a joint that the export's skins lack. An
+/// importer makes a plain node of any bone that no skin lists.
+fn keep_every_joint(writer: &mut Writer) -> Result<()> {
+    let joints_of = |skin: &Value| list(&skin["joints"]).iter().filter_map(as_index).collect::<Vec<usize>>();
+    let mut listed: FxHashSet<usize> = writer.skins.iter().flat_map(joints_of).collect();
+
+    for (index, skin) in list(&writer.source["skins"]).iter().enumerate() {
+        let count_before = listed.len();
+        listed.extend(joints_of(skin));
+        if listed.len() > count_before {
+            writer.copy_skin(index)?;
+        }
+    }
+    Ok(())
 }
 
 /// Whether every item that the export edits is a JSON object. The reader, through serde, also accepts a struct that
@@ -70,8 +132,8 @@ fn edited_items_are_objects(source: &Value) -> bool {
         && list(&source["animations"]).iter().all(is_editable_animation)
 }
 
-/// Copies the source's animations, and adds the clips that came from other files.
-fn write_animations(writer: &mut Writer, root: &mut Value) -> Result<()> {
+/// Copies the source's animations, and adds `added_clips`.
+fn write_animations(writer: &mut Writer, root: &mut Value, added_clips: &[Clip]) -> Result<()> {
     let mut animations = list(&writer.source["animations"]).to_vec();
     for animation in &mut animations {
         for sampler in list_mut(animation, "/samplers") {
@@ -80,8 +142,7 @@ fn write_animations(writer: &mut Writer, root: &mut Value) -> Result<()> {
         }
     }
 
-    let source_clip_count = animations.len();
-    for added_clip in writer.rig.clips.iter().skip(source_clip_count) {
+    for added_clip in added_clips {
         if !added_clip.channels.is_empty() {
             animations.push(writer.builder.add_animation(added_clip));
         }

@@ -4,7 +4,7 @@
 
 use serde_json::Value;
 
-use super::json::{as_index, list_mut, members_mut};
+use crate::formats::gltf::json::{as_index, list_mut, members_mut};
 
 /// The index of a node or mesh in the source, and the index of a copy that draws one of its sections in the export.
 /// They are equal where the section took over the source's index.
@@ -17,6 +17,8 @@ pub(super) struct IndexCopy {
 /// Repeats for the copies every morph channel, VRM expression and VRM first-person flag of the source node or mesh.
 pub(super) fn share_morph_bindings(root: &mut Value, node: IndexCopy, mesh: IndexCopy) {
     share_morph_channels(root, node);
+    share_pointer_channels(root, "nodes", node);
+    share_pointer_channels(root, "meshes", mesh);
 
     // VRM 0.x names meshes.
     for group in list_mut(root, "/extensions/VRM/blendShapeMaster/blendShapeGroups") {
@@ -50,6 +52,32 @@ fn share_morph_channels(root: &mut Value, node: IndexCopy) {
                 repeat["target"]["node"] = node.copy.into();
                 repeats.push(repeat);
             }
+        }
+        channels.extend(repeats);
+    }
+}
+
+/// Repeats for the copy each `KHR_animation_pointer` channel that keys morph weights of the source, an item of `list`.
+fn share_pointer_channels(root: &mut Value, list: &str, index: IndexCopy) {
+    const POINTER: &str = "/target/extensions/KHR_animation_pointer/pointer";
+    if index.copy == index.source {
+        return;
+    }
+    let source_weights = format!("/{list}/{}/weights", index.source);
+
+    for animation in list_mut(root, "/animations") {
+        let Some(Value::Array(channels)) = animation.get_mut("channels") else { continue };
+
+        let mut repeats = Vec::new();
+        for channel in channels.iter() {
+            let pointer = channel.pointer(POINTER).and_then(Value::as_str).unwrap_or_default();
+            let Some(morph) = pointer.strip_prefix(&source_weights) else { continue };
+
+            let mut repeat = channel.clone();
+            if let Some(pointer) = repeat.pointer_mut(POINTER) {
+                *pointer = format!("/{list}/{}/weights{morph}", index.copy).into();
+            }
+            repeats.push(repeat);
         }
         channels.extend(repeats);
     }

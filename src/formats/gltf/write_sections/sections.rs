@@ -2,11 +2,11 @@
 
 use serde_json::{Map, Value};
 
-use super::json::{as_index, list, remove_member};
 use super::writer::{Writer, without_draco};
 use crate::Result;
 use crate::formats::gltf::accessor::Accessors;
 use crate::formats::gltf::builder::{Builder, Usage};
+use crate::formats::gltf::json::{as_index, list, remove_member};
 use crate::sections::{Section, SectionedMesh};
 
 /// One draw call of the export.

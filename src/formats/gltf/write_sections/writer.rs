@@ -3,10 +3,10 @@
 use rustc_hash::FxHashMap;
 use serde_json::{Map, Value};
 
-use super::json::{as_index, list, list_mut, members_mut, remove_member};
 use crate::formats::gltf::accessor::Accessors;
 use crate::formats::gltf::builder::{Builder, Usage};
 use crate::formats::gltf::document::Document;
+use crate::formats::gltf::json::{as_index, list, list_mut, members_mut, remove_member};
 use crate::formats::gltf::schema::item;
 use crate::rig::Rig;
 use crate::warning::GltfWarning;

@@ -48,7 +48,7 @@ pub(super) struct Sampler<'a> {
     clips: &'a [&'a Clip],
     /// When each clip would end, if all were played one after another.
     running_end_seconds: Vec<f32>,
-    /// For each of the foot's bones, whether it is the ankle or under it. The others are above the foot.
+    /// For each of the foot's bones, whether it is part of the foot. The others are above the foot.
     turns_with_ankle: Vec<bool>,
     max_tilt_radians: f32,
     max_turn_radians: f32,
@@ -76,7 +76,7 @@ impl<'a> Sampler<'a> {
             poser: Poser::of_nodes(skeleton, foot.mesh.nodes()),
             clips,
             running_end_seconds,
-            turns_with_ankle: foot.mesh.bones.iter().map(|&node| skeleton.contains(foot.root.node, node)).collect(),
+            turns_with_ankle: foot.mesh.bones.iter().map(|&node| foot.root.contains(skeleton, node)).collect(),
             max_tilt_radians: settings.max_tilt_degrees.to_radians(),
             max_turn_radians: settings.max_ankle_degrees.to_radians(),
             pose: FootPose::default(),

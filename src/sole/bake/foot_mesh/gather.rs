@@ -8,19 +8,20 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{FootMesh, FootMorph, LocalInfluence, Member, MorphOffset, ROOT_BONE, WEIGHT_TIE};
 use crate::rig::{Influence, Mesh, Property, Rig, VertexOffset};
 use crate::sole::Subject;
+use crate::sole::feet::FootRoot;
 
 impl FootMesh {
-    /// The drawn vertices whose dominant bone is `root` or a node under it, from the subject's meshes.
-    pub fn gather(rig: &Rig, root: usize, subject: &Subject) -> Self {
+    /// The drawn vertices whose dominant bone is part of the foot, from the subject's meshes.
+    pub fn gather(rig: &Rig, root: &FootRoot, subject: &Subject) -> Self {
         let morphed_nodes = nodes_with_animated_morphs(rig);
-        let mut builder = FootMeshBuilder::new(root);
+        let mut builder = FootMeshBuilder::new(root.node);
 
         for (index, mesh) in rig.meshes.iter().enumerate() {
             if subject.excludes(mesh) {
                 continue;
             }
             let joint_is_in_foot: Vec<bool> =
-                mesh.skin.joints.iter().map(|&node| rig.skeleton.contains(root, node)).collect();
+                mesh.skin.joints.iter().map(|&node| root.contains(&rig.skeleton, node)).collect();
             if joint_is_in_foot.contains(&true) {
                 let is_morphed = morphed_nodes.contains(&mesh.node);
                 builder.add_mesh(&Source { index, mesh, joint_is_in_foot, is_morphed });

@@ -1,28 +1,44 @@
-//! The dialog that corrects a rig's units.
+//! The dialog that corrects a rig's units and its up axis.
 
 use egui::Ui;
 
 use super::modal::answer_of;
 use crate::app::ui::widgets::{self, Answer, Segment, Slider};
-use crate::formats::Size;
-use crate::rig::Rig;
+use crate::formats::{LoadSettings, Size};
+use crate::rig::{Rig, UpAxis, apparent_up_axis};
 
-/// Draws the dialog, which edits `size`. Returns how it was closed, or `None` while it stays open.
-pub(super) fn size_dialog(ctx: &egui::Context, rig: &Rig, size: &mut Size) -> Option<Answer> {
+/// Draws the dialog, which edits the size and the up axis in `load`. Returns how it was closed, or `None` while it
+/// stays open.
+pub(super) fn placing_dialog(ctx: &egui::Context, rig: &Rig, load: &mut LoadSettings) -> Option<Answer> {
     let explanation = format!(
         "The file is {:.3} units tall. \
          A size changes the millimetre figures and tolerances; exported points still fit the file as it is.",
         rig.height()
     );
-    let modal = egui::Modal::new(egui::Id::unique("size")).show(ctx, |ui| {
+    let modal = egui::Modal::new(egui::Id::unique("placing")).show(ctx, |ui| {
         ui.set_width(360.0);
-        ui.heading("Scale or height");
+        ui.heading("Size and up axis");
         widgets::note(ui, &explanation);
-        kind_buttons(ui, size);
-        value_slider(ui, size);
+        kind_buttons(ui, &mut load.size);
+        value_slider(ui, &mut load.size);
+        up_axis_buttons(ui, rig, &mut load.up_axis);
         widgets::dialog_buttons(ui, "Apply")
     });
     answer_of(&modal)
+}
+
+fn up_axis_buttons(ui: &mut Ui, rig: &Rig, up_axis: &mut UpAxis) {
+    let mut explanation = "The rig is turned so that this axis of the file points up.".to_owned();
+    if let Some(apparent) = apparent_up_axis(rig) {
+        explanation += &format!(" The character seems to stand along {apparent}.");
+    }
+    ui.add_space(6.0);
+    widgets::note(ui, &explanation);
+
+    let labels = UpAxis::ALL.map(|axis| axis.to_string());
+    let segment_of = |(axis, label)| Segment::new(axis, String::as_str(label), "Take this axis of the file as up");
+    let segments: Vec<Segment<UpAxis>> = UpAxis::ALL.into_iter().zip(&labels).map(segment_of).collect();
+    widgets::segmented_buttons(ui, up_axis, &segments);
 }
 
 /// Chooses between no change, a scale and a height.

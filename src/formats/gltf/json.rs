@@ -29,9 +29,10 @@ pub(super) fn members_mut<'a>(
     object.into_iter().flatten()
 }
 
-/// The value as an index into one of the document's lists.
+/// The value as an index into one of the document's lists. It may be written as `3.0`.
 pub(super) fn as_index(value: &Value) -> Option<usize> {
-    value.as_u64().map(|index| index as usize)
+    let number = value.as_f64()?;
+    (number >= 0.0 && number.fract() == 0.0).then_some(number as usize)
 }
 
 /// Removes a member of an object, keeping the others in order.

@@ -1,7 +1,13 @@
-//! What a node's name says: whether it is a foot, and on which side.
+//! What a node's name says: which part of a body it is, and on which side.
 
-use crate::sole::Side;
 use crate::text::words;
+
+/// The character's own side, as a name gives it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum NamedSide {
+    Left,
+    Right,
+}
 
 #[rustfmt::skip]
 const FOOT_WORDS: &[&str] = &[
@@ -15,13 +21,24 @@ const FOOT_CHARACTERS: &[&str] = &["足首", "脚踝", "腳踝", "脚掌", "腳�
 
 const ANKLE_WORDS: &[&str] = &["ankle", "cheville", "tobillo", "knöchel", "발목"];
 
+/// The parts of a foot.
+const TOE_WORDS: &[&str] = &["toe", "toes", "ball", "heel"];
+
+const HIP_WORDS: &[&str] = &["hip", "hips", "pelvis", "thigh", "upleg", "upperleg"];
+
+/// The parts of a leg above its ankle.
+const SHIN_WORDS: &[&str] = &["knee", "shin", "calf", "thigh", "lowerleg"];
+
+/// Any part of a limb that a creature may walk on.
+const LIMB_WORDS: &[&str] = &["leg", "legs", "hand", "finger", "forearm", "claw", "shoe", "boot"];
+
 /// Words for the nodes that an animator moves, which deform nothing themselves.
 const CONTROL_WORDS: &[&str] = &["ik", "ctrl", "control", "target", "roll", "mch", "org", "offset", "grp"];
 
 /// Things that reach the ground and are not feet.
 const ACCESSORY_WORDS: &[&str] = &[
     "skirt", "dress", "cape", "cloak", "coat", "robe", "cloth", "tail", "hair", "wing", "weapon", "sword", "staff",
-    "shield", "prop", "wheel",
+    "shield", "prop", "wheel", "fin", "fins", "fluke", "gown", "hem",
 ];
 
 /// Words for the left side, with those for the right below. In `fl`, `bl`, `hl`, `rl` and the like, the other
@@ -33,37 +50,57 @@ const RIGHT_WORDS: &[&str] = &["r", "right", "rt", "rf", "rgt", "fr", "br", "hr"
 /// matched, or `pier` would be read as `pie` on the right.
 const SHORTEST_SIDED_STEM_BYTES: usize = 4;
 
-pub(super) fn is_called_foot(name: &str) -> bool {
+pub(crate) fn is_called_foot(name: &str) -> bool {
     has_word(name, FOOT_WORDS) || FOOT_CHARACTERS.iter().any(|characters| name.contains(characters))
 }
 
-pub(super) fn is_called_ankle(name: &str) -> bool {
+pub(crate) fn is_called_ankle(name: &str) -> bool {
     has_word(name, ANKLE_WORDS)
 }
 
-pub(super) fn is_called_control(name: &str) -> bool {
+pub(crate) fn is_called_toe(name: &str) -> bool {
+    has_word(name, TOE_WORDS) || name.contains("つま先")
+}
+
+pub(crate) fn is_called_hip(name: &str) -> bool {
+    has_word(name, HIP_WORDS)
+}
+
+pub(crate) fn is_called_shin(name: &str) -> bool {
+    has_word(name, SHIN_WORDS)
+}
+
+pub(crate) fn is_called_limb(name: &str) -> bool {
+    has_word(name, LIMB_WORDS) || is_called_shin(name) || is_called_toe(name)
+}
+
+pub(crate) fn is_called_control(name: &str) -> bool {
     has_word(name, CONTROL_WORDS)
 }
 
-pub(super) fn is_called_accessory(name: &str) -> bool {
+pub(crate) fn is_called_accessory(name: &str) -> bool {
     words(name).iter().any(|word| ACCESSORY_WORDS.contains(&word.as_str()))
 }
 
 /// The side given by the last word in a name that gives one. A namespace, up to a `:` or `|`, is ignored, since
 /// it may hold any letters.
-pub(super) fn side_in_name(name: &str) -> Option<Side> {
-    let without_namespace = name.rsplit([':', '|']).next().unwrap_or(name);
-    words(without_namespace).iter().rev().find_map(|word| side_in_word(word))
+pub(crate) fn side_in_name(name: &str) -> Option<NamedSide> {
+    words(without_namespace(name)).iter().rev().find_map(|word| side_in_word(word))
+}
+
+/// What follows the last `:` or `|`.
+pub(crate) fn without_namespace(name: &str) -> &str {
+    name.rsplit([':', '|']).next().unwrap_or(name)
 }
 
 /// The side that one word gives: by being a side word, by starting with `left` or `right`, by holding 左 or 右, or
 /// by joining a side to `foot` or `ankle`.
-fn side_in_word(word: &str) -> Option<Side> {
+fn side_in_word(word: &str) -> Option<NamedSide> {
     if LEFT_WORDS.contains(&word) || word.contains('左') || word.starts_with("left") {
-        return Some(Side::Left);
+        return Some(NamedSide::Left);
     }
     if RIGHT_WORDS.contains(&word) || word.contains('右') || word.starts_with("right") {
-        return Some(Side::Right);
+        return Some(NamedSide::Right);
     }
     let sided_foot = sided_stems(word).into_iter().find(|sided| sided.stem == "foot" || sided.stem == "ankle")?;
     Some(sided_foot.side)
@@ -86,14 +123,16 @@ fn has_word(name: &str, wanted: &[&str]) -> bool {
 
 /// A word such as `leftfoot` or `lfoot`, taken apart.
 struct SidedStem<'a> {
-    side: Side,
+    side: NamedSide,
     stem: &'a str,
 }
 
 /// Every way to read a word as a stem with a side before or after it.
 fn sided_stems(word: &str) -> Vec<SidedStem<'_>> {
     let mut stems = Vec::new();
-    for (mark, side) in [("left", Side::Left), ("right", Side::Right), ("l", Side::Left), ("r", Side::Right)] {
+    for (mark, side) in
+        [("left", NamedSide::Left), ("right", NamedSide::Right), ("l", NamedSide::Left), ("r", NamedSide::Right)]
+    {
         if let Some(stem) = word.strip_prefix(mark) {
             stems.push(SidedStem { side, stem });
         }
@@ -122,7 +161,7 @@ mod tests {
             "J_Bip_L_Foot",
         ] {
             assert!(is_called_foot(name), "{name}");
-            assert_eq!(side_in_name(name), Some(Side::Left), "{name}");
+            assert_eq!(side_in_name(name), Some(NamedSide::Left), "{name}");
         }
     }
 

@@ -1,0 +1,45 @@
+//! What FBX can say and glTF cannot. A converted file carries it in an item's `extras`, under the key `rigscope`.
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::rig::ScaleInheritance;
+
+const KEY: &str = "rigscope";
+
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub(in crate::formats) struct NodeNotes {
+    pub scale_inheritance: ScaleInheritance,
+    /// The node and its siblings are levels of detail of one thing, and this is the node's level.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub level_of_detail: Option<usize>,
+}
+
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub(super) struct ClipNotes {
+    pub start_seconds: Option<f32>,
+}
+
+impl NodeNotes {
+    pub(super) fn of(node: &gltf::json::Node) -> Self {
+        let Some(extras) = &node.extras else { return Self::default() };
+        read_notes(&serde_json::from_str(extras.get()).unwrap_or_default())
+    }
+}
+
+/// The notes in an item's `extras`, or the defaults if it has none that can be read.
+pub(super) fn read_notes<Notes: DeserializeOwned + Default>(extras: &Value) -> Notes {
+    Notes::deserialize(&extras[KEY]).unwrap_or_default()
+}
+
+/// Replaces the notes of an item, which is a JSON object. Notes that are at their defaults are left out.
+pub(in crate::formats) fn write_notes<Notes: Serialize + Default + PartialEq>(item: &mut Value, notes: &Notes) {
+    if *notes != Notes::default() {
+        item["extras"][KEY] = serde_json::to_value(notes).unwrap_or_default();
+    } else if let Some(Value::Object(extras)) = item.get_mut("extras") {
+        extras.shift_remove(KEY);
+    }
+}
