@@ -23,7 +23,7 @@ mod with_window {
 
     /// `rigscope [RIG]`: runs the window until it is closed.
     pub(in crate::cli) fn open(rig: Option<&Path>, load: &LoadArguments) -> Result<Outcome> {
-        app::run(rig, load.settings())?;
+        app::run(rig, load.settings(), load.up)?;
         Ok(Outcome::Done)
     }
 

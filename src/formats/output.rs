@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::draft::write_through_draft;
 use super::files::{self, has_extension};
-use super::gltf::is_gltf_json;
+use super::gltf::{is_gltf_json, refers_to};
 use super::sniff::{Format, HEAD_BYTES, sniff};
 use crate::problem::{FileProblem, Problem};
 use crate::{Error, Result};
@@ -105,7 +105,7 @@ fn check_earlier_file(target: &Path, content: Content) -> Result<()> {
         return Err(FileProblem::OutputReadOnly.into());
     }
 
-    if holds_another_rig(target, content) {
+    if holds_another_rig(target, content) || is_side_file_of_a_neighbour(target) {
         return Err(FileProblem::WouldReplaceRig.into());
     }
     Ok(())
@@ -125,6 +125,19 @@ fn holds_another_rig(path: &Path, content: Content) -> bool {
             matches!(error.problem(), Problem::File(FileProblem::OtherFormat { format }) if format.may_hold_a_rig())
         }
     }
+}
+
+/// Whether a glTF file in the same folder keeps a buffer or an image in this file.
+fn is_side_file_of_a_neighbour(path: &Path) -> bool {
+    // No side file is JSON, and a batch of soles must not list its folder once for each.
+    if has_extension(path, "json") {
+        return false;
+    }
+    let path = real_path(path);
+    let Some(Ok(neighbours)) = path.parent().map(fs::read_dir) else { return false };
+    let name = files::file_name(&path);
+    let mut rigs = neighbours.flatten().map(|entry| entry.path()).filter(|other| has_extension(other, "gltf"));
+    rigs.any(|rig| files::read(&rig).is_ok_and(|bytes| refers_to(&bytes, &name)))
 }
 
 fn write_error(error: io::Error) -> Error {

@@ -5,6 +5,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Mesh, Skeleton};
+use crate::text::words;
+
+/// The words for each level, from the finest, as in `Body_hipoly` and `Body_lowpoly`.
+const LEVEL_WORDS: [&[&str]; 4] = [
+    &["hipoly", "highpoly", "hires", "highres", "high"],
+    &["midpoly", "medpoly", "midres", "medres", "mid", "medium"],
+    &["lowpoly", "lopoly", "lowres", "lores", "low"],
+    &["ultralowpoly"],
+];
 
 /// Which part a node's meshes are, and at which level.
 #[derive(Clone, Debug, PartialEq)]
@@ -54,9 +63,10 @@ fn details_of(meshes: &[Mesh], skeleton: &Skeleton, stated: &[Option<Detail>]) -
 
     let mut details = Vec::new();
     for mesh in meshes {
-        let of_node = stated[mesh.node].clone().or_else(|| named[mesh.node].clone());
-        details.push(of_node.or_else(|| detail_in_name(&mesh.asset_name)));
+        let own = detail_in_name(&mesh.name).or_else(|| detail_in_name(&mesh.asset_name));
+        details.push(stated[mesh.node].clone().or(own).or_else(|| named[mesh.node].clone()));
     }
+    add_worded_details(meshes, &mut details);
 
     let mut parts_without_level_0: BTreeSet<String> =
         details.iter().flatten().map(|known| known.part.clone()).collect();
@@ -72,6 +82,34 @@ fn details_of(meshes: &[Mesh], skeleton: &Skeleton, stated: &[Option<Detail>]) -
     details
 }
 
+/// Fills in the details that words such as `lowpoly` give. They count only for a part that has several of them.
+fn add_worded_details(meshes: &[Mesh], details: &mut [Option<Detail>]) {
+    let worded: Vec<Option<Detail>> = meshes.iter().map(|mesh| detail_in_words(&mesh.name)).collect();
+    let mut levels_by_part = BTreeMap::<&str, BTreeSet<usize>>::new();
+    for detail in worded.iter().flatten() {
+        levels_by_part.entry(&detail.part).or_default().insert(detail.level);
+    }
+
+    for (detail, worded) in details.iter_mut().zip(&worded) {
+        if let Some(worded) = worded
+            && levels_by_part[worded.part.as_str()].len() > 1
+        {
+            detail.get_or_insert_with(|| worded.clone());
+        }
+    }
+}
+
+fn detail_in_words(name: &str) -> Option<Detail> {
+    let mut words = words(name);
+    for (level, level_words) in LEVEL_WORDS.iter().enumerate() {
+        if let Some(index) = words.iter().position(|word| level_words.contains(&word.as_str())) {
+            words.remove(index);
+            return Some(Detail { part: words.concat(), level });
+        }
+    }
+    None
+}
+
 /// The detail in a name such as `Body_LOD1`, `BodyLod01`, `lod_1` or `LOD1.Body`.
 fn detail_in_name(name: &str) -> Option<Detail> {
     const MARK: &str = "lod";
@@ -80,14 +118,13 @@ fn detail_in_name(name: &str) -> Option<Detail> {
 
     for (start, _) in name.to_ascii_lowercase().rmatch_indices(MARK) {
         let before = &name[..start];
-        let starts_a_word = !before.ends_with(char::is_alphabetic) || name[start..].starts_with('L');
-        let is_inside_capitals = before.ends_with(char::is_uppercase);
+        // One letter before the mark makes a word of its own, as in `Clod1`.
+        let follows_one_letter = before.chars().rev().take_while(|letter| letter.is_alphabetic()).count() == 1;
 
         let numbered = name[start + MARK.len()..].trim_start_matches(['_', '-', '.', ' ']);
         let after = numbered.trim_start_matches(|character: char| character.is_ascii_digit());
         let digits = &numbered[..numbered.len() - after.len()];
-        if starts_a_word
-            && !is_inside_capitals
+        if !follows_one_letter
             && digits.len() <= MOST_DIGITS
             && let Ok(level) = digits.parse()
         {
@@ -97,8 +134,13 @@ fn detail_in_name(name: &str) -> Option<Detail> {
     None
 }
 
-/// A name without its case and its separators.
+/// A name without its case, its separators, and the number that Blender gives a copy, as in `Body.001`.
 fn part_name(name: &str) -> String {
+    let is_copy_number = |ending: &str| ending.len() == 3 && ending.bytes().all(|byte| byte.is_ascii_digit());
+    let name = match name.rsplit_once('.') {
+        Some((original, ending)) if is_copy_number(ending) => original,
+        _ => name,
+    };
     name.to_lowercase().chars().filter(|character| character.is_alphanumeric()).collect()
 }
 
@@ -120,6 +162,7 @@ fn show_hidden_levels(meshes: &mut [Mesh], details: &[Option<Detail>]) {
             && !shown_levels.contains(&detail.level)
         {
             mesh.is_hidden_in_file = false;
+            mesh.is_a_hidden_level = true;
         }
     }
 }
@@ -130,7 +173,16 @@ mod tests {
 
     #[test]
     fn a_level_is_read_wherever_a_name_has_it() {
-        for name in ["Body_LOD1", "body.lod1", "BodyLod01", "LOD1_Body", "Body LOD 1", "Body_lod_1"] {
+        for name in [
+            "Body_LOD1",
+            "body.lod1",
+            "BodyLod01",
+            "LOD1_Body",
+            "Body LOD 1",
+            "Body_lod_1",
+            "BODYLOD1",
+            "Body_LOD1.001",
+        ] {
             assert_eq!(detail_in_name(name), Some(Detail { part: "body".into(), level: 1 }), "{name}");
         }
     }

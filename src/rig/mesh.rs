@@ -86,6 +86,8 @@ pub struct Mesh {
     pub(crate) primitive: usize,
     pub(crate) material: Option<usize>,
     pub(crate) is_hidden_in_file: bool,
+    /// Whether the file hides it only as a level of detail, so that it is drawn at that level.
+    pub(crate) is_a_hidden_level: bool,
     /// The levels of detail at which it is drawn. `None` if it belongs to no level, and is drawn at all.
     pub(crate) levels_of_detail: Option<Range<usize>>,
     /// In mesh space, with the default morph weights applied; so are the normals.

@@ -31,6 +31,11 @@ impl Rig {
                 self.hidden_meshes.push(mesh);
             }
         }
+        if level.is_none()
+            && let Some(mesh) = self.meshes.iter().find(|mesh| mesh.is_a_hidden_level)
+        {
+            warnings.push(RigWarning::HiddenLevelDrawn { mesh: mesh.label.clone() }.into());
+        }
         if self.meshes.is_empty() && !self.hidden_meshes.is_empty() {
             warnings.push(RigWarning::EveryMeshHidden.into());
         }

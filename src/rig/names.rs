@@ -26,6 +26,8 @@ const TOE_WORDS: &[&str] = &["toe", "toes", "ball", "heel"];
 
 const HIP_WORDS: &[&str] = &["hip", "hips", "pelvis", "thigh", "upleg", "upperleg"];
 
+const THIGH_WORDS: &[&str] = &["thigh", "upleg", "upperleg"];
+
 /// The parts of a leg above its ankle.
 const SHIN_WORDS: &[&str] = &["knee", "shin", "calf", "thigh", "lowerleg"];
 
@@ -38,7 +40,7 @@ const CONTROL_WORDS: &[&str] = &["ik", "ctrl", "control", "target", "roll", "mch
 /// Things that reach the ground and are not feet.
 const ACCESSORY_WORDS: &[&str] = &[
     "skirt", "dress", "cape", "cloak", "coat", "robe", "cloth", "tail", "hair", "wing", "weapon", "sword", "staff",
-    "shield", "prop", "wheel", "fin", "fins", "fluke", "gown", "hem",
+    "shield", "prop", "wheel", "fin", "fins", "fluke", "gown", "hem", "pectoral",
 ];
 
 /// Words for the left side, with those for the right below. In `fl`, `bl`, `hl`, `rl` and the like, the other
@@ -64,6 +66,10 @@ pub(crate) fn is_called_toe(name: &str) -> bool {
 
 pub(crate) fn is_called_hip(name: &str) -> bool {
     has_word(name, HIP_WORDS)
+}
+
+pub(crate) fn is_called_thigh(name: &str) -> bool {
+    has_word(name, THIGH_WORDS)
 }
 
 pub(crate) fn is_called_shin(name: &str) -> bool {
@@ -107,8 +113,13 @@ fn side_in_word(word: &str) -> Option<NamedSide> {
 }
 
 /// Whether any word of the name is in `wanted`, either as it is or without a side that is joined to it, as in `lfoot`.
+/// Two words in a row also count as one, as in `LowerLeg`.
 fn has_word(name: &str, wanted: &[&str]) -> bool {
-    for word in words(name) {
+    let words = words(name);
+    if words.windows(2).any(|pair| wanted.contains(&pair.concat().as_str())) {
+        return true;
+    }
+    for word in words {
         if wanted.contains(&word.as_str()) {
             return true;
         }

@@ -6,7 +6,7 @@ use glam::{Mat3, Mat4, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::names::{is_called_control, is_called_foot, is_called_hip};
-use super::{Pose, Rig};
+use super::{Pose, Rig, Skeleton};
 use crate::geometry::Bounds;
 
 /// The axis of a file's world that points up. The rig is turned so that this becomes +Y.
@@ -84,56 +84,74 @@ pub(crate) fn apparent_up_axis(rig: &Rig) -> Option<UpAxis> {
     let mut rest = rig.rest_pose();
     rest.transform(file_from_world);
 
-    let feet = mean_position(rig, &rest, is_called_foot);
-    let hips = mean_position(rig, &rest, is_called_hip);
-    if let (Some(feet), Some(hips)) = (feet, hips) {
-        let skeleton_bounds = Bounds::of(rig.skeleton.bones().map(|bone| rest.position(bone)));
-        return axis_along_legs(hips - feet, skeleton_bounds.size().max_element());
-    }
-
-    // A prop or a test shape has no up.
-    const FEWEST_BONES_OF_A_CHARACTER: usize = 8;
-    if rig.meshes.is_empty() || rig.skeleton.bones().count() < FEWEST_BONES_OF_A_CHARACTER {
-        return None;
-    }
     let drawn = rig.rest_bounds();
-    axis_of_standing_box(Bounds::of([drawn.min, drawn.max].map(|corner| file_from_world.transform_point3(corner))))
-}
-
-/// The mean position of the bones whose names pass the test, leaving out controls. `None` if there are none.
-fn mean_position(rig: &Rig, pose: &Pose, is_wanted: fn(&str) -> bool) -> Option<Vec3> {
-    let mut sum = Vec3::ZERO;
-    let mut count = 0;
-    for bone in rig.skeleton.bones() {
-        let name = &rig.skeleton.nodes[bone].name;
-        if is_wanted(name) && !is_called_control(name) {
-            sum += pose.position(bone);
-            count += 1;
-        }
+    let bounds = Bounds::of([drawn.min, drawn.max].map(|corner| file_from_world.transform_point3(corner)));
+    if let Some(axis) = axis_along_legs(&rig.skeleton, &rest, bounds) {
+        return Some(axis);
     }
-    (count > 0).then(|| sum / count as f32)
-}
 
-/// The axis that the way from the feet to the hips clearly runs along.
-fn axis_along_legs(feet_to_hips: Vec3, skeleton_length: f32) -> Option<UpAxis> {
-    /// The way is within about 25 degrees of the axis.
-    const LEAST_COSINE: f32 = 0.9;
-    /// Legs that are a smaller share of the skeleton are a bird's or a lizard's, and may trail or sprawl.
-    const LEAST_LEG_SHARE: f32 = 0.2;
-
-    if feet_to_hips.length() < LEAST_LEG_SHARE * skeleton_length {
+    // A prop, a rope or a snake has no up.
+    const FEWEST_BONES: usize = 6;
+    const FEWEST_LIMB_ENDS: usize = 2;
+    let limb_ends = rig.skeleton.bones().filter(|&bone| rig.skeleton.subtree(bone).len() == 1);
+    if rig.meshes.is_empty() || rig.skeleton.bones().count() < FEWEST_BONES || limb_ends.count() < FEWEST_LIMB_ENDS {
         return None;
     }
-    let direction = feet_to_hips.try_normalize()?;
-    UpAxis::ALL.into_iter().find(|axis| axis.direction().dot(direction) > LEAST_COSINE)
+    axis_of_standing_box(bounds)
 }
 
-/// Either Z axis, if the box is long along it, stands on its zero, and has the Y axis's zero well inside it.
+/// The bones whose names pass the test, leaving out controls.
+fn bones_called(skeleton: &Skeleton, is_wanted: fn(&str) -> bool) -> Vec<usize> {
+    let is_called = |name: &str| is_wanted(name) && !is_called_control(name);
+    skeleton.bones().filter(|&bone| is_called(&skeleton.nodes[bone].name)).collect()
+}
+
+/// The axis that the legs clearly run along, if the character is on its feet that way up.
+fn axis_along_legs(skeleton: &Skeleton, rest: &Pose, bounds: Bounds) -> Option<UpAxis> {
+    /// The legs are within about 25 degrees of the axis.
+    const LEAST_COSINE: f32 = 0.9;
+    /// The feet are no farther from the character's underside than this share of its legs' length. A flying bird's
+    /// legs trail, but its tail reaches beyond them.
+    const HIGHEST_FEET_IN_LEGS: f32 = 0.6;
+    /// No more than this many are compared, since each is compared with every other.
+    const MOST_FEET: usize = 64;
+
+    let mut feet = bones_called(skeleton, is_called_foot);
+    feet.truncate(MOST_FEET);
+    let hips = bones_called(skeleton, is_called_hip).first().copied();
+
+    let mut mean_foot = Vec3::ZERO;
+    let mut mean_leg = Vec3::ZERO;
+    for &foot in &feet {
+        let top = leg_top(skeleton, foot, &feet).or(hips)?;
+        mean_foot += rest.position(foot) / feet.len() as f32;
+        mean_leg += (rest.position(top) - rest.position(foot)) / feet.len() as f32;
+    }
+
+    let direction = mean_leg.try_normalize()?;
+    let axis = UpAxis::ALL.into_iter().find(|axis| axis.direction().dot(direction) > LEAST_COSINE)?;
+    let underside = axis.direction().dot(bounds.min).min(axis.direction().dot(bounds.max));
+    let feet_height = axis.direction().dot(mean_foot) - underside;
+    (axis == UpAxis::Y || feet_height < HIGHEST_FEET_IN_LEGS * mean_leg.length()).then_some(axis)
+}
+
+/// The highest bone above a foot that carries no other leg. `None` if the foot hangs from the trunk or from a control.
+fn leg_top(skeleton: &Skeleton, foot: usize, feet: &[usize]) -> Option<usize> {
+    let is_of_another_leg = |other: usize| !skeleton.contains(foot, other) && !skeleton.contains(other, foot);
+    let is_of_this_leg = |&node: &usize| {
+        let carries_another_leg = feet.iter().any(|&other| is_of_another_leg(other) && skeleton.contains(node, other));
+        skeleton.nodes[node].is_bone && !is_called_control(&skeleton.nodes[node].name) && !carries_another_leg
+    };
+    let has_another_leg = feet.iter().any(|&other| is_of_another_leg(other));
+    skeleton.lineage(foot).skip(1).take_while(is_of_this_leg).last().filter(|_| has_another_leg)
+}
+
+/// Either Z axis, if the box stands on its zero, and has the Y axis's zero well inside it.
 fn axis_of_standing_box(bounds: Bounds) -> Option<UpAxis> {
     /// A standing character's lowest point is within this share of its height from zero.
-    const FLOOR_SHARE: f32 = 0.02;
-    /// It is at least this many times as tall as it is deep.
-    const LEAST_HEIGHT_IN_DEPTHS: f32 = 1.5;
+    const FLOOR_SHARE: f32 = 0.01;
+    /// Its height is at least this share of its depth, which for four legs is its length.
+    const LEAST_HEIGHT_IN_DEPTHS: f32 = 0.3;
     /// Zero is at least this share of its depth from its front and from its back.
     const INSIDE_SHARE: f32 = 0.1;
 

@@ -74,6 +74,12 @@ pub enum RigWarning {
     },
     /// The file has meshes, and hides them all.
     EveryMeshHidden,
+    /// The file hides its finest level of detail, and shows another.
+    #[non_exhaustive]
+    HiddenLevelDrawn {
+        /// The label of a mesh at the finest level.
+        mesh: String,
+    },
 }
 
 impl fmt::Display for RigWarning {
@@ -124,6 +130,10 @@ impl fmt::Display for RigWarning {
             Self::EveryMeshHidden => {
                 write!(out, "the file hides every mesh, so nothing is measured; switch some on (--show-mesh)")
             }
+            Self::HiddenLevelDrawn { mesh } => write!(
+                out,
+                "the file hides \"{mesh}\", but it is measured, as the finest level of detail; choose another with --lod"
+            ),
         }
     }
 }

@@ -1,9 +1,9 @@
 //! What is measured is what is drawn, the right way up: hidden meshes, levels of detail, and the up axis.
 
-use glam::{Quat, Vec3};
+use glam::{Quat, Vec3, vec3};
 use serde_json::{Value, json};
 
-use crate::figure::{Cuboid, Figure, ROOT};
+use crate::figure::{Cuboid, Figure, HIPS, ROOT};
 use crate::glb::Glb;
 use crate::support::*;
 
@@ -66,6 +66,8 @@ fn the_finest_level_is_measured_however_the_levels_are_told() {
     let (by_suffix, _) = with_shoes(["Shoe_LOD0", "Shoe_LOD1", "Shoe_LOD2"]);
     let (finest_unmarked, _) = with_shoes(["Shoe", "Shoe_lod1", "Shoe_lod2"]);
 
+    let (by_word, _) = with_shoes(["shoe_hipoly", "shoe_midpoly", "shoe_lowpoly"]);
+
     let (mut by_group, nodes) = with_shoes(["a", "b", "c"]);
     for (level, node) in nodes.into_iter().enumerate() {
         by_group.push("nodes", json!({ "name": format!("LOD{level}"), "children": [node] }));
@@ -79,7 +81,7 @@ fn the_finest_level_is_measured_however_the_levels_are_told() {
     let mut coarser_hidden = by_suffix.clone();
     hide(&mut coarser_hidden, coarser);
 
-    for glb in [by_suffix, finest_unmarked, by_group, by_extension, in_a_scene, coarser_hidden] {
+    for glb in [by_suffix, finest_unmarked, by_word, by_group, by_extension, in_a_scene, coarser_hidden] {
         assert_depth(&glb, "", 0.01);
         assert_depth(&glb, "--lod 1", 0.02);
         assert_eq!(each(&info(&glb, "")["findings"], "kind"), ["levelsOfDetail"]);
@@ -93,6 +95,15 @@ fn a_part_with_fewer_levels_stays_at_its_coarsest_until_a_merged_mesh_takes_over
 
     assert_eq!(each(&info(&glb, "--lod 1")["meshes"], "name"), ["skin", "Shoe_LOD1", "Spur_LOD0"]);
     assert_eq!(each(&info(&glb, "--lod 2")["meshes"], "name"), ["skin", "Merged_LOD2"]);
+}
+
+#[test]
+fn a_hidden_finest_level_is_measured_with_a_warning() {
+    let (mut glb, [finest, ..]) = with_shoes(["Shoe_LOD0", "Shoe_LOD1", "Shoe_LOD2"]);
+    hide(&mut glb, finest);
+
+    assert_depth(&glb, "", 0.01);
+    assert_says(&info(&glb, "")["warnings"], "finest level of detail");
 }
 
 #[test]
@@ -166,6 +177,19 @@ fn another_up_axis_is_found_and_once_set_gives_the_upright_figures() {
 fn z_up_is_found_with_no_names_and_is_warned_of_by_sole() {
     let glb = nameless(standing_along(Vec3::Z));
     assert_says(Folder::with("rig.glb", glb.bytes()).run("sole rig.glb --foot a=#4", 0).err, "stand along Z");
+}
+
+#[test]
+fn a_long_body_on_four_short_legs_stands_along_its_legs() {
+    let mut figure = Figure::biped();
+    let chest = figure.add_part("chest", HIPS, vec3(0.0, 0.95, 5.0), Cuboid::new([-0.2, 0.9, 0.1], [0.2, 1.3, 5.5]));
+    figure.add_leg("front.L", chest, 0.1, 5.0);
+    figure.add_leg("front.R", chest, -0.1, 5.0);
+    let mut turned = figure.glb();
+    turned.push("nodes", json!({ "children": [ROOT], "rotation": Quat::from_rotation_arc(Vec3::Y, Vec3::Z) }));
+
+    assert_eq!(info(&figure.glb(), "")["findings"], json!([]));
+    assert_says(&info(&turned, "")["findings"], "--up=z)");
 }
 
 #[test]

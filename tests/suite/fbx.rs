@@ -147,6 +147,13 @@ fn a_take_plays_from_its_own_start_to_its_own_stop_and_is_exported_so() {
 }
 
 #[test]
+fn a_take_that_states_only_its_stop_starts_at_zero() {
+    let file = open(leg_playing(0.0, 0.5).replace("LocalStart", "Unrelated"));
+    let clip = &file.rig().clips()[0];
+    assert_eq!([clip.start_seconds(), clip.end_seconds()], [0.0, 0.5]);
+}
+
+#[test]
 fn a_take_that_misses_its_keys_or_has_no_possible_span_is_warned_of() {
     let missing = open(leg_playing(2.0, 3.0));
     assert!(matches!(missing.typed_warnings(), [Warning::File(FileWarning::FbxTakeMissesKeys { .. })]));

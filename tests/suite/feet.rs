@@ -208,6 +208,26 @@ fn the_hem_of_a_skirt_and_the_other_foot_are_no_branches() {
     }
 }
 
+#[test]
+fn a_football_at_the_toe_is_no_branch() {
+    let mut figure = Figure::biped();
+    figure.add_part("Ball", HIPS, vec3(0.1, 0.05, 0.23), Cuboid::new([0.0, 0.0, 0.2], [0.2, 0.22, 0.42]));
+    assert_eq!(sole_of(&figure.glb(), "--foot left=#4")["feet"][0]["vertexCount"], 16);
+}
+
+#[test]
+fn legs_that_end_at_the_knee_are_in_doubt_whatever_they_are_called() {
+    let mut figure = Figure::trunk();
+    for (side, x) in [("Left", 0.15), ("Right", -0.15)] {
+        let half = |bottom: f32, top: f32| Cuboid::new([x - 0.1, bottom, -0.2], [x + 0.1, top, 0.2]);
+        let thigh = figure.add_part(&format!("{side}UpLeg"), HIPS, vec3(x, 0.9, 0.0), half(0.5, 0.9));
+        figure.add_part(&format!("{side}Leg"), thigh, vec3(x, 0.5, 0.0), half(0.0, 0.5));
+    }
+    for glb in [figure.glb(), nameless(figure.glb())] {
+        assert_says(warnings_of(&glb), "knees or shins");
+    }
+}
+
 /// The biped with forelimbs that end half a metre up, in bones that are called feet.
 fn dinosaur() -> Figure {
     let mut figure = Figure::biped();

@@ -36,6 +36,16 @@ fn an_output_is_refused_by_a_rigs_name_or_by_a_rigs_content() {
 }
 
 #[test]
+fn another_rigs_buffer_is_not_replaced() {
+    let folder = with_rig();
+    folder.write("other.gltf", gltf_text(&Figure::biped().glb(), "other%5Fdata.bin"));
+    folder.write("other_data.bin", "vertices");
+
+    assert_says(folder.run("cloth rig.glb --render skin -o other_data.bin", 1).err, "holds a rig");
+    assert_eq!(folder.text("other_data.bin"), "vertices");
+}
+
+#[test]
 fn every_export_replaces_an_earlier_one_of_its_kind() {
     let folder = with_rig();
     for command in [

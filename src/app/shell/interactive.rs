@@ -8,21 +8,23 @@ use super::reading::{RigRequest, absolute_path};
 use super::store::{LoadedStore, Store, settings_file};
 use super::window::Window;
 use crate::formats::{LoadSettings, Size};
+use crate::rig::UpAxis;
 use crate::{Progress, Result};
 
 /// In points.
 const WINDOW_SIZE: egui::Vec2 = egui::vec2(1440.0, 900.0);
 
 /// Runs the window on `rig`, or on the sample for `None`, until it is closed. If the rig cannot be read, the window
-/// shows the sample under a banner with the reason.
-pub(crate) fn run(rig: Option<&Path>, from_command_line: LoadSettings) -> Result<()> {
+/// shows the sample under a banner with the reason. `up_axis` is the one that the command line gives, if any.
+pub(crate) fn run(rig: Option<&Path>, from_command_line: LoadSettings, up_axis: Option<UpAxis>) -> Result<()> {
     let rig = rig.map(absolute_path);
     let sample = RigRequest::new(None, LoadSettings::default()).read(&Progress::default())?;
 
     launch(WINDOW_SIZE, Mode::Interactive, |ctx| {
         let LoadedStore { store, notice } = Store::load(settings_file());
         let remembered = store.recall(rig.as_deref()).load;
-        let load = override_load_settings(remembered, &from_command_line);
+        let mut load = override_load_settings(remembered, &from_command_line);
+        load.up_axis = up_axis.unwrap_or(load.up_axis);
 
         let mut window = Window::new(ctx, Arc::clone(&sample), store);
         let wants_plain_sample = rig.is_none() && load == LoadSettings::default();
@@ -42,9 +44,6 @@ fn override_load_settings(remembered: LoadSettings, from_command_line: &LoadSett
     }
     if from_command_line.size != Size::AsInFile {
         load.size = from_command_line.size;
-    }
-    if !from_command_line.up_axis.is_y() {
-        load.up_axis = from_command_line.up_axis;
     }
     if from_command_line.level_of_detail.is_some() {
         load.level_of_detail = from_command_line.level_of_detail;

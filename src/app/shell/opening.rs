@@ -49,13 +49,18 @@ impl Window {
         self.reload_with(self.open.document.wanted_load.clone());
     }
 
-    /// Reads the open rig again, with other load settings. Only a clip file that it is open without may fail.
+    /// Reads the open rig again, with other load settings. Only a clip file that it is open without, or that has
+    /// been deleted since, may fail.
     pub fn reload_with(&mut self, load: LoadSettings) {
         let document = &self.open.document;
         let skipped_paths = document.skipped_files.iter().map(|file| file.path.clone());
+        let deleted_paths = document.wanted_load.clip_files.iter().filter(|path| !path.exists()).cloned();
         let request = RigRequest {
             path: document.path().map(Path::to_owned),
-            optional_clip_files: skipped_paths.filter(|path| load.clip_files.contains(path)).collect(),
+            optional_clip_files: skipped_paths
+                .chain(deleted_paths)
+                .filter(|path| load.clip_files.contains(path))
+                .collect(),
             load,
         };
 

@@ -42,7 +42,7 @@ pub(crate) struct LoadArguments {
     height: Option<f32>,
     /// The file's axis that points up, for a rig that lies on its back [default: y]
     #[arg(long, value_name = "AXIS", allow_hyphen_values = true, ignore_case = true, value_parser = up_axis_parser())]
-    up: Option<UpAxis>,
+    pub up: Option<UpAxis>,
     /// The level of detail to measure, as the file numbers them [default: the finest]
     #[arg(long, value_name = "N")]
     lod: Option<usize>,

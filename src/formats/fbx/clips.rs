@@ -22,7 +22,7 @@ pub(super) fn convert(scene: &ufbx::Scene, reading: &mut Reading) -> Result<Vec<
     for take in &scene.anim_stacks {
         reading.progress.check()?;
         let name = take.element.name.to_string();
-        let span = TakeSpan::stated_by(take, reading);
+        let span = TakeSpan::stated_by(scene, take, reading);
 
         let channels = TakeBaker::new(scene, take, span, &key_budget)
             .and_then(|baker| baker.channels())

@@ -26,8 +26,14 @@ pub(super) struct TakeSpan {
 
 impl TakeSpan {
     /// The span that the take states. `None` if it states none or, with a warning, one that no clip could have.
-    pub fn stated_by(take: &ufbx::AnimStack, reading: &mut Reading) -> Option<Self> {
-        let span = Self { start_seconds: take.time_begin, stop_seconds: take.time_end };
+    pub fn stated_by(scene: &ufbx::Scene, take: &ufbx::AnimStack, reading: &mut Reading) -> Option<Self> {
+        let mut span = Self { start_seconds: take.time_begin, stop_seconds: take.time_end };
+        // ufbx wants both ends, but a start of zero is often left out.
+        if span.stop_seconds == 0.0
+            && let Some(stop) = ufbx::find_prop(&take.element.props, "LocalStop")
+        {
+            span.stop_seconds = stop.value_int as f64 / scene.metadata.ktime_second as f64;
+        }
         let length_seconds = span.stop_seconds - span.start_seconds;
         if span.start_seconds == 0.0 && span.stop_seconds == 0.0 {
             return None;

@@ -52,14 +52,14 @@ fn hidden_nodes(scene: &ufbx::Scene) -> Vec<bool> {
     for (index, node) in scene.nodes.iter().enumerate() {
         let has_hidden_parent = node.parent.as_ref().is_some_and(|parent| is_hidden[parent.element.typed_id as usize]);
         let is_hidden_by_parent = has_hidden_parent && is_on(node, "Visibility Inheritance");
-        is_hidden[index] |= !node.visible || !is_on(node, "Show") || is_hidden_by_parent;
+        is_hidden[index] |= !is_on(node, "Visibility") || !is_on(node, "Show") || is_hidden_by_parent;
     }
     is_hidden
 }
 
 /// A switch of a node that is on unless the file turns it off.
 fn is_on(node: &ufbx::Node, property: &str) -> bool {
-    ufbx::find_prop(&node.element.props, property).is_none_or(|switch| switch.value_int != 0)
+    ufbx::find_prop(&node.element.props, property).is_none_or(|switch| switch.value_vec4.x != 0.0)
 }
 
 /// Moves the mesh and skin of a node that has children to a new child with the same name, and returns that child.

@@ -31,4 +31,5 @@ pub(super) use document::Document;
 pub(super) use notes::{NodeNotes, write_notes};
 pub(super) use parse::is_gltf_json;
 pub(super) use read::read_rig;
+pub(super) use uri::refers_to;
 pub(super) use write_sections::write_sectioned;

@@ -52,7 +52,7 @@ pub(super) fn write_whole_numbers_as_integers(value: &mut Value) -> bool {
 
 /// Removes each optional index that is -1, which early UniVRM writes for "none". Returns whether there was any.
 pub(super) fn remove_unset_indices(root: &mut Value) -> bool {
-    let mut has_changed = false;
+    let mut has_changed = remove_members(root, |name, value| name == "scene" && is_unset(value));
     for (list, names) in OPTIONAL_INDICES {
         for item in list_mut(root, list) {
             has_changed |= remove_members(item, |name, value| names.contains(&name) && is_unset(value));
@@ -83,7 +83,7 @@ pub(super) fn remove_unset_indices(root: &mut Value) -> bool {
 /// Removes each member of a morph target that is no attribute, such as a name. Returns whether there was any.
 pub(super) fn remove_stray_target_members(root: &mut Value) -> bool {
     // glTF spells attributes in capitals, or with a leading underscore.
-    let is_stray = |name: &str, value: &Value| name.starts_with(char::is_lowercase) && !value.is_u64();
+    let is_stray = |name: &str, value: &Value| name.contains(char::is_lowercase) && !value.is_u64();
 
     let mut has_changed = false;
     for primitive in primitives_mut(root) {

@@ -3,7 +3,9 @@
 use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use percent_encoding::percent_decode_str;
+use serde_json::Value;
 
+use super::json::list;
 use crate::Result;
 use crate::formats::reading::Reading;
 use crate::problem::GltfProblem;
@@ -19,6 +21,14 @@ const BASE64: GeneralPurpose = GeneralPurpose::new(
 /// Whether the URI names another file, rather than holding its data itself.
 pub(super) fn is_side_file(uri: &str) -> bool {
     !uri.starts_with(DATA_SCHEME)
+}
+
+/// Whether a glTF file's JSON has a buffer or an image in the file of this name, beside it.
+pub(in crate::formats) fn refers_to(json_bytes: &[u8], file_name: &str) -> bool {
+    let (text, _, _) = encoding_rs::UTF_8.decode(json_bytes);
+    let Ok(root) = serde_json::from_str::<Value>(&text) else { return false };
+    let mut uris = list(&root["buffers"]).iter().chain(list(&root["images"])).filter_map(|item| item["uri"].as_str());
+    uris.any(|uri| percent_decode_str(uri.trim_start_matches("./")).decode_utf8_lossy() == file_name)
 }
 
 /// The bytes of a data URI or of a side file.

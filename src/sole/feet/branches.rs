@@ -24,6 +24,9 @@ const LOW_FRACTION: f32 = 0.25;
 /// A toe's joint is at most this fraction of the ankle's height above the foot's lowest vertex.
 const HIGHEST_TOE_FRACTION: f32 = 0.8;
 
+/// A toe's top is at most this many times as high above that vertex as the ankle, or as the foot's own top.
+const TALLEST_TOE_RATIO: f32 = 1.25;
+
 /// Gives each foot its branches. A bone that could be part of several feet goes to the nearest.
 pub(super) fn add_branches(body: &Body, feet: &mut [FootRoot]) {
     let skeleton = body.skeleton;
@@ -59,7 +62,17 @@ pub(super) fn is_branch_of(body: &Body, bone: usize, root: usize) -> bool {
     }
 
     let is_a_copy = is_at_ankle && !name.is_empty() && without_namespace(name) == without_namespace(body.name(root));
+    if !is_at_ankle && is_taller_than_a_toe(body, bone, root) {
+        return false;
+    }
     is_a_copy || is_called_toe(name) || is_shaped_like_a_branch(body, bone, root, is_at_ankle)
+}
+
+/// Whether a bone carries something that rises well above the foot, as a football or a skirt's panel does.
+fn is_taller_than_a_toe(body: &Body, bone: usize, root: usize) -> bool {
+    let sole_y = body.lowest_y(root);
+    let foot_top_y = body.subtree_bounds[root].max.y.max(body.position(root).y);
+    body.subtree_bounds[bone].max.y - sole_y > TALLEST_TOE_RATIO * (foot_top_y - sole_y)
 }
 
 /// Whether a bone near a foot carries something of the foot's size, down at its sole, from the ankle or from below it.

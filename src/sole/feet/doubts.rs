@@ -6,7 +6,7 @@ use glam::Vec3Swizzles;
 
 use super::body::Body;
 use crate::rig::Rig;
-use crate::rig::names::{is_called_ankle, is_called_foot, is_called_limb, is_called_shin};
+use crate::rig::names::{is_called_ankle, is_called_foot, is_called_limb, is_called_shin, is_called_thigh};
 use crate::warning::FootDoubt;
 
 /// Lengths below are fractions of the character's height. A character that stands has its lowest point this near zero.
@@ -22,7 +22,7 @@ const HIGHEST_HEM: f32 = 0.05;
 const SWIMMER_LENGTH_IN_HEIGHTS: f32 = 2.0;
 
 /// It is also over this many times as long as its fins reach down.
-const SWIMMER_LENGTH_IN_FINS: f32 = 6.0;
+const SWIMMER_LENGTH_IN_FINS: f32 = 5.0;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Verdict {
@@ -41,10 +41,12 @@ pub(super) fn judge(rig: &Rig, body: &Body, root: usize, feet: &[usize]) -> Verd
 
     let is_above_ankle = is_named_above_ankle(body, root);
     let is_high = body.fraction_of_height(body.position(root).y - body.lowest_y(root)) > HIGHEST_ANKLE;
-    if has_hem(body, root, limb_top) && (is_above_ankle || (is_high && !is_named_as_limb)) {
+    let is_a_whole_named_leg = is_named_as_limb && limb.len() == 1;
+    if has_hem(body, root, limb_top) && (is_above_ankle || (is_high && !is_a_whole_named_leg)) {
         return Verdict::NotAFoot(FootDoubt::AboveAnkle);
     }
-    if is_above_ankle {
+    let is_like_a_knee = is_high && limb.len() == 2 && body.is_bone(root) && feet.len() == 2;
+    if is_above_ankle || is_like_a_knee {
         return Verdict::Unsure(FootDoubt::AboveAnkle);
     }
     if is_named_as_limb {
@@ -58,10 +60,11 @@ pub(super) fn judge(rig: &Rig, body: &Body, root: usize, feet: &[usize]) -> Verd
     }
 }
 
-/// Whether a node is called a knee or a shin, or has a bone under it that is called a foot.
+/// Whether a node is called a knee or a shin, hangs from a thigh, or has a bone under it that is called a foot.
 fn is_named_above_ankle(body: &Body, root: usize) -> bool {
     let is_foot_bone = |&node: &usize| is_called_foot(body.name(node)) || is_called_ankle(body.name(node));
-    is_called_shin(body.name(root)) || body.skeleton.subtree(root)[1..].iter().any(is_foot_bone)
+    let hangs_from_a_thigh = body.skeleton.parent(root).is_some_and(|parent| is_called_thigh(body.name(parent)));
+    is_called_shin(body.name(root)) || hangs_from_a_thigh || body.skeleton.subtree(root)[1..].iter().any(is_foot_bone)
 }
 
 /// Whether the skin runs, down at the floor, from a foot's vertices to vertices outside its limb.
@@ -77,8 +80,10 @@ fn count_signs_of_a_fin(rig: &Rig, body: &Body, root: usize, limb_top: usize, fo
     let has_clip = |word: &str| rig.clips.iter().any(|clip| clip.name.to_lowercase().contains(word));
     let only_swims = has_clip("swim") && !has_clip("walk") && !has_clip("run");
 
-    // Spiders and lizards sprawl on short legs too, but on more than two.
-    let most_signs_by_shape = if foot_count > 2 { 1 } else { 2 };
+    // Spiders and lizards sprawl on short legs too, but on more than two, and with more joints.
+    const FEWEST_JOINTS_OF_A_LEG: usize = 3;
+    let is_jointed = body.skeleton.subtree(limb_top).len() >= FEWEST_JOINTS_OF_A_LEG;
+    let most_signs_by_shape = if foot_count > 2 { usize::from(!is_jointed) } else { 2 };
     let signs_by_shape = count_signs_by_shape(body, root, limb_top).min(most_signs_by_shape);
     usize::from(floats) + usize::from(only_swims) + signs_by_shape
 }
