@@ -101,23 +101,41 @@ pub(crate) fn number_namesakes<'a>(names: impl IntoIterator<Item = &'a mut Strin
 
 /// The lower-case words of a name: `mixamorig:LeftFoot01` is `mixamorig`, `left`, `foot`.
 pub(crate) fn words(name: &str) -> Vec<String> {
-    // FBX exporters spell punctuation as FBXASC and three digits.
-    let characters: Vec<char> = name.replace("FBXASC", " ").chars().collect();
+    let mut words = words_and_numbers(name);
+    words.retain(|word| word.starts_with(char::is_alphabetic));
+    words
+}
 
-    let mut words = Vec::new();
-    let mut word = String::new();
+/// The same, with each run of digits too.
+pub(crate) fn words_and_numbers(name: &str) -> Vec<String> {
+    let characters: Vec<char> = without_fbx_escapes(name).chars().collect();
+
+    let mut pieces = Vec::new();
+    let mut piece = String::new();
     for (index, &character) in characters.iter().enumerate() {
-        if !character.is_alphabetic() || capital_starts_a_word(&characters, index) {
-            words.push(std::mem::take(&mut word));
+        let changes_kind = index > 0 && characters[index - 1].is_alphabetic() != character.is_alphabetic();
+        if !character.is_alphanumeric() || changes_kind || capital_starts_a_word(&characters, index) {
+            pieces.push(std::mem::take(&mut piece));
         }
-        if character.is_alphabetic() {
-            word.extend(character.to_lowercase());
+        if character.is_alphanumeric() {
+            piece.extend(character.to_lowercase());
         }
     }
-    words.push(word);
+    pieces.push(piece);
 
-    words.retain(|word| !word.is_empty());
-    words
+    pieces.retain(|piece| !piece.is_empty());
+    pieces
+}
+
+/// FBX exporters spell punctuation as `FBXASC` and three digits. This puts a space for each.
+fn without_fbx_escapes(name: &str) -> String {
+    let mut parts = name.split("FBXASC");
+    let mut plain = parts.next().unwrap_or_default().to_owned();
+    for escaped in parts {
+        plain.push(' ');
+        plain.push_str(escaped.get(3..).unwrap_or_default());
+    }
+    plain
 }
 
 /// Whether the character at `index` is a capital beside a small letter, like the `R` of `footR` or the `F` of

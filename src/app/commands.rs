@@ -14,6 +14,9 @@ pub(super) enum Command {
     OpenSample,
     OpenSole,
     AddClips,
+    AddClipFolder,
+    ToggleTestClips,
+    ShowBoneMap,
     RemoveClips,
     SetPlacing,
     Reload,
@@ -80,7 +83,7 @@ pub(super) const TABS: &[Entry] = &[
 ];
 
 pub(super) const MENUS: &[Menu] = &[
-    Menu { title: "File", groups: &[OPENING, CHANGING_THE_RIG, SAVING, QUITTING] },
+    Menu { title: "File", groups: &[OPENING, CLIPS, CHANGING_THE_RIG, SAVING, QUITTING] },
     Menu { title: "View", groups: &[FRAMING, DISPLAY, HIDING, PLAYBACK, RESETTING] },
     Menu { title: "Help", groups: &[HELP] },
 ];
@@ -93,9 +96,20 @@ const OPENING: &[Entry] = &[
     Entry::new(Command::Reload, "Reload", "Read the rig again, as happens when it changes on disk").key(Key::F5),
 ];
 
-const CHANGING_THE_RIG: &[Entry] = &[
-    Entry::new(Command::AddClips, "Add clips from a file…", "Add another file's clips, matched by bone name"),
+const CLIPS: &[Entry] = &[
+    Entry::new(Command::AddClips, "Add clips from files…", "Add the clips of one or more files, retargeted if need be"),
+    Entry::new(Command::AddClipFolder, "Add a folder of clips…", "Add the clips of every file in a folder"),
+    Entry::new(
+        Command::ToggleTestClips,
+        "Add or remove test clips",
+        "A walk, a run and a range of motion, for a humanoid",
+    ),
+    Entry::new(Command::ShowBoneMap, "Bone map", "See and correct which bone of the clips moves which of the rig's")
+        .key(Key::M),
     Entry::new(Command::RemoveClips, "Remove added clips", "Keep only the rig's own clips"),
+];
+
+const CHANGING_THE_RIG: &[Entry] = &[
     Entry::new(Command::SetPlacing, "Set size and up axis…", "Correct a rig in the wrong units, or on its back"),
     Entry::new(Command::OpenSole, "Open a sole file…", "Bind an exported sole to this rig and show it"),
 ];

@@ -69,7 +69,10 @@ impl Export {
 pub(super) enum Purpose {
     /// A rig, or a sole to bind to the open one.
     Open,
+    /// One or more files of clips.
     AddClips,
+    AddClipFolder,
+    OpenBoneMap,
     OpenSole,
     /// A file that holds the Cloth view's render mesh.
     RenderMesh,
@@ -86,6 +89,10 @@ pub(super) enum Request {
     ChoosePath(Purpose),
     /// Open or save a path that has been chosen.
     UsePath(Purpose, PathBuf),
+    /// Add the clips of these files and folders.
+    AddClips(Vec<PathBuf>),
+    /// Take what was dropped on the window: a rig or a sole to open, or clips to add.
+    Drop(Vec<PathBuf>),
     /// Read the open rig again, with these settings.
     Load(LoadSettings),
     Command(Command),

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::scene::{Draw, Surface, Texture, TextureImage};
 use crate::formats::source_file::SourceFile;
-use crate::formats::{self, LoadSettings, RigFile};
+use crate::formats::{self, AddedClips, LoadSettings, RigFile};
 use crate::rig::findings::{Finding, findings};
 use crate::rig::{Mesh, Pose, Rig, Wraps};
 use crate::sole::feet::choose_feet;
@@ -67,6 +67,12 @@ impl Document {
     /// The files whose change should reload the rig.
     pub fn watched_files(&self) -> Vec<SourceFile> {
         [self.file.sources(), &self.skipped_files].concat()
+    }
+
+    /// The files of clips that this document has, and an earlier one of the same rig had not.
+    pub fn clips_added_since(&self, before: &Self) -> Vec<&AddedClips> {
+        let is_new = |added: &&AddedClips| before.file.added_clips().iter().all(|old| old.name() != added.name());
+        self.file.added_clips().iter().filter(is_new).collect()
     }
 
     /// Where the rig is on disk; `None` for the sample.

@@ -111,7 +111,7 @@ fn print_rest_errors(study: &ClothStudy) {
 fn print_clip_errors(study: &ClothStudy, clip: &Clip) -> Result<()> {
     let errors = with_bar("measuring", |progress| study.clip_errors(clip, progress))?;
 
-    let title = format!("skinned through {}", printable(clip.name()));
+    let title = format!("skinned through {}", printable(&clip.label()));
     let mut table = Table::new(&[&title, "worst", "mean", "worst at (s)", "vertex"]);
     table.row(error_row("position (mm)", errors.position_mm));
     table.row(error_row("normal (degrees)", errors.normal_degrees));

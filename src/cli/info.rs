@@ -10,7 +10,7 @@ use crate::formats::{RigFile, RigInfo};
 use crate::rig::{Finding, Mesh, Rig, Skeleton, findings};
 use crate::sole::Subject;
 use crate::sole::feet::{Feet, choose_feet};
-use crate::text::{counted, grouped};
+use crate::text::{counted, grouped, listed};
 
 /// A bone is indented by one space for each level of its depth, up to this many.
 const DEEPEST_INDENT: usize = 24;
@@ -35,6 +35,7 @@ pub(super) fn run(arguments: &InfoArguments) -> Result<Outcome> {
         }
         print_bones(&file.rig().skeleton);
         print_clips(file.rig());
+        print_clip_files(&file);
         print_feet(&file.rig().skeleton, &feet);
         print_findings(&findings);
     }
@@ -90,7 +91,19 @@ fn print_clips(rig: &Rig) {
     for (index, clip) in rig.clips.iter().enumerate() {
         let start = format!("{:.3}", clip.start_seconds());
         let end = format!("{:.3}", clip.end_seconds());
-        table.row([index.to_string(), clip.name.clone(), start, end, clip.channels.len().to_string()]);
+        table.row([index.to_string(), clip.label(), start, end, clip.channels.len().to_string()]);
+    }
+    table.print();
+}
+
+fn print_clip_files(file: &RigFile) {
+    if file.added_clips().is_empty() {
+        return;
+    }
+    print_heading(file.added_clips().len(), "clip source");
+    let mut table = Table::new(&["from", "result", "bones whose motion is lost"]);
+    for added in file.added_clips() {
+        table.row([added.name().to_owned(), added.summary(file.rig()), listed(added.unmatched())]);
     }
     table.print();
 }

@@ -11,6 +11,7 @@ use super::progress_bar::with_bar_over;
 use super::table::Table;
 use crate::problem::ProgramProblem;
 use crate::project::sole::{BakeOutcome, BakeTask, BatchPlan, BatchSettings, bake_rig_file};
+use crate::rig::marked_name;
 use crate::sole::{Foot, FootError, FootOverMaxError, Method, Side};
 use crate::text::grouped;
 use crate::warning::worded;
@@ -75,6 +76,11 @@ struct RigReport {
     output: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<String>,
+    /// Whether the file holds only clips, and was not baked.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    skipped: bool,
+    #[serde(skip)]
+    clip_notes: Vec<String>,
     over_max_error: bool,
     #[serde(skip)]
     feet_over_max_error: Vec<FootOverMaxError>,
@@ -91,6 +97,8 @@ impl RigReport {
             file: task.rig().display().to_string(),
             output: outcome.written_to.map(|path| path.display().to_string()),
             error: outcome.error.map(|error| error.to_string()),
+            skipped: outcome.is_skipped,
+            clip_notes: outcome.clip_notes,
             over_max_error: !outcome.feet_over_max_error.is_empty(),
             feet_over_max_error: outcome.feet_over_max_error,
             feet: outcome.feet.iter().map(FootReport::new).collect(),
@@ -142,6 +150,12 @@ fn worst_outcome(reports: &[RigReport]) -> Outcome {
 fn print_remarks(report: &RigReport, prefix: &str) {
     for warning in &report.warnings {
         output::warn(format!("{prefix}{warning}"));
+    }
+    if report.skipped {
+        output::remark("note", &format!("{}: skipped, since it has clips and no mesh", report.file));
+    }
+    for note in &report.clip_notes {
+        output::remark("note", &format!("{prefix}{note}"));
     }
     if let Some(advice) = &report.advice {
         output::remark("note", &format!("{prefix}{advice}"));
@@ -212,7 +226,7 @@ fn worst_frame_cell(error: &FootError) -> String {
         return format!("no clip bends it; {built_in_step_mm:.3} mm in the built-in step");
     }
     match (&error.worst_clip, error.worst_time) {
-        (Some(clip), Some(seconds)) => format!("{clip} at {seconds:.3} s"),
+        (Some(clip), Some(seconds)) => format!("{} at {seconds:.3} s", marked_name(clip, error.worst_clip_retargeted)),
         _ => "rest pose".into(),
     }
 }

@@ -10,7 +10,6 @@ mod with_window {
     use std::path::Path;
     use std::sync::Arc;
 
-    use crate::Result;
     use crate::app::{self, FrameTimes, Script, TimedAction, ViewKind};
     use crate::cli::Outcome;
     use crate::cli::arguments::{LoadArguments, ScreenshotArguments};
@@ -20,6 +19,7 @@ mod with_window {
     use crate::formats::image::encode_png;
     use crate::formats::output::Content;
     use crate::rig::Rig;
+    use crate::{Progress, Result};
 
     /// `rigscope [RIG]`: runs the window until it is closed.
     pub(in crate::cli) fn open(rig: Option<&Path>, load: &LoadArguments) -> Result<Outcome> {
@@ -29,10 +29,11 @@ mod with_window {
 
     /// `rigscope screenshot`: takes a picture of the window, and prints its size and any frame times.
     pub(in crate::cli) fn screenshot(arguments: &ScreenshotArguments) -> Result<Outcome> {
-        let file = match &arguments.rig {
+        let mut file = match &arguments.rig {
             Some(path) => arguments.load.open(path)?,
             None => RigFile::sample(&arguments.load.settings())?,
         };
+        file.add_test_clips_if_wanted(&Progress::default())?;
         let file = Arc::new(file);
         let script = script_from(arguments, file.rig())?;
 

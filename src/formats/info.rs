@@ -2,9 +2,9 @@
 
 use serde::Serialize;
 
-use super::RigFile;
 use super::files::file_name;
-use crate::rig::{Clip, Finding, Mesh, Rig, Skeleton, UpAxis};
+use super::{AddedClips, RigFile};
+use crate::rig::{BonePair, Clip, ClipMatch, Finding, Mesh, Rig, Skeleton, UpAxis};
 use crate::sole::Side;
 use crate::sole::feet::{Feet, FootRoot};
 use crate::warning::worded;
@@ -29,6 +29,7 @@ pub(crate) struct RigInfo<'a> {
     bones: Vec<NodeInfo<'a>>,
     nodes: Vec<NodeInfo<'a>>,
     clips: Vec<ClipInfo<'a>>,
+    clip_files: Vec<ClipFileInfo<'a>>,
     feet: Vec<FootInfo<'a>>,
     findings: &'a [Finding],
     warnings: Vec<String>,
@@ -55,6 +56,7 @@ impl<'a> RigInfo<'a> {
             bones: skeleton.bones().map(|bone| NodeInfo::new(skeleton, bone)).collect(),
             nodes: (0..skeleton.nodes.len()).map(|node| NodeInfo::new(skeleton, node)).collect(),
             clips: rig.clips.iter().enumerate().map(|(index, clip)| ClipInfo::new(index, clip)).collect(),
+            clip_files: file.added_clips().iter().map(|added| ClipFileInfo::new(rig, added)).collect(),
             feet: feet.feet.iter().map(|foot| FootInfo::new(skeleton, foot)).collect(),
             findings,
             warnings,
@@ -116,6 +118,7 @@ struct ClipInfo<'a> {
     /// In seconds from zero, and not from the start: the time at which it ends.
     duration: f64,
     channels: usize,
+    retargeted: bool,
 }
 
 impl<'a> ClipInfo<'a> {
@@ -126,6 +129,30 @@ impl<'a> ClipInfo<'a> {
             start: clip.start_seconds().into(),
             duration: clip.end_seconds().into(),
             channels: clip.channels.len(),
+            retargeted: clip.is_retargeted,
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct ClipFileInfo<'a> {
+    file: &'a str,
+    #[serde(rename = "match")]
+    kind: ClipMatch,
+    /// Their indices.
+    clips: Vec<usize>,
+    bones: Vec<BonePair>,
+    unmatched: &'a [String],
+}
+
+impl<'a> ClipFileInfo<'a> {
+    fn new(rig: &Rig, added: &'a AddedClips) -> Self {
+        Self {
+            file: added.name(),
+            kind: added.kind(),
+            clips: added.clips().collect(),
+            bones: added.bone_map(rig),
+            unmatched: added.unmatched(),
         }
     }
 }

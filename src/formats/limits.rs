@@ -28,6 +28,8 @@ pub(super) const INFLUENCES: Limit = Limit { most: 256, quantity: Quantity::Infl
 pub(super) const KEYS: Limit = Limit { most: 30_000_000, quantity: Quantity::Keys };
 pub(super) const CLIP_SECONDS: Limit = Limit { most: 20_000, quantity: Quantity::ClipSeconds };
 pub(super) const KEY_SECONDS: Limit = Limit { most: 100_000, quantity: Quantity::KeySeconds };
+pub(super) const CLIP_FILES: Limit = Limit { most: 10_000, quantity: Quantity::ClipFiles };
+pub(super) const ADDED_KEYS: Limit = Limit { most: 200_000_000, quantity: Quantity::AddedKeys };
 pub(super) const COORDINATE: Limit = Limit { most: 1_000_000_000, quantity: Quantity::Coordinate };
 pub(super) const IMAGE_SIDE: Limit = Limit { most: 16_384, quantity: Quantity::ImageSide };
 

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Result;
 use crate::problem::FileProblem;
-use crate::rig::{Rig, UpAxis};
+use crate::rig::{BonePair, Rig, UpAxis};
 
 const USABLE_METRES_PER_UNIT: RangeInclusive<f32> = 1e-9..=1e9;
 
@@ -45,7 +45,7 @@ impl Size {
 #[serde(rename_all = "camelCase", default)]
 #[non_exhaustive]
 pub struct LoadSettings {
-    /// Files whose clips are added, matched by bone name.
+    /// Files, or folders of files, whose clips are added.
     pub clip_files: Vec<PathBuf>,
     /// Changes millimetre figures and tolerances, never points or matrices.
     pub size: Size,
@@ -58,4 +58,13 @@ pub struct LoadSettings {
     /// Hidden meshes to draw and measure, as names with `*` and `?` for wildcards.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub shown_meshes: Vec<String>,
+    /// A bone map file, whose rows override the bones that are paired for added clips.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bone_map: Option<PathBuf>,
+    /// More such rows, which override the file's too.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub bone_pairs: Vec<BonePair>,
+    /// Whether a humanoid gets the clips `Test walk`, `Test run` and `Test range`.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub test_clips: bool,
 }

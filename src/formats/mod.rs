@@ -7,6 +7,12 @@ mod sole;
 pub use sole::{SoleFile, SoleOrigin};
 
 #[cfg(feature = "tools")]
+mod added_clips;
+#[cfg(feature = "tools")]
+pub(crate) mod bone_map;
+#[cfg(feature = "tools")]
+mod clip_files;
+#[cfg(feature = "tools")]
 pub(crate) mod cloth;
 #[cfg(feature = "tools")]
 pub(crate) mod draft;
@@ -16,6 +22,8 @@ pub(crate) mod evaluators;
 mod fbx;
 #[cfg(feature = "tools")]
 pub(crate) mod files;
+#[cfg(feature = "tools")]
+pub(crate) mod folders;
 #[cfg(feature = "tools")]
 mod gltf;
 #[cfg(feature = "tools")]
@@ -43,6 +51,8 @@ pub(crate) mod source_file;
 #[cfg(feature = "tools")]
 pub(crate) mod tables;
 
+#[cfg(feature = "tools")]
+pub use added_clips::AddedClips;
 #[cfg(feature = "tools")]
 pub(crate) use info::RigInfo;
 #[cfg(feature = "tools")]

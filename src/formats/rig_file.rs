@@ -12,13 +12,11 @@ use super::output::{self, Content};
 use super::reading::Reading;
 use super::sniff::{Format, HEAD_BYTES, sniff};
 use super::source_file::SourceFile;
-use super::{LoadSettings, fbx, files, obj};
-use crate::problem::FileProblem;
+use super::{AddedClips, LoadSettings, added_clips, clip_files, fbx, files, obj};
+use crate::rig::Rig;
 use crate::rig::findings::weight_warnings;
-use crate::rig::retarget::retarget;
-use crate::rig::{Rig, UpAxis, apparent_up_axis};
 use crate::sections::SectionedSkin;
-use crate::warning::{FileWarning, worded};
+use crate::warning::worded;
 use crate::{Progress, Result, Warning};
 
 pub(crate) static SAMPLE_GLB: &[u8] = include_bytes!("../../assets/mannequin.glb");
@@ -32,11 +30,13 @@ pub struct RigFile {
     warnings: Vec<Warning>,
     /// `warnings` as text.
     worded_warnings: Vec<String>,
+    added_clips: Vec<AddedClips>,
+    has_unasked_test_clips: bool,
     /// The file as glTF, which the sectioned export starts from. Other formats are converted.
     document: Document,
     /// The file as it was given, before any conversion.
     bytes: Arc<Vec<u8>>,
-    /// The rig's file, its side files and the clip files.
+    /// The rig's file, its side files, the bone map, and the files and folders of clips.
     sources: Vec<SourceFile>,
     digests: OnceLock<Digests>,
 }
@@ -71,7 +71,13 @@ impl RigFile {
 
     /// The built-in mannequin.
     pub fn sample(settings: &LoadSettings) -> Result<Self> {
-        let mut file = Self::from_bytes(SAMPLE_GLB.to_vec(), "mannequin.glb", settings)?;
+        Self::sample_with_progress(settings, &Progress::default())
+    }
+
+    pub(crate) fn sample_with_progress(settings: &LoadSettings, progress: &Progress) -> Result<Self> {
+        let path = Path::new("mannequin.glb");
+        let read = Self::read(Arc::new(SAMPLE_GLB.to_vec()), path, settings, progress);
+        let mut file = read.map_err(|error| error.in_file(path))?;
         file.is_sample = true;
         Ok(file)
     }
@@ -108,56 +114,62 @@ impl RigFile {
             settings: settings.clone(),
             warnings,
             worded_warnings: Vec::new(),
+            added_clips: Vec::new(),
+            has_unasked_test_clips: false,
             document,
             bytes,
             sources: side_files,
             digests: OnceLock::new(),
         };
 
-        for clip_file in &settings.clip_files {
-            file.add_clips(clip_file, progress).map_err(|error| error.in_file(clip_file))?;
-        }
+        file.add_clips(settings, progress)?;
         let metres_per_unit = settings.size.metres_per_unit(&file.rig)?;
         Arc::make_mut(&mut file.rig).metres_per_unit = metres_per_unit;
         file.worded_warnings = worded(&file.warnings);
         Ok(file)
     }
 
-    /// Adds another file's clips, matched by bone name and named after that file.
-    fn add_clips(&mut self, path: &Path, progress: &Progress) -> Result<()> {
-        let mut source = Self::open_with_progress(path, &LoadSettings::default(), progress)?;
-        if source.rig.clips.is_empty() {
-            return Err(FileProblem::NoClips.into());
-        }
-
-        // Clips are nearly always saved as their rig is, so they share its up axis unless they clearly have their own.
-        if self.settings.up_axis != UpAxis::Y {
-            let up_axis = apparent_up_axis(&source.rig).unwrap_or(self.settings.up_axis);
-            Arc::make_mut(&mut source.rig).set_up_axis(up_axis);
-        }
-        for warning in source.warnings.iter().filter(|warning| warning.is_about_motion()) {
-            let in_file = FileWarning::InClipFile { file: files::file_name(path), warning: Box::new(warning.clone()) };
-            self.warnings.push(in_file.into());
-        }
-
-        let retargeted = retarget(&source.rig, &self.rig);
-        if retargeted.matched_count == 0 {
-            return Err(FileProblem::NoBonesMatch { bones: retargeted.unmatched }.into());
-        }
-        if !retargeted.unmatched.is_empty() {
-            let warning = FileWarning::ClipBonesUnmatched { file: files::file_name(path), bones: retargeted.unmatched };
-            self.warnings.push(warning.into());
-        }
-
-        // A file's only clip is nearly always called "Take 001" or "mixamo.com", so the file's name says more.
-        let stem = files::file_stem(path);
-        let is_lone = retargeted.clips.len() == 1;
-        for mut clip in retargeted.clips {
-            clip.name = if is_lone { stem.clone() } else { format!("{stem}/{}", clip.name) };
-            Arc::make_mut(&mut self.rig).clips.push(clip);
-        }
-        self.sources.extend(source.sources);
+    /// Adds the clips that the settings ask for.
+    fn add_clips(&mut self, settings: &LoadSettings, progress: &Progress) -> Result<()> {
+        let additions = clip_files::load(&self.rig, &self.path, settings, progress)?;
+        Arc::make_mut(&mut self.rig).clips.extend(additions.clips);
+        self.added_clips.extend(additions.reports);
+        self.warnings.extend(additions.warnings);
+        self.sources.extend(additions.sources);
         Ok(())
+    }
+
+    /// Adds the test clips to a humanoid that no clip moves. The settings then say so, as if they had asked for them.
+    pub(crate) fn add_test_clips_if_wanted(&mut self, progress: &Progress) -> Result<()> {
+        if !self.rig.wants_test_clips() {
+            return Ok(());
+        }
+        // Where there are clip files, the bone map is theirs.
+        let base = if self.added_clips.is_empty() { self.settings.clone() } else { LoadSettings::default() };
+        self.add_clips(&LoadSettings { test_clips: true, ..base }, progress)?;
+
+        self.settings.test_clips = true;
+        self.has_unasked_test_clips = true;
+        self.worded_warnings = worded(&self.warnings);
+        Ok(())
+    }
+
+    pub(crate) fn has_unasked_test_clips(&self) -> bool {
+        self.has_unasked_test_clips
+    }
+
+    /// What became of each file of added clips, in order, and then of the test clips.
+    pub fn added_clips(&self) -> &[AddedClips] {
+        &self.added_clips
+    }
+
+    /// The same in a few lines of text.
+    pub(crate) fn clip_notes(&self) -> Vec<String> {
+        added_clips::notes(&self.added_clips, &self.rig)
+    }
+
+    pub(super) fn into_rig(self) -> Arc<Rig> {
+        self.rig
     }
 
     /// The rig.

@@ -61,6 +61,15 @@ pub struct SoleOrigin {
     pub(crate) excluded_meshes: Vec<String>,
     pub(crate) clips: Vec<String>,
     pub(crate) clip_files: Vec<String>,
+    /// Those of `clips` that were adapted from another skeleton.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) retargeted_clips: Vec<String>,
+    /// The bone map's file name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) bone_map: Option<String>,
+    /// The rows that were given beside it, each as `RIG=CLIP`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) mapped_bones: Vec<String>,
 }
 
 /// The whole file, as it is written.

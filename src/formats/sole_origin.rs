@@ -34,7 +34,11 @@ impl SoleOrigin {
         self.up_axis = (!up_axis.is_y()).then(|| up_axis.name().to_owned());
         self.level_of_detail = rig.level_of_detail;
         self.hidden_meshes = rig.hidden_meshes.iter().map(|mesh| mesh.label.clone()).collect();
-        self.clip_files = rig_file.settings().clip_files.iter().map(|path| file_name(path)).collect();
+
+        let load = rig_file.settings();
+        self.clip_files = load.clip_files.iter().map(|path| file_name(path)).collect();
+        self.bone_map = load.bone_map.as_deref().map(file_name);
+        self.mapped_bones = load.bone_pairs.iter().map(ToString::to_string).collect();
     }
 
     fn record_subject(&mut self, rig_file: &RigFile, subject: &Subject) {
@@ -46,7 +50,12 @@ impl SoleOrigin {
                 self.meshes.push(mesh.label.clone());
             }
         }
-        self.clips = subject.chosen_clips(rig).map(|clip| rig.clips[clip].name.clone()).collect();
+        for clip in subject.chosen_clips(rig).map(|clip| &rig.clips[clip]) {
+            self.clips.push(clip.name.clone());
+            if clip.is_retargeted {
+                self.retargeted_clips.push(clip.name.clone());
+            }
+        }
     }
 
     /// Records the method, and only the settings that it uses.

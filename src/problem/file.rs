@@ -89,6 +89,8 @@ pub enum FileProblem {
     WouldReplaceRig,
     /// An output is a read-only file.
     OutputReadOnly,
+    /// A folder that was given for its clips has no file that could hold any.
+    FolderHasNoClips,
 }
 
 impl FileProblem {
@@ -130,8 +132,11 @@ impl FileProblem {
             ),
             Self::NoClips => Wording::setting("the file has no clips", "Export it with its animation."),
             Self::NoBonesMatch { bones } => Wording::setting(
-                format!("none of its animated bones match the rig's by name: {}", listed(bones)),
-                "Use clips made for this skeleton.",
+                format!(
+                    "none of its animated bones match the rig's by name, and the two are not both humanoids: {}",
+                    listed(bones)
+                ),
+                "Use clips made for this creature, or pair the bones in a bone map.",
             ),
             Self::ImageUndecodable { reason } => {
                 Wording::broken(format!("it cannot be decoded as PNG, JPEG, WebP, TGA or BMP ({reason})"))
@@ -162,6 +167,10 @@ impl FileProblem {
                 ErrorKind::Io,
                 "the file is read-only",
                 "Check it out or make it writable, or choose another name.",
+            ),
+            Self::FolderHasNoClips => Wording::setting(
+                "the folder has no .glb, .gltf, .vrma or .fbx file, other than the rig's own",
+                "Give the folder that holds the clips.",
             ),
         }
     }
@@ -203,6 +212,12 @@ pub enum Quantity {
     Coordinate,
     /// The width or height of an image.
     ImageSide,
+    /// The files in folders of clips.
+    ClipFiles,
+    /// The keys of all the clips that are added to a rig.
+    AddedKeys,
+    /// The frames of an added clip, times the nodes of its file and of the rig.
+    PosedNodes,
 }
 
 impl Quantity {
@@ -219,6 +234,9 @@ impl Quantity {
             Self::Keys => "animation keys",
             Self::ClipSeconds => "seconds of clips",
             Self::KeySeconds => "seconds to a key",
+            Self::ClipFiles => "clip files",
+            Self::AddedKeys => "keys of added clips",
+            Self::PosedNodes => "nodes to pose, over all frames",
             Self::Coordinate => "units from the origin",
             Self::ImageSide => "pixels along an image's side",
         }

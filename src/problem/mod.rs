@@ -4,6 +4,8 @@
 
 mod bind;
 #[cfg(feature = "tools")]
+mod bone_map;
+#[cfg(feature = "tools")]
 mod cloth;
 #[cfg(feature = "tools")]
 mod fbx;
@@ -25,6 +27,8 @@ mod sole;
 mod sole_file;
 
 pub use bind::BindProblem;
+#[cfg(feature = "tools")]
+pub use bone_map::BoneMapProblem;
 #[cfg(feature = "tools")]
 pub use cloth::{ClothProblem, MeshRole};
 #[cfg(feature = "tools")]
@@ -81,6 +85,9 @@ pub enum Problem {
     /// The window or the command line itself.
     #[cfg(feature = "tools")]
     Program(ProgramProblem),
+    /// A bone map.
+    #[cfg(feature = "tools")]
+    BoneMap(BoneMapProblem),
 }
 
 impl Problem {
@@ -105,6 +112,8 @@ impl Problem {
             Self::Cloth(problem) => problem.wording(),
             #[cfg(feature = "tools")]
             Self::Program(problem) => problem.wording(),
+            #[cfg(feature = "tools")]
+            Self::BoneMap(problem) => problem.wording(),
         }
     }
 }

@@ -38,6 +38,32 @@ pub enum RigProblem {
         /// The names of the rig's clips.
         clips: Vec<String>,
     },
+    /// Several files have a clip of this name.
+    #[non_exhaustive]
+    AmbiguousClip {
+        /// The name that was given.
+        name: String,
+        /// The whole names of those clips.
+        clips: Vec<String>,
+    },
+    /// Added clips animate nothing that moves the rig's skin.
+    #[non_exhaustive]
+    ClipsMoveNoSkin {
+        /// The nodes that they animate.
+        nodes: Vec<String>,
+    },
+    /// Added clips are for another skeleton, and the two are not both humanoids.
+    #[non_exhaustive]
+    OtherCreature {
+        /// How many of the clips' bones match the rig's by name.
+        matched_count: usize,
+        /// How many bones the clips' file has.
+        bone_count: usize,
+        /// Whether the clips' skeleton is a humanoid.
+        is_clip_humanoid: bool,
+        /// Whether the rig is one.
+        is_rig_humanoid: bool,
+    },
 }
 
 impl RigProblem {
@@ -58,6 +84,29 @@ impl RigProblem {
                 format!("there is no clip \"{reference}\""),
                 format!("Give a name or an index from 0. The clips are: {}.", listed(clips)),
             ),
+            Self::AmbiguousClip { name, clips } => Wording::setting(
+                format!("{} clips are called \"{name}\"", clips.len()),
+                format!("Give one of {}.", listed(clips)),
+            ),
+            Self::ClipsMoveNoSkin { nodes } => Wording::setting(
+                format!("its clips move none of the rig's skin: they animate only {}", listed(nodes)),
+                "Export the clips with the skeleton's own bones baked, or pair the bones in a bone map.",
+            ),
+            Self::OtherCreature { matched_count, bone_count, is_clip_humanoid, is_rig_humanoid } => {
+                let not_humanoid = match (is_clip_humanoid, is_rig_humanoid) {
+                    (false, true) => "it is not a humanoid, as the rig is",
+                    (true, false) => "it is a humanoid, which the rig is not",
+                    _ => "neither is a humanoid",
+                };
+                Wording::setting(
+                    format!(
+                        "its skeleton is not the rig's ({matched_count} of its {bone_count} bones match by name), \
+                         and {not_humanoid}"
+                    ),
+                    "Use clips made for this creature, or pair the bones in a bone map. \
+                     A humanoid has an upright trunk on two legs, each with a knee and an ankle.",
+                )
+            }
         }
     }
 }

@@ -28,11 +28,6 @@ impl Interpolation {
             Self::CubicSpline => 3,
         }
     }
-
-    /// Whether the stored value with this index is a spline's tangent, and not a key's own value.
-    pub fn is_tangent(self, value_index: usize) -> bool {
-        self == Self::CubicSpline && value_index % 3 != 1
-    }
 }
 
 /// One property of one node through time.
@@ -62,6 +57,18 @@ impl Channel {
         let mut values = self.values.chunks(self.width());
         let first = values.next();
         self.interpolation != Interpolation::CubicSpline && values.all(|value| Some(value) == first)
+    }
+
+    /// Whether the channel's values differ by more than an exporter's rounding.
+    pub fn moves(&self) -> bool {
+        /// As a share of the first value's largest number, or of 1.
+        const ROUNDING: f32 = 1e-4;
+
+        let width = self.width();
+        let first = self.key_value(0, width);
+        let noise = ROUNDING * first.iter().fold(1.0, |largest, number| number.abs().max(largest));
+        let differs = |key: usize| self.key_value(key, width).iter().zip(first).any(|(a, b)| (a - b).abs() > noise);
+        (1..self.seconds.len()).any(differs)
     }
 
     /// Writes the value at `seconds` to `out`, which is [`Self::width`] long. Before the first key and after the

@@ -20,6 +20,7 @@ const SAME_FRAME: f64 = 0.01;
 pub struct Clip {
     pub(crate) name: String,
     pub(crate) channels: Vec<Channel>,
+    pub(crate) is_retargeted: bool,
     start_seconds: f32,
     end_seconds: f32,
 }
@@ -29,7 +30,7 @@ impl Clip {
         let last_keys = channels.iter().filter_map(|channel| channel.seconds.last().copied());
         let end_seconds = last_keys.reduce(f32::max).unwrap_or(0.0);
         let start_seconds = start_by_keys(&channels);
-        Self { name, channels, start_seconds, end_seconds }
+        Self { name, channels, is_retargeted: false, start_seconds, end_seconds }
     }
 
     /// The same clip, starting at a time that its file states. A time after its last key is taken as that key's.
@@ -40,12 +41,27 @@ impl Clip {
 
     /// A clip with this name and these times, that plays other channels.
     pub(crate) fn with_channels(&self, channels: Vec<Channel>) -> Self {
-        Self { name: self.name.clone(), channels, start_seconds: self.start_seconds, end_seconds: self.end_seconds }
+        Self { name: self.name.clone(), channels, ..*self }
     }
 
     /// The clip's name, or `#` and its index where the file gives none.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// Whether the clip was adapted from another skeleton, so that its motion is not quite as its author made it.
+    pub fn is_retargeted(&self) -> bool {
+        self.is_retargeted
+    }
+
+    /// The name, as it stands beside a figure that comes from the clip.
+    pub(crate) fn label(&self) -> String {
+        marked_name(&self.name, self.is_retargeted)
+    }
+
+    /// Each ending of the name that leaves out a folder or a file before it, as `Walk` does of `moves/Walk`.
+    pub(crate) fn short_names(&self) -> impl Iterator<Item = &str> {
+        self.name.match_indices('/').map(|(slash, _)| &self.name[slash + 1..])
     }
 
     /// The time of the first measured frame, on the file's own timeline. An FBX take starts where it says. Any other
@@ -70,6 +86,11 @@ impl Clip {
         let last_frame = (frames_in(self.end_seconds) + ROUNDING_FRAMES).floor() as i64;
         std::iter::once(self.start_seconds).chain((second_frame..=last_frame).map(seconds_of_frame))
     }
+}
+
+/// A clip's name, with a mark if the clip is retargeted.
+pub(crate) fn marked_name(name: &str, is_retargeted: bool) -> String {
+    if is_retargeted { format!("{name} (retargeted)") } else { name.to_owned() }
 }
 
 /// Where a clip starts if its file does not say.

@@ -1,11 +1,13 @@
 //! A rig as plain data: a skeleton of nodes, the meshes that it draws, and its clips.
 
 mod bind_pose;
+mod carried_skin;
 mod channel;
 mod clip;
 pub(crate) mod detail;
 mod exact_rest;
 pub(crate) mod findings;
+pub(crate) mod humanoid;
 mod influences;
 pub(crate) mod inspect;
 mod material;
@@ -21,13 +23,14 @@ pub(crate) mod resampling;
 pub(crate) mod retarget;
 mod scale_inheritance;
 mod skeleton;
+pub(crate) mod test_clips;
 mod up_axis;
 
 use std::sync::OnceLock;
 
 pub(crate) use channel::{Channel, Interpolation, Property, unit_rotation};
 pub use clip::Clip;
-pub(crate) use clip::{FRAMES_PER_SECOND, measured_seconds};
+pub(crate) use clip::{FRAMES_PER_SECOND, marked_name, measured_seconds};
 pub use findings::{Finding, FindingKind, findings};
 pub(crate) use influences::{Influence, Influences};
 pub(crate) use material::{Image, Material, Wrap, Wraps};
@@ -36,6 +39,7 @@ pub use mesh::Mesh;
 pub(crate) use mesh::{Frames, Morph, Skin, VertexOffset, drawn_bounds, skin_point};
 pub use pose::Pose;
 pub(crate) use pose::Poser;
+pub use retarget::{BonePair, ClipMatch};
 pub(crate) use scale_inheritance::ScaleInheritance;
 pub use skeleton::Skeleton;
 pub(crate) use skeleton::{Node, Transform};
@@ -60,18 +64,11 @@ pub struct Rig {
     pub(crate) clips: Vec<Clip>,
     pub(crate) materials: Vec<Material>,
     pub(crate) images: Vec<Image>,
-    /// The feet that the file's humanoid map names, where it has one.
-    pub(crate) mapped_feet: MappedFeet,
+    /// The file's humanoid map, where it has one.
+    pub(crate) mapped_roles: humanoid::Roles,
     /// Metres in one world unit. It scales figures and tolerances, never positions.
     pub(crate) metres_per_unit: f32,
     rest_bounds: OnceLock<Bounds>,
-}
-
-/// The node of each foot.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct MappedFeet {
-    pub left: Option<usize>,
-    pub right: Option<usize>,
 }
 
 impl Rig {
@@ -85,7 +82,7 @@ impl Rig {
             clips,
             materials: Vec::new(),
             images: Vec::new(),
-            mapped_feet: MappedFeet::default(),
+            mapped_roles: humanoid::Roles::default(),
             metres_per_unit: 1.0,
             rest_bounds: OnceLock::new(),
         }
@@ -168,9 +165,21 @@ impl Rig {
     /// Names a frame of a clip; `None` is the rest pose.
     pub(crate) fn frame_name(&self, clip: Option<usize>, seconds: f32) -> String {
         match clip {
-            Some(clip) => format!("{} at {seconds:.3} s", self.clips[clip].name),
+            Some(clip) => format!("{} at {seconds:.3} s", self.clips[clip].label()),
             None => "the rest pose".to_owned(),
         }
+    }
+
+    /// Whether this is a file of clips, with no mesh.
+    pub(crate) fn has_only_clips(&self) -> bool {
+        self.all_meshes().next().is_none() && !self.clips.is_empty()
+    }
+
+    /// Whether the rig is a humanoid that no clip moves, so that test clips are all that it can be measured on.
+    pub(crate) fn wants_test_clips(&self) -> bool {
+        let moves_a_bone = |channel: &Channel| self.skeleton.nodes[channel.node].is_bone && channel.moves();
+        let has_motion = self.clips.iter().flat_map(|clip| &clip.channels).any(moves_a_bone);
+        !has_motion && !self.meshes.is_empty() && retarget::Retargeter::new(self).is_humanoid()
     }
 
     /// The name of the mesh's material, or an empty string if it has none.
@@ -178,7 +187,8 @@ impl Rig {
         mesh.material.map_or("", |material| &self.materials[material].name)
     }
 
-    /// The index of the clip with this name. If no clip has it, the text is read as an index, with or without `#`.
+    /// The index of the clip with this name. If no clip has it, the text is read as an index, with or without `#`,
+    /// and then as one clip's name without its file's.
     pub(crate) fn find_clip(&self, name_or_index: &str) -> Result<usize> {
         if let Some(index) = self.clips.iter().position(|clip| clip.name == name_or_index) {
             return Ok(index);
@@ -187,6 +197,16 @@ impl Rig {
             && index < self.clips.len()
         {
             return Ok(index);
+        }
+
+        let has_short_name = |&index: &usize| self.clips[index].short_names().any(|name| name == name_or_index);
+        let namesakes: Vec<usize> = (0..self.clips.len()).filter(has_short_name).collect();
+        if let [only] = namesakes[..] {
+            return Ok(only);
+        }
+        if !namesakes.is_empty() {
+            let clips = namesakes.into_iter().map(|index| self.clips[index].name.clone()).collect();
+            return Err(RigProblem::AmbiguousClip { name: name_or_index.to_owned(), clips }.into());
         }
 
         let clips = self.clips.iter().map(|clip| clip.name.clone()).collect();

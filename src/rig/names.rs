@@ -3,10 +3,14 @@
 use crate::text::words;
 
 /// The character's own side, as a name gives it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum NamedSide {
     Left,
     Right,
+}
+
+impl NamedSide {
+    pub const BOTH: [Self; 2] = [Self::Left, Self::Right];
 }
 
 #[rustfmt::skip]
@@ -114,7 +118,7 @@ fn side_in_word(word: &str) -> Option<NamedSide> {
 
 /// Whether any word of the name is in `wanted`, either as it is or without a side that is joined to it, as in `lfoot`.
 /// Two words in a row also count as one, as in `LowerLeg`.
-fn has_word(name: &str, wanted: &[&str]) -> bool {
+pub(super) fn has_word(name: &str, wanted: &[&str]) -> bool {
     let words = words(name);
     if words.windows(2).any(|pair| wanted.contains(&pair.concat().as_str())) {
         return true;

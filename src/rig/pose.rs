@@ -166,13 +166,13 @@ impl<'a> Poser<'a> {
     }
 }
 
-fn sample_vector(channel: &Channel, seconds: f32) -> Vec3 {
+pub(super) fn sample_vector(channel: &Channel, seconds: f32) -> Vec3 {
     let mut xyz = [0.0; 3];
     channel.sample(seconds, &mut xyz);
     Vec3::from_array(xyz)
 }
 
-fn sample_rotation(channel: &Channel, seconds: f32) -> Quat {
+pub(super) fn sample_rotation(channel: &Channel, seconds: f32) -> Quat {
     let mut xyzw = [0.0; 4];
     channel.sample(seconds, &mut xyzw);
     unit_rotation(&xyzw)

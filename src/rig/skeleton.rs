@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use glam::{Mat4, Quat, Vec3};
+use rustc_hash::FxHashMap;
 
 use super::{Pose, ScaleInheritance, UpAxis};
 use crate::Result;
@@ -153,6 +154,11 @@ impl Skeleton {
         std::iter::successors(Some(node), |&node| self.parent(node))
     }
 
+    /// The lowest node that is or holds both. `None` if they are in different trees.
+    pub(crate) fn common_ancestor(&self, first: usize, second: usize) -> Option<usize> {
+        self.lineage(first).find(|&ancestor| self.contains(ancestor, second))
+    }
+
     /// How many ancestors the node has.
     pub(crate) fn depth(&self, node: usize) -> usize {
         self.depths[node]
@@ -166,9 +172,7 @@ impl Skeleton {
     /// The nodes with this name; only the bones among them, if there are any.
     pub(crate) fn named(&self, name: &str) -> Vec<usize> {
         let mut found: Vec<usize> = (0..self.nodes.len()).filter(|&node| self.nodes[node].name == name).collect();
-        if found.iter().any(|&node| self.nodes[node].is_bone) {
-            found.retain(|&node| self.nodes[node].is_bone);
-        }
+        prefer(&mut found, |node| self.nodes[node].is_bone);
         found
     }
 
@@ -177,6 +181,23 @@ impl Skeleton {
         let name = &self.nodes[node].name;
         let name_is_enough = !name.is_empty() && self.named(name) == [node];
         if name_is_enough { name.clone() } else { format!("#{node}") }
+    }
+
+    /// The [`Self::reference`] of every node.
+    pub(crate) fn references(&self) -> Vec<String> {
+        let mut nodes_by_name = FxHashMap::<&str, Vec<usize>>::default();
+        for (index, node) in self.nodes.iter().enumerate().filter(|(_, node)| !node.name.is_empty()) {
+            nodes_by_name.entry(&node.name).or_default().push(index);
+        }
+
+        let mut references: Vec<String> = (0..self.nodes.len()).map(|node| format!("#{node}")).collect();
+        for (name, mut nodes) in nodes_by_name {
+            prefer(&mut nodes, |node| self.nodes[node].is_bone);
+            if let [only] = nodes[..] {
+                references[only] = name.to_owned();
+            }
+        }
+        references
     }
 
     /// The node that a person means by a name, or else by an index with or without `#`. Fails if the name is
@@ -194,6 +215,13 @@ impl Skeleton {
             Some(node) if node < self.nodes.len() => Ok(node),
             _ => Err(RigProblem::NoSuchBone { reference: reference.to_owned() }.into()),
         }
+    }
+}
+
+/// Keeps the nodes that pass the test, unless none does.
+pub(super) fn prefer(nodes: &mut Vec<usize>, is_preferred: impl Fn(usize) -> bool) {
+    if nodes.iter().any(|&node| is_preferred(node)) {
+        nodes.retain(|&node| is_preferred(node));
     }
 }
 

@@ -150,10 +150,15 @@ impl Subject {
     }
 
     /// Whether a pattern picks out the rig's clip at index `clip`: by matching its name, or as that index. An index
-    /// needs its `#` only if a clip has that number as its name.
+    /// needs its `#` only if a clip has that number as its name. A pattern that matches no whole name may leave out the
+    /// clip's file.
     pub(crate) fn names_clip(pattern: &str, rig: &Rig, clip: usize) -> bool {
         if matches_glob(pattern, &rig.clips[clip].name) {
             return true;
+        }
+        let matches_a_whole_name = || rig.clips.iter().any(|other| matches_glob(pattern, &other.name));
+        if parse_index(pattern).is_none() && rig.clips[clip].short_names().any(|name| matches_glob(pattern, name)) {
+            return !matches_a_whole_name();
         }
         let is_a_name = || rig.clips.iter().any(|other| other.name == pattern);
         parse_index(pattern) == Some(clip) && (pattern.starts_with('#') || !is_a_name())

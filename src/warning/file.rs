@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::Warning;
+use crate::Error;
 use crate::text::{counted, listed};
 
 /// Something that was repaired, approximated or left out of a file.
@@ -18,6 +19,8 @@ pub enum FileWarning {
         file: String,
         /// Those bones.
         bones: Vec<String>,
+        /// How many later files lose just the same bones.
+        other_file_count: usize,
     },
     /// An evaluator beside an exported sole may have been edited, so it was not replaced.
     #[non_exhaustive]
@@ -117,14 +120,24 @@ pub enum FileWarning {
         /// Their names.
         nodes: Vec<String>,
     },
+    /// A file in a folder of clips could not be used.
+    #[non_exhaustive]
+    ClipFilePassedOver {
+        /// Why. It names the file.
+        error: Error,
+    },
 }
 
 impl fmt::Display for FileWarning {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::MoreNotListed => write!(out, "there are more warnings, which are not listed"),
-            Self::ClipBonesUnmatched { file, bones } => {
-                write!(out, "{file}: {} did not match the rig: {}", counted(bones.len(), "bone"), listed(bones))
+            Self::ClipBonesUnmatched { file, bones, other_file_count } => {
+                write!(out, "{file}")?;
+                if *other_file_count > 0 {
+                    write!(out, " and {}", counted(*other_file_count, "other file"))?;
+                }
+                write!(out, ": {} did not match the rig: {}", counted(bones.len(), "bone"), listed(bones))
             }
             Self::EvaluatorKept { file } => write!(out, "a different {file} is there already and was kept"),
             Self::ObjPartlyMapped => write!(out, "only some faces have UVs, so none are used for tangents"),
@@ -171,6 +184,7 @@ impl fmt::Display for FileWarning {
             Self::FbxVisibilityKeyed { take, nodes } => {
                 write!(out, "take \"{take}\" hides or shows {}, which is not played", listed(nodes))
             }
+            Self::ClipFilePassedOver { error } => write!(out, "a file in the folder of clips was passed over. {error}"),
         }
     }
 }

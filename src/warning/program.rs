@@ -52,6 +52,12 @@ pub enum ProgramWarning {
         /// The settings file.
         file: PathBuf,
     },
+    /// A rig was opened without its bone map.
+    #[non_exhaustive]
+    BoneMapSkipped {
+        /// Why.
+        error: Error,
+    },
 }
 
 impl fmt::Display for ProgramWarning {
@@ -81,6 +87,7 @@ impl fmt::Display for ProgramWarning {
                 "{} was not saved as UTF-8, so names and paths in it may not be recognised.",
                 file.display()
             ),
+            Self::BoneMapSkipped { error } => write!(out, "the rig was opened without its bone map. {error}"),
         }
     }
 }

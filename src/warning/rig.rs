@@ -80,6 +80,20 @@ pub enum RigWarning {
         /// The label of a mesh at the finest level.
         mesh: String,
     },
+    /// Test clips were asked for, and the rig is not a humanoid.
+    NoTestClips,
+    /// Some of a file's clips move none of the rig's skin.
+    #[non_exhaustive]
+    ClipsLeftOut {
+        /// Their names.
+        clips: Vec<String>,
+    },
+    /// Corrections to the bone map name clip bones that no file of clips has.
+    #[non_exhaustive]
+    BonePairsIdle {
+        /// Those bones.
+        bones: Vec<String>,
+    },
 }
 
 impl fmt::Display for RigWarning {
@@ -133,6 +147,19 @@ impl fmt::Display for RigWarning {
             Self::HiddenLevelDrawn { mesh } => write!(
                 out,
                 "the file hides \"{mesh}\", but it is measured, as the finest level of detail; choose another with --lod"
+            ),
+            Self::NoTestClips => write!(
+                out,
+                "--test-clips does nothing: the rig is not a humanoid, with an upright trunk on two legs \
+                 that each have a knee and an ankle"
+            ),
+            Self::ClipsLeftOut { clips } => {
+                write!(out, "clips that move none of the rig's skin were left out: {}", listed(clips))
+            }
+            Self::BonePairsIdle { bones } => write!(
+                out,
+                "a correction to the bone map (--map-bone) does nothing: no file of clips has {}",
+                listed(bones)
             ),
         }
     }

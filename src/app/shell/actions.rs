@@ -21,6 +21,8 @@ impl Window {
         match request {
             Request::Command(command) => self.run_command(ctx, command),
             Request::Load(load) => self.reload_with(load),
+            Request::AddClips(paths) => self.add_clip_files(&paths),
+            Request::Drop(paths) => self.take_dropped(paths),
             Request::ChoosePath(purpose) => self.choose_path(ctx, purpose),
             Request::UsePath(purpose, path) => self.use_path(purpose, path),
         }
@@ -45,7 +47,8 @@ impl Window {
         match purpose {
             Purpose::Open => self.open_file(Some(absolute_path(&path))),
             Purpose::OpenSole => self.open_sole(path),
-            Purpose::AddClips => self.add_clip_file(absolute_path(&path)),
+            Purpose::AddClips | Purpose::AddClipFolder => self.add_clip_files(&[path]),
+            Purpose::OpenBoneMap => self.use_bone_map(&path),
             Purpose::RenderMesh => self.open.views.cloth.choose_render_mesh(absolute_text(&path)),
             Purpose::SimulatedMesh => self.open.views.cloth.choices.meshes.sim = Some(absolute_text(&path)),
             Purpose::Save(export, file) => self.save_export(export, file, path),
@@ -57,6 +60,9 @@ impl Window {
             Command::Open => self.requests.push(Request::ChoosePath(Purpose::Open)),
             Command::OpenSole => self.requests.push(Request::ChoosePath(Purpose::OpenSole)),
             Command::AddClips => self.requests.push(Request::ChoosePath(Purpose::AddClips)),
+            Command::AddClipFolder => self.requests.push(Request::ChoosePath(Purpose::AddClipFolder)),
+            Command::ToggleTestClips => self.toggle_test_clips(),
+            Command::ShowBoneMap => self.bone_map.is_open = !self.bone_map.is_open,
             Command::OpenTypedPath => self.path_chooser.ask_typed(Purpose::Open),
             Command::OpenSample => self.open_file(None),
             Command::RemoveClips => self.remove_added_clips(),

@@ -1,5 +1,7 @@
 //! One frame of the window, step by step.
 
+use std::path::PathBuf;
+
 use egui::Ui;
 
 use super::help::help_window;
@@ -7,7 +9,7 @@ use super::placing_dialog::placing_dialog;
 use super::status::cancel_button;
 use super::window::Window;
 use crate::app::commands;
-use crate::app::context::{Purpose, Request};
+use crate::app::context::Request;
 use crate::app::jobs::Activity;
 use crate::app::ui::widgets::Answer;
 use crate::app::viewport::renderer;
@@ -49,7 +51,7 @@ impl Window {
         }
     }
 
-    /// Turns shortcuts and a dropped file into requests.
+    /// Turns shortcuts and dropped files into requests.
     fn request_from_input(&mut self, ctx: &egui::Context) {
         let dialog_has_keyboard = self.path_chooser.is_typing() || self.edited_load.is_some();
         if !dialog_has_keyboard {
@@ -58,9 +60,10 @@ impl Window {
             }
         }
 
-        let dropped_path = ctx.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()));
-        if let Some(path) = dropped_path {
-            self.requests.push(Request::UsePath(Purpose::Open, path));
+        let dropped_paths: Vec<PathBuf> =
+            ctx.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());
+        if !dropped_paths.is_empty() {
+            self.requests.push(Request::Drop(dropped_paths));
         }
     }
 

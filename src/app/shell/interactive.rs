@@ -42,6 +42,14 @@ fn override_load_settings(remembered: LoadSettings, from_command_line: &LoadSett
     if !from_command_line.clip_files.is_empty() {
         load.clip_files = from_command_line.clip_files.iter().map(|path| absolute_path(path)).collect();
     }
+    if let Some(path) = &from_command_line.bone_map {
+        load.bone_map = Some(absolute_path(path));
+        load.bone_pairs.clear();
+    }
+    if !from_command_line.bone_pairs.is_empty() {
+        load.bone_pairs.clone_from(&from_command_line.bone_pairs);
+    }
+    load.test_clips |= from_command_line.test_clips;
     if from_command_line.size != Size::AsInFile {
         load.size = from_command_line.size;
     }

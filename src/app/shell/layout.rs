@@ -76,6 +76,7 @@ impl Window {
             posed_at,
         };
         egui::CentralPanel::no_frame().show(ui, |ui| scene_panel.show(ui, cx, view));
+        self.bone_map.show(ui.ctx(), cx);
 
         // The timeline was moved after this frame was posed, so the next frame has to catch up.
         if Playhead::of(cx.timeline) != posed_at {

@@ -19,6 +19,8 @@ mod open_rig;
 mod window;
 
 // Its parts.
+mod adding_clips;
+mod bone_map_window;
 mod capture;
 mod frame_times;
 mod framing;

@@ -54,14 +54,9 @@ impl OpenRig {
             self.selection = old.selection;
         }
 
-        // Added clips come last, and whoever adds one wants to see it.
-        if clip_file_count(&self.document) > clip_file_count(&old.document) {
-            let last_clip = rig.clips.len().checked_sub(1);
-            self.timeline.go_to_start_of(last_clip);
+        // Whoever adds clips wants to see one.
+        if let Some(added) = self.document.clips_added_since(&old.document).first() {
+            self.timeline.go_to_start_of(Some(added.clips().start));
         }
     }
-}
-
-fn clip_file_count(document: &Document) -> usize {
-    document.file.settings().clip_files.len()
 }

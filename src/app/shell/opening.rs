@@ -4,6 +4,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::adding_clips::reload_news;
 use super::open_rig::OpenRig;
 use super::reading::{Opened, RigRequest, read_sole};
 use super::window::Window;
@@ -11,6 +12,7 @@ use crate::app::view_kind::ViewKind;
 use crate::app::views::Views;
 use crate::formats::LoadSettings;
 use crate::formats::files::file_name;
+use crate::warning::ProgramWarning;
 
 impl Window {
     /// Starts reading the rig that the program was started on; `None` is the sample. Meanwhile the window shows only a
@@ -38,6 +40,17 @@ impl Window {
         self.opening = Some(task);
     }
 
+    /// The same as [`Self::open_file`], except that a file of clips alone is added to the open rig.
+    pub fn open_or_add(&mut self, path: PathBuf) {
+        self.wait_for_settings();
+        let request = RigRequest::new(Some(path.clone()), self.store.recall_latest(Some(&path)).load);
+        let task = self.workers.start("Opening", move |progress| match request.read_rig_or_sole(progress)? {
+            Opened::NewRig(document) if document.file.rig().has_only_clips() => Ok(Opened::ClipFile(path)),
+            opened => Ok(opened),
+        });
+        self.opening = Some(task);
+    }
+
     /// Opens a sole file, to bind to the open rig.
     pub fn open_sole(&mut self, path: PathBuf) {
         let task = self.workers.start("Opening the sole", move |_| read_sole(&path));
@@ -52,33 +65,26 @@ impl Window {
     /// Reads the open rig again, with other load settings. Only a clip file that it is open without, or that has
     /// been deleted since, may fail.
     pub fn reload_with(&mut self, load: LoadSettings) {
+        self.reload_sparing(load, &[]);
+    }
+
+    /// The same, and these clip files may fail too.
+    pub fn reload_sparing(&mut self, load: LoadSettings, optional_paths: &[PathBuf]) {
         let document = &self.open.document;
         let skipped_paths = document.skipped_files.iter().map(|file| file.path.clone());
         let deleted_paths = document.wanted_load.clip_files.iter().filter(|path| !path.exists()).cloned();
+        let optional_paths = skipped_paths.chain(deleted_paths).chain(optional_paths.iter().cloned());
+        let is_without_bone_map =
+            document.notices.iter().any(|notice| matches!(notice, ProgramWarning::BoneMapSkipped { .. }));
         let request = RigRequest {
             path: document.path().map(Path::to_owned),
-            optional_clip_files: skipped_paths
-                .chain(deleted_paths)
-                .filter(|path| load.clip_files.contains(path))
-                .collect(),
+            optional_clip_files: optional_paths.filter(|path| load.clip_files.contains(path)).collect(),
+            is_bone_map_optional: is_without_bone_map && load.bone_map == document.wanted_load.bone_map,
             load,
         };
 
         let task = self.workers.start("Reloading", move |progress| request.read(progress).map(Opened::SameRig));
         self.opening = Some(task);
-    }
-
-    /// Reads the open rig again, with this file's clips as well.
-    pub fn add_clip_file(&mut self, path: PathBuf) {
-        let mut load = self.open.document.wanted_load.clone();
-        if !load.clip_files.contains(&path) {
-            load.clip_files.push(path);
-        }
-        self.reload_with(load);
-    }
-
-    pub fn remove_added_clips(&mut self) {
-        self.reload_with(LoadSettings { clip_files: Vec::new(), ..self.open.document.wanted_load.clone() });
     }
 
     /// Reloads the rig if one of its files has changed. A change waits while another file is being read.
@@ -123,11 +129,12 @@ impl Window {
                     self.store.remember_load(document.path(), &document.wanted_load);
                 }
 
-                self.status.news = "Reloaded".into();
+                self.status.news = reload_news(&self.open.document, &document);
                 self.status.alert = document.notices.first().map(ToString::to_string);
                 self.open.reload(ctx, document);
                 self.update_title_and_recent_list(ctx);
             }
+            Opened::ClipFile(path) => self.add_clip_files(&[path]),
             Opened::Sole { name, file } => {
                 self.open.views.sole.open_sole_file(name, *file);
                 self.active_view = ViewKind::Sole;

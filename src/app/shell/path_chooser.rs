@@ -4,12 +4,13 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, TryRecvError, channel};
 use std::time::{Duration, Instant};
 
-use rfd::AsyncFileDialog;
+use rfd::{AsyncFileDialog, FileHandle};
 
 use super::typed_path::TypedPathDialog;
 use crate::app::context::{Purpose, Request};
 use crate::app::ui::widgets::Answer;
 use crate::formats::files::file_name;
+use crate::formats::folders::CLIP_EXTENSIONS;
 
 /// A dialog that returns no path sooner than this never opened, since no person cancels so quickly. That happens on
 /// Linux with neither an XDG portal nor zenity.
@@ -67,6 +68,7 @@ impl PathChooser {
                     requests.push(Request::UsePath(dialog.purpose, path));
                 }
             }
+            Ok(Outcome::ChosenClips(paths)) => requests.push(Request::AddClips(paths)),
             Ok(Outcome::Cancelled) => {}
             Ok(Outcome::NeverOpened) | Err(TryRecvError::Disconnected) => {
                 self.typed = Some(TypedPathDialog::fallback(dialog.purpose, &dialog.suggestion));
@@ -91,6 +93,7 @@ impl PathChooser {
 /// How the system's dialog ended.
 enum Outcome {
     Chosen(PathBuf),
+    ChosenClips(Vec<PathBuf>),
     Cancelled,
     NeverOpened,
 }
@@ -105,26 +108,45 @@ struct SystemDialog {
 impl SystemDialog {
     fn open(ctx: &egui::Context, blank: AsyncFileDialog, purpose: Purpose, suggestion: PathBuf) -> Self {
         let dialog = dialog_for(blank, &purpose, &suggestion);
-        let is_saving = matches!(purpose, Purpose::Save(..));
+        let kind = match purpose {
+            Purpose::Save(..) => DialogKind::Save,
+            Purpose::AddClips => DialogKind::ClipFiles,
+            Purpose::AddClipFolder => DialogKind::Folder,
+            _ => DialogKind::File,
+        };
 
         let (sender, outcome) = channel();
         let ctx = ctx.clone();
         std::thread::spawn(move || {
             // The receiver is gone if the window has closed.
-            let _ = sender.send(wait_for_outcome(dialog, is_saving));
+            let _ = sender.send(wait_for_outcome(dialog, kind));
             ctx.request_repaint();
         });
         Self { purpose, suggestion, outcome }
     }
 }
 
+#[derive(Clone, Copy)]
+enum DialogKind {
+    File,
+    ClipFiles,
+    Folder,
+    Save,
+}
+
 /// Shows the dialog, and blocks until it closes.
-fn wait_for_outcome(dialog: AsyncFileDialog, is_saving: bool) -> Outcome {
+fn wait_for_outcome(dialog: AsyncFileDialog, kind: DialogKind) -> Outcome {
     let opened_at = Instant::now();
-    let chosen =
-        if is_saving { pollster::block_on(dialog.save_file()) } else { pollster::block_on(dialog.pick_file()) };
+    let one = |file: FileHandle| Outcome::Chosen(file.path().to_owned());
+    let several = |files: Vec<FileHandle>| Outcome::ChosenClips(files.into_iter().map(PathBuf::from).collect());
+    let chosen = match kind {
+        DialogKind::File => pollster::block_on(dialog.pick_file()).map(one),
+        DialogKind::ClipFiles => pollster::block_on(dialog.pick_files()).map(several),
+        DialogKind::Folder => pollster::block_on(dialog.pick_folder()).map(one),
+        DialogKind::Save => pollster::block_on(dialog.save_file()).map(one),
+    };
     match chosen {
-        Some(file) => Outcome::Chosen(file.path().to_owned()),
+        Some(outcome) => outcome,
         None if opened_at.elapsed() > QUICKEST_CANCEL => Outcome::Cancelled,
         None => Outcome::NeverOpened,
     }
@@ -144,7 +166,16 @@ fn dialog_for(blank: AsyncFileDialog, purpose: &Purpose, suggestion: &Path) -> A
             .set_directory(suggestion)
             .add_filter("Sole files", &in_both_cases(&["json"]))
             .add_filter("All files", &["*"]),
-        Purpose::Open | Purpose::AddClips | Purpose::RenderMesh | Purpose::SimulatedMesh => dialog
+        Purpose::OpenBoneMap => dialog
+            .set_directory(suggestion)
+            .add_filter("Bone maps", &in_both_cases(&["json"]))
+            .add_filter("All files", &["*"]),
+        Purpose::AddClips => dialog
+            .set_directory(suggestion)
+            .add_filter("Files of clips", &in_both_cases(&CLIP_EXTENSIONS))
+            .add_filter("All files", &["*"]),
+        Purpose::AddClipFolder => dialog.set_directory(suggestion),
+        Purpose::Open | Purpose::RenderMesh | Purpose::SimulatedMesh => dialog
             .set_directory(suggestion)
             .add_filter("Rigs and meshes", &in_both_cases(&["glb", "gltf", "vrm", "fbx", "obj"]))
             .add_filter("All files", &["*"]),

@@ -15,6 +15,8 @@ pub(super) enum Opened {
     NewRig(Arc<Document>),
     /// The open rig again, so that the cameras and the settings stay.
     SameRig(Arc<Document>),
+    /// A file of clips alone, to add to the open rig.
+    ClipFile(PathBuf),
     /// A sole to bind to the open rig.
     Sole {
         name: String,
@@ -29,12 +31,14 @@ pub(super) struct RigRequest {
     pub load: LoadSettings,
     /// Those of the clip files that are passed over, with a notice, if they cannot be used.
     pub optional_clip_files: Vec<PathBuf>,
+    /// The same, for the bone map and its corrections.
+    pub is_bone_map_optional: bool,
 }
 
 impl RigRequest {
-    /// A request that any of the clip files may fail.
+    /// A request that any of the clip files and the bone map may fail.
     pub fn new(path: Option<PathBuf>, load: LoadSettings) -> Self {
-        Self { path, optional_clip_files: load.clip_files.clone(), load }
+        Self { path, optional_clip_files: load.clip_files.clone(), is_bone_map_optional: true, load }
     }
 
     /// Reads the rig. The document keeps the whole request, so that no setting is forgotten for failing once.
@@ -45,7 +49,7 @@ impl RigRequest {
         let mut notices = Vec::new();
 
         // A missing file is found first, since each failure below reads the rig again.
-        for path in &self.optional_clip_files {
+        for path in self.optional_clip_files.iter().filter(|path| !path.is_dir()) {
             if let Err(error) = files::read_start(path, 0) {
                 notices.extend(self.drop_cause_of(&error.in_file(path), &mut usable));
             }
@@ -79,14 +83,16 @@ impl RigRequest {
     }
 
     fn open_with(&self, load: &LoadSettings, progress: &Progress) -> Result<RigFile> {
-        match &self.path {
-            Some(path) => RigFile::open_with_progress(path, load, progress),
-            None => RigFile::sample(load),
-        }
+        let mut file = match &self.path {
+            Some(path) => RigFile::open_with_progress(path, load, progress)?,
+            None => RigFile::sample_with_progress(load, progress)?,
+        };
+        file.add_test_clips_if_wanted(progress)?;
+        Ok(file)
     }
 
-    /// Takes out of `load` the optional clip file or the size that an error is about, and returns the notice of that.
-    /// `None` if the error is about anything else.
+    /// Takes out of `load` the optional clip file, bone map or size that an error is about, and returns the notice of
+    /// that. `None` if the error is about anything else.
     fn drop_cause_of(&self, error: &Error, load: &mut LoadSettings) -> Option<ProgramWarning> {
         if error.kind() == ErrorKind::Cancelled {
             return None;
@@ -96,7 +102,22 @@ impl RigRequest {
             return Some(ProgramWarning::OpenedWithoutSize { error: error.clone() });
         }
 
-        let is_at_fault = |path: &PathBuf| error.file() == Some(path) && self.optional_clip_files.contains(path);
+        let is_about_map_file = load.bone_map.is_some() && error.file() == load.bone_map.as_deref();
+        let is_about_corrections = matches!(error.problem(), Problem::BoneMap(_)) && !load.bone_pairs.is_empty();
+        if self.is_bone_map_optional && (is_about_map_file || is_about_corrections) {
+            if is_about_map_file {
+                load.bone_map = None;
+            } else {
+                load.bone_pairs.clear();
+            }
+            return Some(ProgramWarning::BoneMapSkipped { error: error.clone() });
+        }
+
+        // The rig's own file may lie in a folder of clips.
+        let faulty_path = error.file()?;
+        let is_the_rig = Some(faulty_path) == self.path.as_deref();
+        let holds_fault = |path: &PathBuf| faulty_path == path || (faulty_path.starts_with(path) && !is_the_rig);
+        let is_at_fault = |path: &PathBuf| holds_fault(path) && self.optional_clip_files.contains(path);
         let index = load.clip_files.iter().position(is_at_fault)?;
         load.clip_files.remove(index);
         Some(ProgramWarning::ClipFileSkipped { error: error.clone() })

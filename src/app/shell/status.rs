@@ -10,7 +10,7 @@ use crate::app::document::Document;
 use crate::app::jobs::Activity;
 use crate::app::ui::widgets::{self, sentence};
 use crate::formats::files::file_name;
-use crate::rig::FindingKind;
+use crate::rig::{ClipMatch, FindingKind};
 use crate::text::{counted, printable};
 
 /// Work is shown once it has run this long. Quicker work would only make the bar flicker.
@@ -49,6 +49,7 @@ impl Status {
         ui.horizontal(|ui| {
             file_label(ui, cx.document);
             counts_label(ui, cx.document);
+            added_clips_button(ui, cx);
             self.warning_buttons(ui, cx);
 
             let from_the_right = egui::Layout::right_to_left(egui::Align::Center);
@@ -142,6 +143,25 @@ fn counts_label(ui: &mut Ui, document: &Document) {
     let clips = counted(rig.clips.len(), "clip");
     let height_metres = rig.height() * rig.metres_per_unit;
     ui.weak(format!("{vertices}, {triangles}, {bones}, {clips}, {height_metres:.2} m tall"));
+}
+
+/// Says how the added clips were moved onto the rig, on a button that opens the bone map.
+fn added_clips_button(ui: &mut Ui, cx: &mut Context) {
+    let file = &cx.document.file;
+    let retargeted = file.added_clips().iter().filter(|added| added.kind() == ClipMatch::Retargeted);
+    let retargeted_count: usize = retargeted.map(|added| added.clips().len()).sum();
+    let label = if file.has_unasked_test_clips() {
+        "No clip moves this rig, so test clips were added".to_owned()
+    } else if retargeted_count > 0 {
+        format!("{} retargeted", counted(retargeted_count, "clip"))
+    } else if !file.added_clips().is_empty() {
+        "Added clips are of the same skeleton".to_owned()
+    } else {
+        return;
+    };
+    if ui.small_button(label).on_hover_text("Show the bone map").clicked() {
+        cx.command(Command::ShowBoneMap);
+    }
 }
 
 /// Draws a button that stops all of this work.

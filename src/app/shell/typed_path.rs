@@ -13,7 +13,9 @@ impl Purpose {
     pub(super) fn title(&self) -> &'static str {
         match self {
             Self::Open => "Open a rig",
-            Self::AddClips => "Add clips from a file",
+            Self::AddClips => "Add clips from files",
+            Self::AddClipFolder => "Add a folder of clips",
+            Self::OpenBoneMap => "Open a bone map",
             Self::OpenSole => "Open a sole file",
             Self::RenderMesh => "Open a render mesh",
             Self::SimulatedMesh => "Open a simulated mesh",

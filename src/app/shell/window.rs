@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use egui::ViewportCommand;
 
+use super::bone_map_window::BoneMapWindow;
 use super::capture::Capture;
 use super::framing::Framing;
 use super::open_rig::OpenRig;
@@ -54,6 +55,7 @@ pub(super) struct Window {
     pub path_chooser: PathChooser,
     /// The settings in the placing dialog, while the dialog is open.
     pub edited_load: Option<LoadSettings>,
+    pub bone_map: BoneMapWindow,
     pub shows_help: bool,
     pub capture: Capture,
 }
@@ -82,6 +84,7 @@ impl Window {
             status: Status::default(),
             path_chooser: PathChooser::default(),
             edited_load: None,
+            bone_map: BoneMapWindow::default(),
             shows_help: false,
             capture: Capture::default(),
         };

@@ -58,10 +58,10 @@ impl Timeline {
 
     fn choice_of(&self, motion: Motion) -> Choice<Motion> {
         let label = match motion {
-            Motion::Rest => "Rest pose",
-            Motion::Bind => "Bind pose",
-            Motion::BuiltInStep => "Heel to toe (built in)",
-            Motion::Clip(index) => &self.rig.clips[index].name,
+            Motion::Rest => "Rest pose".to_owned(),
+            Motion::Bind => "Bind pose".to_owned(),
+            Motion::BuiltInStep => "Heel to toe (built in)".to_owned(),
+            Motion::Clip(index) => self.rig.clips[index].label(),
         };
         Choice::new(motion, label)
     }

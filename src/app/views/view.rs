@@ -19,7 +19,7 @@ use crate::text::printable;
 
 /// What a panel says in place of its controls when the rig has nothing to measure.
 pub(super) const NO_MESH: &str =
-    "This file has no mesh. To see its clips on a character, open that and use File > Add clips from a file.";
+    "This file has no mesh. To see its clips on a character, open that and use File > Add clips from files.";
 
 /// One tab of the window. The shell calls only the view that is showing.
 pub(in crate::app) trait View {

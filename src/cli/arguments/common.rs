@@ -8,8 +8,9 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::Result;
 use crate::cli::output;
+use crate::cli::progress_bar::with_bar;
 use crate::formats::{LoadSettings, RigFile, Size};
-use crate::rig::UpAxis;
+use crate::rig::{BonePair, UpAxis};
 
 /// A parser of numbers that refuses those outside `range`.
 pub(super) fn within<T>(range: RangeInclusive<T>) -> impl Fn(&str) -> std::result::Result<T, String> + Clone
@@ -28,12 +29,26 @@ fn up_axis_parser() -> impl TypedValueParser<Value = UpAxis> {
     names.map(|name| UpAxis::ALL.into_iter().find(|axis| axis.name().eq_ignore_ascii_case(&name)).unwrap_or_default())
 }
 
+fn parse_bone_pair(text: &str) -> std::result::Result<BonePair, &'static str> {
+    let (rig, clip) = text.split_once('=').ok_or("give the rig's bone, = and the clip's bone")?;
+    Ok(BonePair::new(rig, clip))
+}
+
 #[derive(Args)]
 #[command(next_help_heading = "Loading")]
 pub(crate) struct LoadArguments {
-    /// Add the clips of another file, matched by bone name; may be repeated
-    #[arg(long, value_name = "FILE")]
+    /// Add the clips of another file or a whole folder, retargeted if need be; may be repeated
+    #[arg(long, value_name = "FILE|FOLDER")]
     clips: Vec<PathBuf>,
+    /// A saved bone map, which says which bone of the added clips moves which of the rig's
+    #[arg(long, value_name = "FILE")]
+    bone_map: Option<PathBuf>,
+    /// One more row of the bone map; with no CLIP, nothing moves that bone; may be repeated
+    #[arg(long, value_name = "RIG=CLIP", value_parser = parse_bone_pair)]
+    map_bone: Vec<BonePair>,
+    /// Add the clips "Test walk", "Test run" and "Test range" to a humanoid
+    #[arg(long)]
+    test_clips: bool,
     /// Metres in one of the file's units, for a rig in the wrong units
     #[arg(long, value_name = "METRES", value_parser = within(1e-9_f32..=1e9))]
     scale: Option<f32>,
@@ -64,14 +79,20 @@ impl LoadArguments {
             up_axis: self.up.unwrap_or_default(),
             level_of_detail: self.lod,
             shown_meshes: self.show_mesh.clone(),
+            bone_map: self.bone_map.clone(),
+            bone_pairs: self.map_bone.clone(),
+            test_clips: self.test_clips,
         }
     }
 
-    /// Opens a rig and prints its warnings.
+    /// Opens a rig and prints its warnings and how its clips were added.
     pub fn open(&self, path: &Path) -> Result<RigFile> {
-        let file = RigFile::open(path, &self.settings())?;
+        let file = with_bar("opening", |progress| RigFile::open_with_progress(path, &self.settings(), progress))?;
         for warning in file.typed_warnings() {
             output::warn(warning);
+        }
+        for note in file.clip_notes() {
+            output::remark("note", &note);
         }
         Ok(file)
     }

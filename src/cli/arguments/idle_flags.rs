@@ -24,13 +24,16 @@ pub(in crate::cli) fn idle_flag_warnings(command: &Command, given: &ArgMatches) 
         Command::Screenshot(arguments) => idle.of_screenshot(arguments),
         Command::Info(_) | Command::Sample(_) => {}
     }
+    if !matches!(command, Command::Sample(_) | Command::Screenshot(_)) && !idle.adds_clips() {
+        idle.warn_of(&["bone-map", "map-bone"], "without --clips or --test-clips");
+    }
     idle.warnings
 }
 
 impl IdleFlags<'_> {
     fn of_pose(&mut self, arguments: &PoseArguments) {
         if arguments.frame.clip.is_none() {
-            self.warn_of(&["time", "clips"], "without --clip; this is the rest pose");
+            self.warn_of(&["time", "clips", "test-clips"], "without --clip; this is the rest pose");
         }
     }
 
@@ -48,7 +51,7 @@ impl IdleFlags<'_> {
             self.warn_of(&["max-tilt", "max-ankle"], "unless the method is fitted");
         }
         if self.is_given("no-clips") {
-            self.warn_of(&["clips"], "with --no-clips");
+            self.warn_of(&["clips", "test-clips"], "with --no-clips");
         }
     }
 
@@ -57,18 +60,18 @@ impl IdleFlags<'_> {
             self.warn_of(&["scale", "height"], "without --influences, which gives the only figure in millimetres");
         }
         if arguments.influences.is_none() && arguments.output.is_none() {
-            self.warn_of(&["clips"], "without --influences or -o");
+            self.warn_of(&["clips", "test-clips"], "without --influences or -o");
         }
-        if !self.is_given("clips") {
+        if !self.adds_clips() {
             self.warn_of(&["up"], "without --clips; the export keeps the file's own axes");
         }
     }
 
     fn of_cloth(&mut self, arguments: &ClothArguments) {
         if arguments.rig.is_none() {
-            self.warn_of(&["clips", "up", "lod", "show-mesh"], "without a rig");
+            self.warn_of(&["clips", "test-clips", "up", "lod", "show-mesh"], "without a rig");
         } else if arguments.clip.is_none() {
-            self.warn_of(&["clips"], "without --clip");
+            self.warn_of(&["clips", "test-clips"], "without --clip");
         }
     }
 
@@ -88,6 +91,10 @@ impl IdleFlags<'_> {
                 self.warnings.push(ProgramWarning::IdleFlag { flag, circumstance });
             }
         }
+    }
+
+    fn adds_clips(&self) -> bool {
+        self.is_given("clips") || self.is_given("test-clips")
     }
 
     fn is_given(&self, flag: &str) -> bool {

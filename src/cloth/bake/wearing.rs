@@ -75,7 +75,7 @@ pub(crate) fn wear(garment: &Mesh, owner: &Rig, wearer: &Rig, body: &Mesh) -> Wo
 /// The wearer's node for each joint of a skinned garment. `None` if it is rigid, or the wearer lacks a bone that it is
 /// weighted to.
 fn matching_joints(garment: &Mesh, owner: &Rig, wearer: &Rig) -> Option<Vec<usize>> {
-    let wearer_node_of = match_nodes(&owner.skeleton, &wearer.skeleton);
+    let wearer_node_of = match_nodes(&owner.skeleton, &wearer.skeleton, |_| true);
     let mut influences = garment.influences.iter().flatten();
     if !garment.skinned || !influences.all(|influence| wearer_node_of[garment.node_of(influence)].is_some()) {
         return None;

@@ -128,6 +128,8 @@ fn convert_node(node: &ufbx::Node) -> Result<Value> {
         ufbx::InheritMode::IgnoreParentScale => ScaleInheritance::Ignored,
         ufbx::InheritMode::ComponentwiseScale => ScaleInheritance::ByAxis,
     };
-    write_notes(&mut converted, &NodeNotes { scale_inheritance, level_of_detail: visibility::level_of_detail(node) });
+    let level_of_detail = visibility::level_of_detail(node);
+    let is_camera_or_light = node.camera.is_some() || node.light.is_some();
+    write_notes(&mut converted, &NodeNotes { scale_inheritance, level_of_detail, is_camera_or_light });
     Ok(converted)
 }

@@ -185,7 +185,8 @@ impl Builder {
             samplers.push(self.add_sampler(channel));
         }
         let mut animation = json!({ "name": clip.name, "channels": channels, "samplers": samplers });
-        write_notes(&mut animation, &ClipNotes { start_seconds: clip.stated_start_seconds() });
+        let notes = ClipNotes { start_seconds: clip.stated_start_seconds(), retargeted: clip.is_retargeted };
+        write_notes(&mut animation, &notes);
         animation
     }
 

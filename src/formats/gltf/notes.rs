@@ -1,4 +1,4 @@
-//! What FBX can say and glTF cannot. A converted file carries it in an item's `extras`, under the key `rigscope`.
+//! What glTF has no place for. A converted or exported file carries it in an item's `extras`, under the key `rigscope`.
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -15,12 +15,17 @@ pub(in crate::formats) struct NodeNotes {
     /// The node and its siblings are levels of detail of one thing, and this is the node's level.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub level_of_detail: Option<usize>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_camera_or_light: bool,
 }
 
 #[derive(Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 pub(super) struct ClipNotes {
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub start_seconds: Option<f32>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub retargeted: bool,
 }
 
 impl NodeNotes {

@@ -1,7 +1,7 @@
 //! Bakes one rig of a batch, from its file to its sole file.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::plan::BakeTask;
@@ -28,6 +28,10 @@ pub(crate) struct BatchSettings {
 #[derive(Default)]
 pub(crate) struct BakeOutcome {
     pub warnings: Vec<Warning>,
+    /// How the clips of each added file were moved onto the rig.
+    pub clip_notes: Vec<String>,
+    /// Whether the file was found in a folder and holds only clips, so that it was not baked.
+    pub is_skipped: bool,
     pub feet: Vec<Foot>,
     pub feet_over_max_error: Vec<FootOverMaxError>,
     /// See [`SoleStudy::weights_advice`].
@@ -58,7 +62,14 @@ fn bake_into(outcome: &mut BakeOutcome, task: &BakeTask, settings: &BatchSetting
         output::check(target, Content::Other)?;
     }
 
-    let mut file = RigFile::open(task.rig(), &settings.load)?;
+    let opened = RigFile::open_with_progress(task.rig(), &settings.load, progress);
+    let may_be_a_rig = opened.as_ref().is_ok_and(|file| !file.rig().has_only_clips());
+    if task.was_found && !may_be_a_rig && holds_only_clips(task.rig()) {
+        outcome.is_skipped = true;
+        return progress.report(1, 1);
+    }
+
+    let mut file = opened?;
     if settings.load.level_of_detail.is_none()
         && let Some(level) = coarser_level_left_in(file.rig(), &settings.subject)
     {
@@ -66,6 +77,7 @@ fn bake_into(outcome: &mut BakeOutcome, task: &BakeTask, settings: &BatchSetting
         file = RigFile::open(task.rig(), &LoadSettings { level_of_detail: Some(level), ..settings.load.clone() })?;
     }
     outcome.warnings.extend_from_slice(file.typed_warnings());
+    outcome.clip_notes = file.clip_notes();
 
     let baker = Arc::new(Baker::new(file.rig(), &settings.subject, &Progress::default())?);
     outcome.warnings.extend_from_slice(baker.typed_warnings());
@@ -93,6 +105,11 @@ fn bake_into(outcome: &mut BakeOutcome, task: &BakeTask, settings: &BatchSetting
     }
     // One step done out of one: the rig is finished.
     progress.report(1, 1)
+}
+
+/// Whether a file has clips and no mesh. It is read with no settings, which are for rigs and may not suit it.
+fn holds_only_clips(path: &Path) -> bool {
+    RigFile::open(path, &LoadSettings::default()).is_ok_and(|file| file.rig().has_only_clips())
 }
 
 /// The finest level of detail that has a mesh which the subject leaves in, if that is not the level that is drawn.

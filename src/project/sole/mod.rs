@@ -2,7 +2,6 @@
 
 mod bake;
 mod plan;
-mod search;
 mod stored;
 
 pub(crate) use bake::{BakeOutcome, BatchSettings, bake_rig_file};

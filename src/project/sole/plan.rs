@@ -4,8 +4,8 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::search::rigs_under;
 use crate::formats::files::{file_stem, has_extension};
+use crate::formats::folders::rigs_under;
 use crate::formats::output::real_path;
 use crate::problem::{FileProblem, ProgramProblem};
 use crate::warning::SoleWarning;
@@ -18,6 +18,8 @@ pub struct BakeTask {
     output: Option<PathBuf>,
     /// Whether the batch was given a folder to write into, rather than a file.
     writes_into_folder: bool,
+    /// Whether the rig was found by searching a folder, and not named itself.
+    pub(super) was_found: bool,
 }
 
 impl BakeTask {
@@ -80,6 +82,7 @@ fn plan_tasks(inputs: &[PathBuf], output: Option<&Path>, warnings: &mut Vec<Warn
     }
 
     let real_rig_paths: HashSet<&PathBuf> = rigs.iter().map(|rig| &rig.real_path).collect();
+    let named_paths: HashSet<&PathBuf> = inputs.iter().collect();
     let mut tasks = Vec::new();
     for rig in &rigs {
         let target = match &mut folder {
@@ -91,7 +94,9 @@ fn plan_tasks(inputs: &[PathBuf], output: Option<&Path>, warnings: &mut Vec<Warn
         {
             return Err(Error::from(FileProblem::WouldReplaceSource).in_file(target));
         }
-        tasks.push(BakeTask { rig: rig.path.clone(), output: target, writes_into_folder: folder.is_some() });
+        let writes_into_folder = folder.is_some();
+        let was_found = !named_paths.contains(&rig.path);
+        tasks.push(BakeTask { rig: rig.path.clone(), output: target, writes_into_folder, was_found });
     }
     Ok(tasks)
 }

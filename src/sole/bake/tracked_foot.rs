@@ -208,6 +208,7 @@ impl TrackedFoot {
         }
 
         error.worst_clip = error.worst_clip_index.map(|clip| rig.clips[clip].name.clone());
+        error.worst_clip_retargeted = error.worst_clip_index.is_some_and(|clip| rig.clips[clip].is_retargeted);
         error.heel_to_toe_mm = self.built_in_step.iter().map(|frame| self.error_mm(kept, frame)).reduce(f32::max);
         error
     }

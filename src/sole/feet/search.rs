@@ -5,7 +5,9 @@ use super::branches::is_branch_of;
 use super::doubts::{Verdict, judge};
 use super::raised::raised_feet;
 use super::{FoundBy, by_geometry, by_name};
-use crate::rig::{MappedFeet, Rig};
+use crate::rig::Rig;
+use crate::rig::humanoid::Part;
+use crate::rig::names::NamedSide;
 use crate::sole::Side;
 use crate::warning::FootDoubt;
 
@@ -31,8 +33,7 @@ impl Candidate {
 /// The two feet of the VRM map, if both have vertices. Otherwise the feet found by name, and any more that
 /// geometry finds, each with its verdict.
 pub(super) fn find_candidates(rig: &Rig, body: &Body) -> Vec<Candidate> {
-    if let MappedFeet { left: Some(left), right: Some(right) } = rig.mapped_feet
-        && left != right
+    if let [Some(left), Some(right)] = NamedSide::BOTH.map(|side| rig.mapped_roles.get(Part::Foot.on(side)))
         && body.subtree_vertex_count[left] > 0
         && body.subtree_vertex_count[right] > 0
     {

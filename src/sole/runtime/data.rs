@@ -183,6 +183,9 @@ pub struct FootError {
     /// That clip's index, since names can repeat.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub worst_clip_index: Option<usize>,
+    /// Whether that clip was adapted from another skeleton.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub worst_clip_retargeted: bool,
     /// The worst frame's time, in seconds.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub worst_time: Option<f32>,

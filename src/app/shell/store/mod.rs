@@ -71,6 +71,7 @@ impl Store {
     pub fn remember_load(&mut self, rig: Option<&Path>, load: &LoadSettings) {
         let mut load = load.clone();
         load.clip_files.retain(|path| fits_json(path));
+        load.bone_map.take_if(|path| !fits_json(path));
         self.settings.set_rig(RigMemory { load, ..self.recall(rig) });
     }
 

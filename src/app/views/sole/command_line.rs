@@ -68,6 +68,15 @@ fn add_load_flags(arguments: &mut Vec<String>, load: &LoadSettings) {
     for path in &load.clip_files {
         add_flag(arguments, "clips", path.display());
     }
+    if let Some(path) = &load.bone_map {
+        add_flag(arguments, "bone-map", path.display());
+    }
+    for pair in &load.bone_pairs {
+        add_flag(arguments, "map-bone", pair);
+    }
+    if load.test_clips {
+        arguments.push("--test-clips".into());
+    }
     match load.size {
         Size::Scale(scale) => add_flag(arguments, "scale", scale),
         Size::Height(metres) => add_flag(arguments, "height", metres),

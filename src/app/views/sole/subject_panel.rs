@@ -116,7 +116,8 @@ pub(super) fn show_mesh_controls(ui: &mut Ui, rig: &Rig, subject: &mut Subject) 
 
 /// Draws a tick box for each clip. The subject lists the ticked clips, or has no list when every clip is ticked.
 pub(super) fn show_clip_controls(ui: &mut Ui, rig: &Rig, subject: &mut Subject) {
-    let names: Vec<&str> = rig.clips.iter().map(|clip| clip.name()).collect();
+    let labels: Vec<String> = rig.clips.iter().map(|clip| clip.label()).collect();
+    let names: Vec<&str> = labels.iter().map(String::as_str).collect();
     let mut is_measured = vec![false; names.len()];
     for clip in subject.chosen_clips(rig) {
         is_measured[clip] = true;

@@ -78,7 +78,9 @@ impl ClipReader<'_> {
         if clip.start_seconds() < 0.0 {
             reading.warn(GltfWarning::KeysBeforeZero { clip: clip.name.clone(), seconds: clip.start_seconds() });
         }
-        if let Some(start_seconds) = read_notes::<ClipNotes>(&animation.extras).start_seconds {
+        let notes: ClipNotes = read_notes(&animation.extras);
+        clip.is_retargeted = notes.retargeted;
+        if let Some(start_seconds) = notes.start_seconds {
             clip = clip.starting_at(start_seconds);
         }
         Ok(clip)

@@ -39,8 +39,7 @@ pub(in crate::formats) fn read_rig(document: &Document, reading: &mut Reading) -
     rig.images = images::read_images(document, reading);
     rig.materials = materials;
     rig.levels_of_detail = levels_of_detail;
-    rig.mapped_feet.left = nodes::humanoid_bone(root, "leftFoot");
-    rig.mapped_feet.right = nodes::humanoid_bone(root, "rightFoot");
+    rig.mapped_roles = nodes::humanoid_map(root);
 
     check_rest_pose(&rig)?;
     Ok(rig)

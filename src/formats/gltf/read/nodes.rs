@@ -10,6 +10,7 @@ use crate::formats::gltf::notes::NodeNotes;
 use crate::formats::gltf::schema::{Root, check_index};
 use crate::formats::limits::{DEPTH, NODES};
 use crate::problem::GltfProblem;
+use crate::rig::humanoid::{Role, Roles};
 use crate::rig::{Node, Skeleton, Transform, unit_rotation};
 
 /// Every node of the document, at the same index.
@@ -71,14 +72,16 @@ fn link_parents(root: &Root, nodes: &mut [Node]) -> Result<()> {
     Ok(())
 }
 
-/// Marks the joints of the skins as bones. In a file with no skins, every node is a bone except cameras and childless
-/// nodes that hold a mesh.
+/// Marks the joints of the skins as bones. In a file with no skins, every node is a bone except cameras, lights and
+/// childless nodes that hold a mesh.
 fn mark_bones(root: &Root, nodes: &mut [Node]) -> Result<()> {
     if root.skins.is_empty() {
         for (node, source) in nodes.iter_mut().zip(&root.nodes) {
             let has_children = source.children.as_ref().is_some_and(|children| !children.is_empty());
             let only_holds_mesh = source.mesh.is_some() && !has_children;
-            node.is_bone = source.camera.is_none() && !only_holds_mesh;
+            let is_light = source.extensions.as_ref().is_some_and(|all| all.others.contains_key("KHR_lights_punctual"));
+            let is_equipment = source.camera.is_some() || is_light || NodeNotes::of(source).is_camera_or_light;
+            node.is_bone = !is_equipment && !only_holds_mesh;
         }
         return Ok(());
     }
@@ -93,15 +96,20 @@ fn mark_bones(root: &Root, nodes: &mut [Node]) -> Result<()> {
     Ok(())
 }
 
-/// The node that a VRM humanoid gives this role, such as `leftFoot`.
-pub(super) fn humanoid_bone(root: &Root, role: &str) -> Option<usize> {
-    let node = vrm_1_bone(root, role).or_else(|| vrm_0_bone(root, role))?;
-    (node < root.nodes.len()).then_some(node)
+/// The humanoid map of a VRM file or a VRM animation. Any other file's is empty.
+pub(super) fn humanoid_map(root: &Root) -> Roles {
+    let mut roles = Roles::default();
+    for role in Role::of_the_body() {
+        let node = vrm_1_bone(root, &role.name()).or_else(|| vrm_0_bone(root, &role.vrm_0_name()));
+        roles.offer(role, node.filter(|&node| node < root.nodes.len()));
+    }
+    roles
 }
 
 /// The role's node in VRM 1.0, which keeps its bones in a map by role.
 fn vrm_1_bone(root: &Root, role: &str) -> Option<usize> {
-    as_index(&root.extensions["VRMC_vrm"]["humanoid"]["humanBones"][role]["node"])
+    let node_in = |extension: &str| as_index(&root.extensions[extension]["humanoid"]["humanBones"][role]["node"]);
+    node_in("VRMC_vrm").or_else(|| node_in("VRMC_vrm_animation"))
 }
 
 /// The role's node in VRM 0.x, which keeps its bones in a list.

@@ -1,27 +1,37 @@
-//! Finds the rigs in a folder.
+//! Finds the rigs or the clip files in a folder.
 
 use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
-use crate::formats::files::has_extension;
+use super::files::has_extension;
 use crate::problem::ProgramProblem;
 use crate::{Error, Result};
 
 const RIG_EXTENSIONS: [&str; 4] = ["glb", "gltf", "vrm", "fbx"];
+pub(crate) const CLIP_EXTENSIONS: [&str; 4] = ["glb", "gltf", "vrma", "fbx"];
 
-/// The rigs at any depth under a folder, sorted by path. Hidden entries and links to folders are skipped, though
-/// `folder` itself may be hidden or a link.
+/// The rigs under a folder, as [`files_under`] finds them. Fails if there is none.
+pub(crate) fn rigs_under(folder: &Path) -> Result<Vec<PathBuf>> {
+    let rigs = files_under(folder, &RIG_EXTENSIONS)?;
+    if rigs.is_empty() {
+        return Err(Error::from(ProgramProblem::FolderHasNoRigs).in_file(folder));
+    }
+    Ok(rigs)
+}
+
+/// The files with these extensions at any depth under a folder, sorted by path. Hidden entries and links to folders are
+/// skipped, though `folder` itself may be hidden or a link.
 ///
-/// Fails if there is no rig, or if a folder cannot be read. If several cannot be read, the error names the last.
-pub(super) fn rigs_under(folder: &Path) -> Result<Vec<PathBuf>> {
+/// Fails if a folder cannot be read. If several cannot be read, the error names the last.
+pub(super) fn files_under(folder: &Path, extensions: &[&str]) -> Result<Vec<PathBuf>> {
     let entries = WalkDir::new(folder).min_depth(1).into_iter().filter_entry(|entry| !is_hidden(entry));
 
-    let mut rigs = Vec::new();
+    let mut files = Vec::new();
     let mut last_failure = None;
     for entry in entries {
         match entry {
-            Ok(entry) if is_rig(&entry) => rigs.push(entry.into_path()),
+            Ok(entry) if is_file_with(&entry, extensions) => files.push(entry.into_path()),
             Ok(_) => {}
             Err(failure) => last_failure = Some(failure),
         }
@@ -30,20 +40,16 @@ pub(super) fn rigs_under(folder: &Path) -> Result<Vec<PathBuf>> {
     if let Some(failure) = last_failure {
         return Err(unreadable_folder(&failure, folder));
     }
-    if rigs.is_empty() {
-        return Err(Error::from(ProgramProblem::FolderHasNoRigs).in_file(folder));
-    }
-    rigs.sort();
-    Ok(rigs)
+    files.sort();
+    Ok(files)
 }
 
 fn is_hidden(entry: &DirEntry) -> bool {
     entry.file_name().to_string_lossy().starts_with('.')
 }
 
-fn is_rig(entry: &DirEntry) -> bool {
-    let has_rig_extension = RIG_EXTENSIONS.iter().any(|extension| has_extension(entry.path(), extension));
-    has_rig_extension && !entry.path().is_dir()
+fn is_file_with(entry: &DirEntry, extensions: &[&str]) -> bool {
+    extensions.iter().any(|extension| has_extension(entry.path(), extension)) && !entry.path().is_dir()
 }
 
 /// The error for a failed search. It names the folder that could not be read, or else the folder that was searched.

@@ -1,0 +1,150 @@
+//! Pairs the nodes of two rigs, and chooses how clips move between them.
+
+use super::actor::Actor;
+use super::bone_map::Correction;
+use super::likeness::Likeness;
+use super::plan::Plan;
+use super::stance::Stance;
+use super::{ClipMatch, by_pairs, by_role};
+use crate::rig::humanoid::{Part, Role, Roles};
+use crate::rig::node_matching::match_nodes;
+
+/// For each node of the target, the source's node.
+type Pairs = Vec<Option<usize>>;
+
+pub(super) struct Pairing {
+    pub plan: Plan,
+    pub kind: ClipMatch,
+}
+
+pub(super) fn pairs_by_name(source: &Actor, target: &Actor) -> Pairs {
+    let matches = match_nodes(source.skeleton, target.skeleton, |node| !target.skin.is_spare(node));
+    let mut source_of = vec![None; target.skeleton.nodes.len()];
+    for (source_node, target_node) in matches.into_iter().enumerate() {
+        if let Some(target_node) = target_node {
+            source_of[target_node] = Some(source_node);
+        }
+    }
+    source_of
+}
+
+/// `None` if the two are neither one skeleton nor both humanoids.
+pub(super) fn pair(source: &Actor, target: &Actor, by_name: &Pairs, corrections: &[Correction]) -> Option<Pairing> {
+    let [source_roles, target_roles] = corrected_roles(source, target, corrections);
+    let named = corrected(by_name.clone(), corrections);
+    let stances = Stance::of(source, source_roles).zip(Stance::of(target, target_roles));
+    let Some((source_stance, target_stance)) = stances else {
+        return pair_creatures(source, target, &named, is_by_hand(corrections));
+    };
+
+    let by_role = pairs_by_role(&source_stance, &target_stance);
+    let is_kin = has_limbs_by_name(&target_stance.roles, &by_role, by_name);
+    let mut pairs = by_role.clone();
+    if is_kin {
+        for node in 0..pairs.len() {
+            let is_free = |role_pair: &usize| !by_name.contains(&Some(*role_pair));
+            pairs[node] = by_name[node].or(by_role[node].filter(is_free));
+        }
+    }
+    let pairs = corrected(pairs, corrections);
+
+    let likeness = Likeness::of(source, target, &pairs);
+    let is_exact = likeness.has_same_rest() || (is_kin && likeness.has_same_axes());
+    if likeness.has_same_lengths && likeness.same_parent_share > LEAST_SAME_PARENT_SHARE && is_exact {
+        let plan = by_pairs::plan(source, target, &pairs, &likeness)?;
+        return Some(Pairing { plan, kind: ClipMatch::SameSkeleton });
+    }
+
+    let plan = by_role::plan(&source_stance, &target_stance, &pairs, is_kin.then_some(&likeness));
+    let plan = plan.or_else(|| by_pairs::plan(source, target, &pairs, &likeness))?;
+    Some(Pairing { plan, kind: ClipMatch::Retargeted })
+}
+
+/// Names such as `Bone.001` match between any two skeletons, but their parents then do not.
+const LEAST_SAME_PARENT_SHARE: f32 = 0.6;
+
+fn pair_creatures(source: &Actor, target: &Actor, pairs: &Pairs, is_by_hand: bool) -> Option<Pairing> {
+    let paired_bone_count = target.skeleton.bones().filter(|&bone| pairs[bone].is_some()).count();
+    let skinned_bones = || target.skeleton.bones().filter(|&bone| target.skin.is_moved_by(bone));
+    let covers_source = 2 * paired_bone_count >= source.skeleton.bones().count();
+    let covers_target = 2 * skinned_bones().filter(|&bone| pairs[bone].is_some()).count() >= skinned_bones().count();
+
+    let likeness = Likeness::of(source, target, pairs);
+    let is_one_skeleton = (covers_source || covers_target) && likeness.same_parent_share > LEAST_SAME_PARENT_SHARE;
+    // The same bones, flattened or hung from other parents, still rest in the same places.
+    let is_rearranged = covers_target && rest_in_same_places(source, target, pairs);
+    if !(is_one_skeleton || is_rearranged || is_by_hand) {
+        return None;
+    }
+
+    let is_exact = likeness.has_same_lengths && (likeness.has_same_rest() || likeness.has_same_axes());
+    let kind = if is_exact { ClipMatch::SameSkeleton } else { ClipMatch::Retargeted };
+    Some(Pairing { plan: by_pairs::plan(source, target, pairs, &likeness)?, kind })
+}
+
+/// Whether a bone map pairs enough bones to stand for a skeleton, and not only to correct one.
+fn is_by_hand(corrections: &[Correction]) -> bool {
+    const FEWEST_PAIRS: usize = 3;
+    corrections.iter().filter(|correction| correction.source.is_some()).count() >= FEWEST_PAIRS
+}
+
+fn rest_in_same_places(source: &Actor, target: &Actor, pairs: &Pairs) -> bool {
+    /// As a share of the rig's height.
+    const MOST_DISTANCE: f32 = 0.01;
+
+    let distance_of = |bone: usize| Some(source.rest.position(pairs[bone]?).distance(target.rest.position(bone)));
+    target.skeleton.bones().filter_map(distance_of).all(|distance| distance <= MOST_DISTANCE * target.rig.height())
+}
+
+/// The source's roles and the target's. Where a correction pairs a bone that has a role with one that has none, the
+/// role goes to that one too.
+fn corrected_roles(source: &Actor, target: &Actor, corrections: &[Correction]) -> [Roles; 2] {
+    let mut source_roles = source.roles.clone();
+    let mut target_roles = target.roles.clone();
+    // Two spines of different lengths are paired across their roles, so those say nothing.
+    let is_telling = |role: &Role| role.side.is_some() || role.part == Part::Hips;
+    for correction in corrections {
+        let Some(source_node) = correction.source else { continue };
+        if let Some(role) = source.roles.role_of(source_node).filter(is_telling) {
+            target_roles.offer(role, Some(correction.target));
+        }
+        if let Some(role) = target.roles.role_of(correction.target).filter(is_telling) {
+            source_roles.offer(role, Some(source_node));
+        }
+    }
+    [source_roles, target_roles]
+}
+
+fn corrected(mut pairs: Pairs, corrections: &[Correction]) -> Pairs {
+    for correction in corrections {
+        pairs[correction.target] = correction.source;
+    }
+    pairs
+}
+
+fn pairs_by_role(source: &Stance, target: &Stance) -> Pairs {
+    let mut pairs = vec![None; target.actor.skeleton.nodes.len()];
+    for (role, node) in target.roles.iter().filter(|(role, _)| !Part::SPINE.contains(&role.part)) {
+        pairs[node] = source.roles.get(role);
+    }
+
+    // The top of one spine goes to the top of the other, since the arms hang from there. A lone bone of the source
+    // bends the whole trunk, so it goes to the bottom.
+    let spine_of = |roles: &Roles| Part::SPINE.iter().filter_map(|part| roles.get(part.centre())).collect::<Vec<_>>();
+    let source_spine = spine_of(&source.roles);
+    let target_spine = spine_of(&target.roles);
+    let shared_count = source_spine.len().min(target_spine.len());
+    for index in 0..shared_count {
+        let is_top = index + 1 == shared_count && source_spine.len() > 1;
+        let index_in = |spine: &[usize]| if is_top { spine[spine.len() - 1] } else { spine[index] };
+        pairs[index_in(&target_spine)] = Some(index_in(&source_spine));
+    }
+    pairs
+}
+
+/// Whether names pair the arms and legs just as roles do.
+fn has_limbs_by_name(target_roles: &Roles, by_role: &Pairs, by_name: &Pairs) -> bool {
+    let mut limbs =
+        target_roles.iter().filter(|(role, _)| Part::LEG.contains(&role.part) || Part::ARM.contains(&role.part));
+    limbs.all(|(_, node)| by_role[node].is_none() || by_role[node] == by_name[node])
+}
