@@ -19,9 +19,13 @@ impl Search<'_> {
         let thigh_length = self.position(legs[0].top).distance(self.position(legs[0].middle));
         let is_near = |&node: &usize| self.position(node).distance(between_hips) < thigh_length;
 
-        let mut fork = self.skeleton.common_ancestor(legs[0].top, legs[1].top).filter(is_near);
+        // A root may have a few stray weights, but not a body part.
+        const LEAST_SKIN_SHARE: f32 = 0.03;
+        let is_in_body = |node: &usize| is_near(node) || self.skin.own_share(*node) > LEAST_SKIN_SHARE;
+
+        let mut fork = self.skeleton.common_ancestor(legs[0].top, legs[1].top).filter(is_in_body);
         if let (Some(of_legs), Some(upper_body)) = (fork, upper_body) {
-            fork = self.skeleton.common_ancestor(of_legs, upper_body).filter(is_near).or(fork);
+            fork = self.skeleton.common_ancestor(of_legs, upper_body).filter(is_in_body).or(fork);
         }
         if let Some(fork) = fork.filter(|&fork| !is_called_helper(&self.skeleton.nodes[fork].name)) {
             // A Biped's thighs hang from its first spine bone, just under the pelvis.

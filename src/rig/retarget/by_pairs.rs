@@ -9,7 +9,7 @@ use super::actor::Actor;
 use super::followers::find_followers;
 use super::likeness::{Likeness, Link, Tier};
 use super::placer::Placer;
-use super::plan::{Drive, Placement, Plan, Travel, World, matching_rests};
+use super::plan::{Drive, Placement, Plan, StillBody, Travel, World, matching_rests};
 use super::turns::{swung, twisted};
 
 /// `None` if no node of a body is paired.
@@ -40,6 +40,7 @@ pub(super) fn plan(source: &Actor, target: &Actor, source_of: &[Option<usize>], 
 
     let placement = placement_of(source, target, likeness, hub, drives[hub]?);
     let is_of_the_body = |node: usize| drives[node].is_some() && likeness.tiers[node] != Tier::Root;
+    let rests_in_a_frame = likeness.has_same_lengths && !likeness.has_same_rest();
     let joins_strays = false;
     Some(Plan {
         source: World { up_axis: source.skeleton.up_axis, rest: source.rest.clone() },
@@ -48,7 +49,7 @@ pub(super) fn plan(source: &Actor, target: &Actor, source_of: &[Option<usize>], 
         followers: find_followers(target, is_of_the_body, joins_strays),
         drives,
         source_hips,
-        places_a_still_body: likeness.has_same_lengths && !likeness.has_same_rest(),
+        still_body: if rests_in_a_frame { StillBody::PlacedIfKeyed } else { StillBody::Left },
         contact: None,
     })
 }

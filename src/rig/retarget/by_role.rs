@@ -4,24 +4,17 @@ use glam::{Mat3, Vec3};
 
 use super::contact::Contact;
 use super::followers::find_followers;
-use super::likeness::Likeness;
-use super::plan::{Drive, Follower, Placement, Plan, Travel, World, matching_rests};
+use super::plan::{Drive, Follower, Placement, Plan, StillBody, Travel, World, matching_rests};
 use super::stance::{Stance, between_hips};
 use super::t_pose::t_pose_axes;
 use super::underfoot::Underfoot;
-use crate::rig::humanoid::Part;
 
-/// `kinship` is given if the two skeletons have the same names, as characters of one tool do. `None` if nothing drives
-/// the hips.
-pub(super) fn plan(
-    source: &Stance,
-    target: &Stance,
-    source_of: &[Option<usize>],
-    kinship: Option<&Likeness>,
-) -> Option<Plan> {
+/// `is_kin` says that the two skeletons have the same names, as characters of one tool do.
+pub(super) fn plan(source: &Stance, target: &Stance, source_of: &[Option<usize>], is_kin: bool) -> Plan {
     let turn = target.to_forward.transpose() * source.to_forward;
-    let drives = drives_of(source, target, source_of, kinship, turn);
-    let source_hips = drives[target.body.hips]?.source;
+    let target_axes = t_pose_axes(target);
+    let drives = drives_of(source, target, &target_axes, source_of, is_kin, turn);
+    let source_hips = source.body.hips;
 
     let is_of_the_body = |node: usize| drives[node].is_some() && !is_above_hips(target, node);
     let joins_strays = true;
@@ -39,52 +32,50 @@ pub(super) fn plan(
         target_origin: between_hips(&target.rest, target.body).with_y(target_feet.floor_y),
     };
 
-    Some(Plan {
+    Plan {
         source: World { up_axis: source.up_axis, rest: source.rest.clone() },
         target: World { up_axis: target.up_axis, rest: target.rest.clone() },
         placement,
         drives,
         followers,
         source_hips,
-        places_a_still_body: kinship.is_none() || !source.rests_in_neutral,
+        still_body: if is_kin { StillBody::PlacedIfKeyed } else { StillBody::Placed },
         contact: Some(Contact {
             source_body: source.body,
             target_body: target.body,
             source_feet,
             target_feet,
             leg_length: target.leg_length,
+            standing_ups: target_axes.iter().map(|axes| axes.row(1)).collect(),
         }),
-    })
+    }
 }
 
 fn drives_of(
     source: &Stance,
     target: &Stance,
+    target_axes: &[Mat3],
     source_of: &[Option<usize>],
-    kinship: Option<&Likeness>,
+    is_kin: bool,
     turn: Mat3,
 ) -> Vec<Option<Drive>> {
     let source_axes = t_pose_axes(source);
-    let target_axes = t_pose_axes(target);
-    // The T-pose of a source that does not rest in a neutral pose is an estimate, which shared axes make needless.
-    let shares_axes =
-        !source.rests_in_neutral && kinship.is_some_and(|likeness| has_same_limb_axes(target, likeness, source));
 
     let mut drives = vec![None; source_of.len()];
     for node in target.actor.skeleton.bones() {
         let Some(source_node) = source_of[node] else { continue };
-        let is_a_limb = target.roles.role_of(node).is_some_and(|role| role.side.is_some());
+        // The body keeps its own lengths. What only hangs from it, such as a face or a tail, may move and stretch.
+        let holds_a_role = target.roles.iter().any(|(_, other)| target.actor.skeleton.contains(node, other));
+        let is_free = is_kin && !holds_a_role;
         let mut drive = Drive {
             source: source_node,
             source_from_target: source_axes[source_node].transpose() * target_axes[node],
-            travel: if kinship.is_some() && !is_a_limb { Travel::InParent } else { Travel::Kept },
-            carries_scale: kinship.is_some(),
+            travel: if is_free { Travel::InParent } else { Travel::Kept },
+            carries_scale: is_free,
         };
         if is_above_hips(target, node) {
             drive.source_from_target = matching_rests(source.rest.axes[source_node], turn, target.rest.axes[node]);
             drive.travel = Travel::InWorld;
-        } else if shares_axes {
-            drive.source_from_target = Mat3::IDENTITY;
         }
         drives[node] = Some(drive);
     }
@@ -93,21 +84,6 @@ fn drives_of(
 
 fn is_above_hips(stance: &Stance, node: usize) -> bool {
     node != stance.body.hips && stance.actor.skeleton.contains(node, stance.body.hips)
-}
-
-/// Whether the bones' axes agree, and agree closely along the limbs.
-fn has_same_limb_axes(target: &Stance, likeness: &Likeness, source: &Stance) -> bool {
-    const MOST_DEGREES: f32 = 1.0;
-
-    let long_parts = [Part::UpperLeg, Part::LowerLeg, Part::UpperArm, Part::LowerArm];
-    let is_long = |node: usize| target.roles.role_of(node).is_some_and(|role| long_parts.contains(&role.part));
-    let mut limb_links = likeness.links.iter().filter(|link| is_long(link.target_parent));
-    likeness.has_same_axes()
-        && limb_links.all(|link| {
-            let in_source = source.actor.rest.axes[link.source_parent].transpose() * link.in_source;
-            let in_target = target.actor.rest.axes[link.target_parent].transpose() * link.in_target;
-            in_source.normalize_or_zero().distance(in_target.normalize_or_zero()) < MOST_DEGREES.to_radians()
-        })
 }
 
 /// The roles that do not hang from their own part of the body, such as a foot under the root, or a Biped's thighs

@@ -1,16 +1,31 @@
 //! Keeps a retargeted humanoid's feet as far from the floor as the source's are, to scale.
+//!
+//! The hips do most of it. They can suit only one foot, so the legs swing a little, and a foot that is longer or
+//! shorter than the source's tilts less or more. A foot's tilt is the angle between its own up and the world's.
 
 use glam::{Mat3, Vec3, Vec3Swizzles};
 
+use super::followers::move_followers;
 use super::placer::{Frame, Placer};
+use super::plan::Plan;
+use super::stance::between_hips;
 use super::underfoot::Underfoot;
 use crate::rig::humanoid::{Leg, LowerBody};
 
-/// A thigh or a shin is swung no farther than this from the source's, to bring its foot to its height.
-const MOST_SWING_DEGREES: f32 = 4.5;
+/// A thigh or a shin is swung no farther than this from the source's.
+const MOST_SWING_DEGREES: f32 = 5.0;
 
-/// A foot has less say in the hips' height the farther it is over the other, and none from this share of the leg.
-const LIFTED_SHARE: f32 = 0.08;
+/// Heights below are shares of the leg's length. A foot this far over the other has no say in the hips' height.
+const LIFTED_HEIGHT: f32 = 0.08;
+
+/// A foot that the source holds lower than this is tilted to reach the floor.
+const PLANTED_HEIGHT: f32 = 0.04;
+
+/// To do so it gains at most this share of its own tilt.
+const MOST_ADDED_TILT: f32 = 0.6;
+
+/// A foot with this tilt has half the say of a flat one, since its height then depends on its length.
+const HALF_SAY_DEGREES: f32 = 10.0;
 
 pub(super) struct Contact {
     pub source_body: LowerBody,
@@ -19,32 +34,150 @@ pub(super) struct Contact {
     pub target_feet: Underfoot,
     /// The target's.
     pub leg_length: f32,
+    /// For each node of the target, the way that is up in its own axes when it stands.
+    pub standing_ups: Vec<Vec3>,
+}
+
+/// One frame's work. Each pair is the left foot's and the right's.
+struct Footwork<'a, 'b> {
+    contact: &'a Contact,
+    plan: &'a Plan,
+    target: &'a mut Placer<'b>,
+    wanted_heights: [f32; 2],
 }
 
 impl Contact {
-    /// Swings the legs so that the feet differ in height as wanted. The hips then have one error to take up.
-    pub fn level_feet(&self, target: &mut Placer, wanted_heights: [f32; 2]) {
-        let heights = self.target_feet.heights(&target.frame);
-        let left_over_right = wanted_heights[0] - wanted_heights[1];
-        let say = (1.0 - left_over_right.abs() / (LIFTED_SHARE * self.leg_length)).max(0.0);
-        let left_rise = left_over_right - (heights[0] - heights[1]);
+    /// Puts the target's hip joints over the source's, and its feet at their heights.
+    pub fn keep(&self, plan: &Plan, source: &Frame, target: &mut Placer) {
+        let wanted_heights = self.source_feet.heights(source).map(|height| plan.placement.size_ratio * height);
+        let wanted_hips = plan.placement.point(between_hips(source, self.source_body));
+        let mut footwork = Footwork { contact: self, plan, target, wanted_heights };
+
+        footwork.level_feet();
+        let step = wanted_hips - between_hips(&footwork.target.frame, self.target_body);
+        footwork.move_hips(step.with_y(footwork.rise_for_planted_feet()));
+        for foot in 0..2 {
+            footwork.tilt_to_the_floor(foot);
+        }
+        footwork.move_hips(Vec3::Y * footwork.rise_out_of_the_floor());
+    }
+}
+
+impl Footwork<'_, '_> {
+    fn heights(&self) -> [f32; 2] {
+        self.contact.target_feet.heights(&self.target.frame)
+    }
+
+    /// From 1 for the lower foot, or one that is about as low, to 0 for one that is lifted.
+    fn nearness(&self, foot: usize) -> f32 {
+        let lowest = self.wanted_heights[0].min(self.wanted_heights[1]).max(0.0);
+        let lifted_share = (self.wanted_heights[foot] - lowest) / (LIFTED_HEIGHT * self.contact.leg_length);
+        (2.0 * (1.0 - lifted_share)).clamp(0.0, 1.0)
+    }
+
+    fn up_of(&self, node: usize) -> Vec3 {
+        self.target.frame.axes[node] * self.contact.standing_ups[node]
+    }
+
+    /// Swings the legs so that the feet differ in height as wanted.
+    fn level_feet(&mut self) {
+        let heights = self.heights();
+        let left_rise = (self.wanted_heights[0] - heights[0]) - (self.wanted_heights[1] - heights[1]);
 
         // The least swings that do it are in proportion to each bone's lever: its length as seen from above. The
         // damping keeps upright legs, which no swing would help, from flicking about.
-        let levers = self.target_body.legs.map(|leg| bones_of(&target.frame, leg).map(|bone| bone.xz().length()));
-        let damping = (0.05 * self.leg_length).powi(2);
-        let lever_sum: f32 = levers.as_flattened().iter().map(|lever| lever * lever).sum();
-        let radians_per_lever = say.sqrt() * left_rise / (lever_sum + damping);
+        let [left, right] = self.contact.target_body.legs;
+        let bones = [bones_of(&self.target.frame, left), bones_of(&self.target.frame, right)];
+        let lever_sum: f32 = bones.as_flattened().iter().map(|bone| bone.xz().length_squared()).sum();
+        let damping = (0.05 * self.contact.leg_length).powi(2);
+        let radians_per_lever = self.nearness(0) * self.nearness(1) * left_rise / (lever_sum + damping);
 
-        let [left, right] = self.target_body.legs;
-        swing_leg(target, left, radians_per_lever);
-        swing_leg(target, right, -radians_per_lever);
+        self.swing_leg(left, radians_per_lever);
+        self.swing_leg(right, -radians_per_lever);
     }
 
-    /// How far the hips must rise for the lower foot to be as high as wanted.
-    pub fn rise_of_hips(&self, target: &Frame, wanted_heights: [f32; 2]) -> f32 {
-        let [left, right] = self.target_feet.heights(target);
-        wanted_heights[0].min(wanted_heights[1]) - left.min(right)
+    /// Swings the thigh and the shin up, or down for a negative amount. The foot keeps its tilt.
+    fn swing_leg(&mut self, leg: Leg, radians_per_lever: f32) {
+        let most_radians = MOST_SWING_DEGREES.to_radians();
+        let [thigh_swing, shin_swing] = bones_of(&self.target.frame, leg).map(|bone| {
+            let radians = (radians_per_lever * bone.xz().length()).clamp(-most_radians, most_radians);
+            toward_up(bone, radians)
+        });
+
+        let axes = &self.target.frame.axes;
+        let wanted = [thigh_swing * axes[leg.hip], shin_swing * axes[leg.knee], axes[leg.ankle]];
+        self.aim_all(&[leg.hip, leg.knee, leg.ankle], &wanted);
+    }
+
+    /// What the feet ask of the hips, each by its say.
+    fn rise_for_planted_feet(&self) -> f32 {
+        let heights = self.heights();
+        let mut rise_sum = 0.0;
+        let mut say_sum = 0.0;
+        for (foot, leg) in self.contact.target_body.legs.into_iter().enumerate() {
+            let tilt_degrees = self.up_of(leg.ankle).angle_between(Vec3::Y).to_degrees();
+            let say = self.nearness(foot) / (1.0 + (tilt_degrees / HALF_SAY_DEGREES).powi(2));
+            rise_sum += say * (self.wanted_heights[foot] - heights[foot]);
+            say_sum += say;
+        }
+        rise_sum / say_sum
+    }
+
+    /// Flattens a foot that digs into the floor, or tilts a planted one further if it falls short.
+    fn tilt_to_the_floor(&mut self, foot: usize) {
+        const HALVING_COUNT: usize = 8;
+        /// As a share of the leg's length.
+        const NEAR_ENOUGH: f32 = 1e-4;
+
+        let wanted = self.wanted_heights[foot];
+        let height = self.heights()[foot];
+        let planted_share = (2.0 * (1.0 - wanted / (PLANTED_HEIGHT * self.contact.leg_length))).clamp(0.0, 1.0);
+        let goal =
+            if height < wanted { wanted.min(height.max(0.0)) } else { height + planted_share * (wanted - height) };
+        if (goal - height).abs() < NEAR_ENOUGH * self.contact.leg_length {
+            return;
+        }
+
+        let leg = self.contact.target_body.legs[foot];
+        let nodes: Vec<usize> = [Some(leg.ankle), leg.toes].into_iter().flatten().collect();
+        let tilted_axes: Vec<Mat3> = nodes.iter().map(|&node| self.target.frame.axes[node]).collect();
+        let ups: Vec<Vec3> = nodes.iter().map(|&node| self.up_of(node)).collect();
+
+        // The share of its tilt that the foot loses. A flatter foot is higher.
+        let mut shares = if goal > height { 0.0..1.0 } else { -MOST_ADDED_TILT..0.0 };
+        for _ in 0..HALVING_COUNT {
+            let share = shares.start.midpoint(shares.end);
+            let flattened = |(axes, &up): (&Mat3, &Vec3)| toward_up(up, share * up.angle_between(Vec3::Y)) * *axes;
+            self.aim_all(&nodes, &tilted_axes.iter().zip(&ups).map(flattened).collect::<Vec<Mat3>>());
+            if self.heights()[foot] < goal {
+                shares.start = share;
+            } else {
+                shares.end = share;
+            }
+        }
+    }
+
+    /// How far the hips must rise for no foot to be deeper in the floor than the source's deepest.
+    fn rise_out_of_the_floor(&self) -> f32 {
+        let [left, right] = self.heights();
+        let deepest_wanted = self.wanted_heights[0].min(self.wanted_heights[1]).min(0.0);
+        (deepest_wanted - left.min(right)).max(0.0)
+    }
+
+    /// Gives each node its axes. Parents come first.
+    fn aim_all(&mut self, nodes: &[usize], axes: &[Mat3]) {
+        for (&node, &axes) in nodes.iter().zip(axes) {
+            self.target.aim(node, axes);
+            self.target.place_subtree(node);
+        }
+        move_followers(self.plan, self.target);
+    }
+
+    fn move_hips(&mut self, step: Vec3) {
+        let hips = self.contact.target_body.hips;
+        self.target.move_by(hips, step);
+        self.target.place_subtree(hips);
+        move_followers(self.plan, self.target);
     }
 }
 
@@ -53,18 +186,7 @@ fn bones_of(frame: &Frame, leg: Leg) -> [Vec3; 2] {
     [frame.offset(leg.hip, leg.knee), frame.offset(leg.knee, leg.ankle)]
 }
 
-/// Swings the thigh and the shin up, or down for a negative amount. The foot keeps its tilt.
-fn swing_leg(target: &mut Placer, leg: Leg, radians_per_lever: f32) {
-    let most_radians = MOST_SWING_DEGREES.to_radians();
-    let [thigh_swing, shin_swing] = bones_of(&target.frame, leg).map(|bone| {
-        let radians = (radians_per_lever * bone.xz().length()).clamp(-most_radians, most_radians);
-        bone.cross(Vec3::Y).try_normalize().map_or(Mat3::IDENTITY, |axis| Mat3::from_axis_angle(axis, radians))
-    });
-
-    let axes = &target.frame.axes;
-    let wanted = [thigh_swing * axes[leg.hip], shin_swing * axes[leg.knee], axes[leg.ankle]];
-    for (node, axes) in [leg.hip, leg.knee, leg.ankle].into_iter().zip(wanted) {
-        target.aim(node, axes);
-        target.place_subtree(node);
-    }
+/// The rotation that turns a direction toward +Y by this angle.
+fn toward_up(direction: Vec3, radians: f32) -> Mat3 {
+    direction.cross(Vec3::Y).try_normalize().map_or(Mat3::IDENTITY, |axis| Mat3::from_axis_angle(axis, radians))
 }

@@ -1,4 +1,4 @@
-//! Finds the skinned bones that no driven bone would move, and a leader for each.
+//! Skinned bones that no driven bone would move, and the leaders that they follow.
 //!
 //! A twin is a bone at the joint of one of the body's, as in a second copy of the skeleton that carries clothes. A
 //! stray is any other, such as a deform bone that hangs from a control.
@@ -6,7 +6,9 @@
 use glam::Vec3;
 
 use super::actor::Actor;
-use super::plan::Follower;
+use super::placer::Placer;
+use super::plan::{Follower, Plan};
+use super::turns::scale_in_axes;
 use crate::geometry::Bounds;
 use crate::rig::names::without_namespace;
 
@@ -48,6 +50,23 @@ pub(super) fn find_followers(actor: &Actor, is_driven: impl Fn(usize) -> bool, j
         }
     }
     followers
+}
+
+/// Brings each follower to its leader.
+pub(super) fn move_followers(plan: &Plan, target: &mut Placer) {
+    let rest = &plan.target.rest;
+    for &Follower { node, leader, is_rigid } in &plan.followers {
+        let now_from_rest = target.frame.pose.world_from_node[leader] * rest.pose.world_from_node[leader].inverse();
+        target.move_to(node, now_from_rest.transform_point3(rest.position(node)));
+        if is_rigid {
+            let nodes = &target.skeleton.nodes;
+            let leader_from_node = rest.axes[leader].transpose() * rest.axes[node];
+            let leader_scale = target.locals[leader].scale / nodes[leader].rest.scale;
+            target.locals[node].scale = nodes[node].rest.scale * scale_in_axes(leader_scale, leader_from_node);
+            target.aim(node, target.frame.axes[leader] * leader_from_node);
+        }
+        target.place_subtree(node);
+    }
 }
 
 fn twin_of(actor: &Actor, bone: usize, body: &[usize], size: f32) -> Option<usize> {

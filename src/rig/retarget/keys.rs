@@ -32,7 +32,15 @@ pub(super) fn solve_channels(
     let mut nodes: Vec<usize> = (0..plan.drives.len()).filter(|&node| plan.drives[node].is_some()).collect();
     nodes.extend(plan.followers.iter().map(|follower| follower.node));
     if let Some(contact) = &plan.contact {
-        nodes.extend(contact.target_body.legs.iter().flat_map(|leg| [leg.hip, leg.knee, leg.ankle]));
+        nodes.push(contact.target_body.hips);
+        nodes.extend(
+            contact
+                .target_body
+                .legs
+                .iter()
+                .flat_map(|leg| [Some(leg.hip), Some(leg.knee), Some(leg.ankle), leg.toes])
+                .flatten(),
+        );
     }
     nodes.sort_unstable();
     nodes.dedup();

@@ -1,5 +1,7 @@
 //! Pairs the nodes of two rigs, and chooses how clips move between them.
 
+use rustc_hash::FxHashSet;
+
 use super::actor::Actor;
 use super::bone_map::Correction;
 use super::likeness::Likeness;
@@ -39,15 +41,9 @@ pub(super) fn pair(source: &Actor, target: &Actor, by_name: &Pairs, corrections:
 
     let by_role = pairs_by_role(&source_stance, &target_stance);
     let is_kin = has_limbs_by_name(&target_stance.roles, &by_role, by_name);
-    let mut pairs = by_role.clone();
-    if is_kin {
-        for node in 0..pairs.len() {
-            let is_free = |role_pair: &usize| !by_name.contains(&Some(*role_pair));
-            pairs[node] = by_name[node].or(by_role[node].filter(is_free));
-        }
-    }
-    let pairs = corrected(pairs, corrections);
+    let by_kinship = if is_kin { by_name.clone() } else { vec![None; by_name.len()] };
 
+    let pairs = corrected(filled_from(&by_kinship, &by_role), corrections);
     let likeness = Likeness::of(source, target, &pairs);
     let is_exact = likeness.has_same_rest() || (is_kin && likeness.has_same_axes());
     if likeness.has_same_lengths && likeness.same_parent_share > LEAST_SAME_PARENT_SHARE && is_exact {
@@ -55,9 +51,16 @@ pub(super) fn pair(source: &Actor, target: &Actor, by_name: &Pairs, corrections:
         return Some(Pairing { plan, kind: ClipMatch::SameSkeleton });
     }
 
-    let plan = by_role::plan(&source_stance, &target_stance, &pairs, is_kin.then_some(&likeness));
-    let plan = plan.or_else(|| by_pairs::plan(source, target, &pairs, &likeness))?;
+    let pairs = corrected(filled_from(&by_role, &by_kinship), corrections);
+    let plan = by_role::plan(&source_stance, &target_stance, &pairs, is_kin);
     Some(Pairing { plan, kind: ClipMatch::Retargeted })
+}
+
+/// The pairs, and those of `others` whose two nodes are both still free.
+fn filled_from(pairs: &Pairs, others: &Pairs) -> Pairs {
+    let taken: FxHashSet<usize> = pairs.iter().flatten().copied().collect();
+    let filled = pairs.iter().zip(others).map(|(own, other)| own.or(other.filter(|node| !taken.contains(node))));
+    filled.collect()
 }
 
 /// Names such as `Bone.001` match between any two skeletons, but their parents then do not.

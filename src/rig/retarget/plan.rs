@@ -65,6 +65,16 @@ pub(super) struct World {
     pub rest: Frame,
 }
 
+/// What becomes of the target's body in a clip that holds the source's where it rests.
+#[derive(Clone, Copy)]
+pub(super) enum StillBody {
+    /// It stays where its own bones put it.
+    Left,
+    /// The same, if the clip keys no translation at all.
+    PlacedIfKeyed,
+    Placed,
+}
+
 pub(super) struct Plan {
     pub source: World,
     pub target: World,
@@ -75,8 +85,7 @@ pub(super) struct Plan {
     pub followers: Vec<Follower>,
     /// The source's node whose motion is the whole body's.
     pub source_hips: usize,
-    /// Whether the body is placed even by a clip that holds it where it rests.
-    pub places_a_still_body: bool,
+    pub still_body: StillBody,
     pub contact: Option<Contact>,
 }
 

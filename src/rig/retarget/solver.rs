@@ -1,11 +1,9 @@
 //! Poses the target as a plan says, for each frame of one clip of the source.
 
-use glam::{Mat3, Vec3};
-
-use super::contact::Contact;
+use super::followers::move_followers;
 use super::placer::Placer;
-use super::plan::{Drive, Follower, Plan, Travel};
-use super::stance::between_hips;
+use super::plan::{Drive, Plan, StillBody, Travel};
+use super::turns::scale_in_axes;
 use crate::rig::{Clip, Property, Skeleton, Transform};
 
 /// A clip that scales the whole body by more than this, either way, is in other units than its rest pose.
@@ -43,7 +41,11 @@ impl<'a> Solver<'a> {
 
         let reach = skeletons[0].bones().map(|bone| rest.position(bone).length()).fold(0.0, f32::max);
         let keys_travel = clip.channels.iter().any(|channel| channel.property == Property::Translation);
-        let places_still_body = plan.places_a_still_body && (keys_travel || plan.contact.is_some());
+        let places_still_body = match plan.still_body {
+            StillBody::Left => false,
+            StillBody::PlacedIfKeyed => keys_travel,
+            StillBody::Placed => true,
+        };
         Self {
             plan,
             clip,
@@ -68,12 +70,12 @@ impl<'a> Solver<'a> {
             }
             self.target.place(node);
         }
-        self.move_followers();
+        move_followers(self.plan, &mut self.target);
 
         if let Some(contact) = &self.plan.contact
             && self.places_body
         {
-            self.keep_contact(contact);
+            contact.keep(self.plan, &self.source.frame, &mut self.target);
         }
         &self.target.locals
     }
@@ -113,48 +115,4 @@ impl<'a> Solver<'a> {
             }
         }
     }
-
-    fn move_followers(&mut self) {
-        let rest = &self.plan.target.rest;
-        for &Follower { node, leader, is_rigid } in &self.plan.followers {
-            let now_from_rest =
-                self.target.frame.pose.world_from_node[leader] * rest.pose.world_from_node[leader].inverse();
-            self.target.move_to(node, now_from_rest.transform_point3(rest.position(node)));
-            if is_rigid {
-                let nodes = &self.target.skeleton.nodes;
-                let leader_from_node = rest.axes[leader].transpose() * rest.axes[node];
-                let leader_scale = self.target.locals[leader].scale / nodes[leader].rest.scale;
-                self.target.locals[node].scale = nodes[node].rest.scale * scale_in_axes(leader_scale, leader_from_node);
-                self.target.aim(node, self.target.frame.axes[leader] * leader_from_node);
-            }
-            self.target.place_subtree(node);
-        }
-    }
-
-    /// Puts the hip joints over the source's, and then the feet at their heights.
-    fn keep_contact(&mut self, contact: &Contact) {
-        let placement = self.plan.placement;
-        let wanted_heights =
-            contact.source_feet.heights(&self.source.frame).map(|height| placement.size_ratio * height);
-        let wanted_hips = placement.point(between_hips(&self.source.frame, contact.source_body));
-
-        contact.level_feet(&mut self.target, wanted_heights);
-        self.move_followers();
-
-        let step = wanted_hips - between_hips(&self.target.frame, contact.target_body);
-        let rise = contact.rise_of_hips(&self.target.frame, wanted_heights);
-        self.target.move_by(contact.target_body.hips, step.with_y(rise));
-        self.target.place_subtree(contact.target_body.hips);
-        self.move_followers();
-    }
-}
-
-/// A scale along one node's axes, as a scale along another's. It is exact if the scale is even, or each axis lies along
-/// one of the other's. A scale that is no number, as from a rest scale of zero, changes nothing.
-fn scale_in_axes(scale: Vec3, own_from_other: Mat3) -> Vec3 {
-    if !scale.is_finite() || scale == Vec3::ONE {
-        return Vec3::ONE;
-    }
-    let along = |axis: Vec3| (axis * axis).dot(scale);
-    Vec3::new(along(own_from_other.x_axis), along(own_from_other.y_axis), along(own_from_other.z_axis))
 }

@@ -1,4 +1,4 @@
-//! Rotations that line directions up.
+//! Rotations that line directions up, and scales seen along other axes.
 
 use glam::{Mat3, Quat, Vec3};
 
@@ -34,4 +34,14 @@ pub(super) fn quarter_turns() -> Vec<Mat3> {
         }
     }
     turns
+}
+
+/// A scale along one node's axes, as a scale along another's. It is exact if the scale is even, or each axis lies along
+/// one of the other's. A scale that is no number, as from a rest scale of zero, changes nothing.
+pub(super) fn scale_in_axes(scale: Vec3, own_from_other: Mat3) -> Vec3 {
+    if !scale.is_finite() || scale == Vec3::ONE {
+        return Vec3::ONE;
+    }
+    let along = |axis: Vec3| (axis * axis).dot(scale);
+    Vec3::new(along(own_from_other.x_axis), along(own_from_other.y_axis), along(own_from_other.z_axis))
 }
