@@ -1,6 +1,6 @@
 //! Reads the files and folders of clips that a rig is opened with, and moves their clips onto it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
@@ -39,6 +39,8 @@ struct Entry {
     path: PathBuf,
     /// Its path from the folder that was given, or else its name.
     name: PathBuf,
+    /// What its clips are named after: the same without its extension, unless another file would then share it.
+    stem: PathBuf,
     /// The index of that folder among the settings' clip files.
     folder: Option<usize>,
 }
@@ -153,7 +155,8 @@ fn list_entries(settings: &LoadSettings, rig_path: &Path, sources: &mut Vec<Sour
     let mut entries = Vec::new();
     for (index, given) in settings.clip_files.iter().enumerate() {
         if !given.is_dir() {
-            entries.push(Entry { path: given.clone(), name: files::file_name(given).into(), folder: None });
+            let name = PathBuf::from(files::file_name(given));
+            entries.push(Entry { path: given.clone(), stem: name.with_extension(""), name, folder: None });
             continue;
         }
 
@@ -163,9 +166,14 @@ fn list_entries(settings: &LoadSettings, rig_path: &Path, sources: &mut Vec<Sour
             return Err(Error::from(FileProblem::FolderHasNoClips).in_file(given));
         }
         CLIP_FILES.check(entries.len() + paths.len()).map_err(|error| error.in_file(given))?;
+        let mut count_by_stem = HashMap::<PathBuf, usize>::new();
+        for path in &paths {
+            *count_by_stem.entry(path.with_extension("")).or_default() += 1;
+        }
         for path in paths {
             let name = path.strip_prefix(given).unwrap_or(&path).to_owned();
-            entries.push(Entry { path, name, folder: Some(index) });
+            let stem = if count_by_stem[&path.with_extension("")] > 1 { name.clone() } else { name.with_extension("") };
+            entries.push(Entry { path, name, stem, folder: Some(index) });
         }
         sources.push(SourceFile::before_reading(given));
     }
@@ -227,7 +235,7 @@ impl<'a> Loader<'a> {
         loaded.warnings.splice(0..0, warnings);
 
         // A file's only clip is nearly always called "Take 001" or "mixamo.com", so the file's name says more.
-        let stem = slashed(&entry.name.with_extension(""));
+        let stem = slashed(&entry.stem);
         for clip in &mut loaded.clips {
             clip.name = if source.clips.len() == 1 { stem.clone() } else { format!("{stem}/{}", clip.name) };
         }

@@ -88,6 +88,10 @@ impl RigProblem {
                 format!("{} clips are called \"{name}\"", clips.len()),
                 format!("Give one of {}.", listed(clips)),
             ),
+            Self::ClipsMoveNoSkin { nodes } if nodes.is_empty() => Wording::setting(
+                "its clips move none of the rig's skin: they animate no node or morph target",
+                "Export the clips with the skeleton's own bones baked.",
+            ),
             Self::ClipsMoveNoSkin { nodes } => Wording::setting(
                 format!("its clips move none of the rig's skin: they animate only {}", listed(nodes)),
                 "Export the clips with the skeleton's own bones baked, or pair the bones in a bone map.",

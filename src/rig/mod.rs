@@ -26,7 +26,7 @@ mod skeleton;
 pub(crate) mod test_clips;
 mod up_axis;
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 pub(crate) use channel::{Channel, Interpolation, Property, unit_rotation};
 pub use clip::Clip;
@@ -66,6 +66,8 @@ pub struct Rig {
     pub(crate) images: Vec<Image>,
     /// The file's humanoid map, where it has one.
     pub(crate) mapped_roles: humanoid::Roles,
+    /// In a file with no mesh, a skin that still tells the pose that the skeleton was bound in.
+    pub(crate) unused_skin: Option<Arc<Skin>>,
     /// Metres in one world unit. It scales figures and tolerances, never positions.
     pub(crate) metres_per_unit: f32,
     rest_bounds: OnceLock<Bounds>,
@@ -83,6 +85,7 @@ impl Rig {
             materials: Vec::new(),
             images: Vec::new(),
             mapped_roles: humanoid::Roles::default(),
+            unused_skin: None,
             metres_per_unit: 1.0,
             rest_bounds: OnceLock::new(),
         }

@@ -38,6 +38,7 @@ pub(crate) fn match_nodes(
         let [source_keys, target_keys] = without_prefixes(source, &source_keys, target, &target_keys);
         matcher.match_keys(&source_keys, &target_keys);
     }
+    matcher.match_unnamed_nodes();
     matcher.matches
 }
 
@@ -175,6 +176,16 @@ impl Matcher<'_> {
                 self.matches[node] = Some(best);
                 self.is_taken[best] = true;
             }
+        }
+    }
+
+    /// Matches the nodes that have no name by their indices, if the two trees are the same node for node.
+    fn match_unnamed_nodes(&mut self) {
+        if !self.source.names_and_parents().eq(self.target.names_and_parents()) {
+            return;
+        }
+        for node in (0..self.matches.len()).filter(|&node| self.source.nodes[node].name.is_empty()) {
+            self.matches[node] = Some(node);
         }
     }
 

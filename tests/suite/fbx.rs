@@ -283,7 +283,10 @@ fn a_stretch_from_another_file_leaves_the_next_bone_its_size() {
         .replace("a: 0,90", "a: 1,2");
     folder.write("stretch.fbx", stretching);
 
-    assert_eq!(folder.run("pose leg.fbx --clips stretch.fbx --clip stretch --time 1 -o out.obj", 0).err, "");
+    assert_says(
+        folder.run("pose leg.fbx --clips stretch.fbx --clip stretch --time 1 -o out.obj", 0).err,
+        "same skeleton",
+    );
     assert_places(&obj_vertices(&folder.text("out.obj")), &stretched_leg_with_knee_at(0.0));
 
     folder.run("sections leg.fbx --clips stretch.fbx -o leg.glb", 0);

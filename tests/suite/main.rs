@@ -11,6 +11,7 @@ mod damage;
 mod figure;
 mod support;
 
+mod clips;
 mod cloth;
 mod cloth_files;
 mod commands;

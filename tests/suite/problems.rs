@@ -15,6 +15,7 @@ use rigscope::{Progress, Warning};
 use serde_json::{Value, json};
 
 use crate::figure::{Figure, ROOT};
+use crate::glb::Channel;
 use crate::support::*;
 
 #[track_caller]
@@ -104,7 +105,9 @@ fn added_clips_list_the_bones_that_did_not_match() {
     let mut with_tail = Figure::biped();
     let tail = with_tail.add_bone("tail", ROOT, vec3(0.0, 1.0, -0.2));
     let mut clips = with_tail.glb();
-    animate(&mut clips, "Wag", tail, "translation", &[[0.0; 3], [1.0; 3]]);
+    let times = clips.floats(&[[0.0], [1.0]]);
+    let values = clips.floats(&[[0.0; 3], [1.0; 3]]);
+    clips.add_clip("Wag", &[tail, ROOT].map(|node| Channel { node, path: "translation", times, values }));
     let folder = Folder::with("rig.glb", Figure::biped().glb().bytes());
     let mut settings = LoadSettings::default();
     settings.clip_files.push(folder.write("wag.glb", clips.bytes()));

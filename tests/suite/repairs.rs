@@ -156,6 +156,7 @@ fn a_pointer_that_is_not_played_is_named_also_in_a_file_of_clips() {
     let mut glb = on_one_bone();
     animate(&mut glb, "Blink", 0, "", &[[0.0], [1.0]]);
     point_at(&mut glb, POINTER);
+    animate(&mut glb, "Slide", 1, "translation", &[[0.0; 3], [1.0; 3]]);
     let folder = Folder::with("blink.glb", glb.bytes());
     folder.write("rig.glb", on_one_bone().bytes());
 

@@ -15,9 +15,10 @@ mod truncation;
 mod unplayed;
 mod visibility;
 
+use glam::Mat4;
 use serde_json::{Value, json};
 
-use self::maths::{quaternion, vector};
+use self::maths::{matrix, quaternion, vector};
 use super::gltf::{Builder, NodeNotes, write_notes};
 use super::reading::Reading;
 use crate::Result;
@@ -104,7 +105,27 @@ fn convert_scene_graph(scene: &ufbx::Scene, builder: &mut Builder, reading: &mut
     if !joints.is_empty() {
         graph.skins.push(json!({ "joints": joints }));
     }
+    if graph.meshes.is_empty() {
+        graph.skins.extend(bind_pose_skin(scene, builder));
+    }
     Ok(graph)
+}
+
+/// A skin of the bones in the scene's bind poses, if it has any. A file of clips alone often rests in another pose.
+fn bind_pose_skin(scene: &ufbx::Scene, builder: &mut Builder) -> Option<Value> {
+    let mut joints = Vec::new();
+    let mut bone_from_world = Vec::new();
+    for node in scene.nodes.iter().filter(|node| node.bone.is_some()) {
+        let bound = node.bind_pose.as_ref().and_then(|pose| ufbx::get_bone_pose(pose, node));
+        if let Some(inverse) = bound.map(|bound| matrix(&bound.bone_to_world).inverse()).filter(Mat4::is_finite) {
+            joints.push(node.element.typed_id);
+            bone_from_world.push(inverse);
+        }
+    }
+    if joints.is_empty() {
+        return None;
+    }
+    Some(json!({ "joints": joints, "inverseBindMatrices": builder.add_matrices(bone_from_world) }))
 }
 
 /// A glTF node with the FBX node's name, transform and children. Fails if the transform is not finite.

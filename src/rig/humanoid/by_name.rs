@@ -2,6 +2,7 @@
 
 use super::role::{Finger, Part, Roles};
 use super::{Limb, Search};
+use crate::rig::Skeleton;
 use crate::rig::names::{NamedSide, has_word, side_in_name, without_namespace};
 use crate::rig::skeleton::prefer;
 use crate::text::words_and_numbers;
@@ -38,6 +39,14 @@ const PALM_WORDS: &[&str] = &["metacarpal", "carpal", "palm"];
 
 pub(super) fn is_called_helper(name: &str) -> bool {
     has_word(without_namespace(name), HELPER_WORDS)
+}
+
+/// Keeps only the `DEF-` bones, if the legs are among them. Rigify's controls have the plainer names.
+pub(super) fn leave_out_rigify_controls(skeleton: &Skeleton, bones: &mut Vec<usize>) {
+    let has = |bone: usize, words: &[&str]| has_word(&skeleton.nodes[bone].name, words);
+    if bones.iter().any(|&bone| has(bone, &["def"]) && has(bone, &["shin"])) {
+        bones.retain(|&bone| has(bone, &["def"]));
+    }
 }
 
 impl Search<'_> {

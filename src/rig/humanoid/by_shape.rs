@@ -15,16 +15,19 @@ const MOST_TIPS_TRIED: usize = 64;
 impl Search<'_> {
     /// The left leg and the right one: the two chains that reach lowest from a fork that is well above them.
     pub(super) fn shaped_legs(&self) -> Option<[Limb; 2]> {
-        /// As a share of the skeleton's height.
+        /// These are shares of the skeleton's height. Long arms reach low too, but not to the bottom.
         const LOWEST_FORK: f32 = 0.2;
+        const HIGHEST_STANDING_TIP: f32 = 0.08;
 
         let mut tips = self.limb_bones();
         tips.sort_by(|&a, &b| self.position(a).y.total_cmp(&self.position(b).y));
         let height = self.position(*tips.last()?).y - self.position(tips[0]).y;
         tips.truncate(MOST_TIPS_TRIED);
 
+        let is_at_bottom =
+            |&&tip: &&usize| self.position(tip).y - self.position(tips[0]).y < HIGHEST_STANDING_TIP * height;
         for (index, &second_tip) in tips.iter().enumerate() {
-            for &first_tip in &tips[..index] {
+            for &first_tip in tips[..index].iter().filter(is_at_bottom) {
                 let Some(fork) = self.skeleton.common_ancestor(first_tip, second_tip) else { continue };
                 let is_high = self.position(fork).y - self.position(second_tip).y > LOWEST_FORK * height;
                 if is_high
@@ -144,12 +147,7 @@ impl Search<'_> {
 
     /// Orders two legs by the way that their feet point. Feet that point nowhere are taken to point along +Z.
     fn left_first(&self, first: Limb, second: Limb) -> [Limb; 2] {
-        let mut forward = Vec3::ZERO;
-        for ankle in [first.end, second.end].into_iter().flatten() {
-            for &node in self.skeleton.subtree(ankle) {
-                forward += self.skin.centre(node, &self.rest).unwrap_or(self.position(node)) - self.position(ankle);
-            }
-        }
+        let forward: Vec3 = [first.end, second.end].into_iter().flatten().map(|ankle| self.along_foot(ankle)).sum();
         let leftward = Vec3::Y.cross(forward).normalize_or(Vec3::X);
         let is_first_left = leftward.dot(self.position(first.top) - self.position(second.top)) > 0.0;
         if is_first_left { [first, second] } else { [second, first] }

@@ -46,6 +46,8 @@ struct Search<'a> {
     /// The nodes that may have a role, parents first.
     bones: Vec<usize>,
     children_by_node: Vec<Vec<usize>>,
+    /// By node: whether a clip moves it.
+    is_moved: Vec<bool>,
 }
 
 impl<'a> Search<'a> {
@@ -56,14 +58,21 @@ impl<'a> Search<'a> {
             rest.transform(up_axis.world_from_file() * skeleton.up_axis.world_from_file().transpose());
         }
 
-        let bones: Vec<usize> = skeleton.bones().filter(|&bone| !skin.is_spare(bone)).collect();
+        let mut bones: Vec<usize> = skeleton.bones().filter(|&bone| !skin.is_spare(bone)).collect();
+        by_name::leave_out_rigify_controls(skeleton, &mut bones);
+
+        let mut is_moved = vec![false; skeleton.nodes.len()];
+        for channel in rig.clips.iter().flat_map(|clip| &clip.channels) {
+            is_moved[channel.node] = is_moved[channel.node] || channel.moves();
+        }
+
         let mut children_by_node = vec![Vec::new(); skeleton.nodes.len()];
         for &bone in &bones {
             if let Some(parent) = skeleton.parent(bone) {
                 children_by_node[parent].push(bone);
             }
         }
-        Self { skeleton, skin, rest, bones, children_by_node }
+        Self { skeleton, skin, rest, bones, children_by_node, is_moved }
     }
 
     fn position(&self, node: usize) -> Vec3 {
@@ -100,7 +109,27 @@ impl<'a> Search<'a> {
         let hips = self.find_hips(legs, arms.map(|[left, _]| left.top).or_else(|| self.named_head()))?;
         self.add_trunk(&mut roles, hips, arms);
         roles.offer(Part::Hips.centre(), Some(hips));
-        roles.lower_body().map(|_| roles)
+        roles.lower_body()?;
+        Some(if self.has_mirrored_names(legs) { roles.mirrored() } else { roles })
+    }
+
+    /// Whether both feet stand, and clearly point backward. Then the sides were named as seen from the front.
+    fn has_mirrored_names(&self, legs: [Limb; 2]) -> bool {
+        const LEAST_COSINE: f32 = 0.4;
+        const LEAST_UPRIGHT_COSINE: f32 = 0.95;
+
+        let backward = Vec3::Y.cross(self.position(legs[0].top) - self.position(legs[1].top)).normalize_or_zero();
+        legs.iter().all(|leg| {
+            let Some(ankle) = leg.end else { return false };
+            let shin = (self.position(leg.middle) - self.position(ankle)).normalize_or_zero();
+            shin.y > LEAST_UPRIGHT_COSINE && self.along_foot(ankle).normalize_or_zero().dot(backward) > LEAST_COSINE
+        })
+    }
+
+    /// The way from an ankle to the skin and the joints under it, summed.
+    fn along_foot(&self, ankle: usize) -> Vec3 {
+        let place_of = |node: usize| self.skin.centre(node, &self.rest).unwrap_or(self.position(node));
+        self.skeleton.subtree(ankle).iter().map(|&node| place_of(node) - self.position(ankle)).sum()
     }
 
     /// The left limb and the right one, if names give both and their first bones have a length.
@@ -110,7 +139,7 @@ impl<'a> Search<'a> {
         Some([left.filter(has_length)?, right.filter(has_length)?])
     }
 
-    /// The bone that is called a toe, or else the lowest child of the foot.
+    /// The bone that is called a toe, or else the child of the foot that reaches farthest out.
     fn find_toes(&self, leg: Limb, side: NamedSide) -> Option<usize> {
         let foot = leg.end?;
         let mut named = self.named_bones_on(side);
@@ -119,8 +148,9 @@ impl<'a> Search<'a> {
 
         let mut children = self.children(foot);
         children.retain(|&child| !by_name::is_called_helper(&self.skeleton.nodes[child].name));
-        let lowest_child = children.into_iter().min_by(|&a, &b| self.position(a).y.total_cmp(&self.position(b).y));
-        self.best_called(&named, &[&["toe", "toes", "toebase", "ball"]], None).or(lowest_child)
+        let reach = |&child: &usize| (self.position(child) - self.position(foot)).with_y(0.0).length();
+        let farthest_child = children.into_iter().max_by(|a, b| reach(a).total_cmp(&reach(b)));
+        self.best_called(&named, &[&["toe", "toes", "toebase", "ball"]], None).or(farthest_child)
     }
 
     /// The bone that is called a collar bone, or else the upper arm's parent if that is not the trunk.
@@ -148,12 +178,21 @@ impl<'a> Search<'a> {
 
         let Some(LowerBody { hips, legs: [left, right] }) = roles.lower_body() else { return true };
         let upper_parts = [Part::Neck, Part::UpperChest, Part::Chest, Part::Head];
-        let shoulder = roles.get(Part::UpperArm.on(NamedSide::Left));
-        let Some(top) = upper_parts.into_iter().find_map(|part| roles.get(part.centre())).or(shoulder) else {
-            return false;
+        let top = upper_parts.into_iter().find_map(|part| roles.get(part.centre()));
+        let is_of_the_trunk = |&&bone: &&usize| {
+            let is_in_a_leg = self.skeleton.contains(left.hip, bone) || self.skeleton.contains(right.hip, bone);
+            self.skeleton.contains(hips, bone) && self.skin.is_moved_by(bone) && !is_in_a_leg
         };
+        let trunk: Vec3 = match top {
+            Some(top) => self.position(top) - self.position(hips),
+            None => {
+                self.bones.iter().filter(is_of_the_trunk).map(|&bone| self.position(bone) - self.position(hips)).sum()
+            }
+        };
+        if trunk == Vec3::ZERO {
+            return false;
+        }
 
-        let trunk = self.position(top) - self.position(hips);
         let [left_leg, right_leg] = [left, right].map(|leg| self.position(leg.hip) - self.position(leg.ankle));
         let is_across = |up: Vec3| trunk.angle_between(up).to_degrees() > MOST_LEAN_DEGREES;
         if !self.skin.is_empty() {

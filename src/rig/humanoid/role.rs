@@ -146,6 +146,12 @@ impl Roles {
         }
     }
 
+    /// The same roles, with left and right changed.
+    pub fn mirrored(&self) -> Self {
+        let other = |side: NamedSide| if side == NamedSide::Left { NamedSide::Right } else { NamedSide::Left };
+        Self { nodes: self.iter().map(|(role, node)| (Role { side: role.side.map(other), ..role }, node)).collect() }
+    }
+
     pub fn role_of(&self, node: usize) -> Option<Role> {
         self.iter().find(|&(_, other)| other == node).map(|(role, _)| role)
     }

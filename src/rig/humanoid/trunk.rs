@@ -29,8 +29,11 @@ impl Search<'_> {
         }
         if let Some(fork) = fork.filter(|&fork| !is_called_helper(&self.skeleton.nodes[fork].name)) {
             // A Biped's thighs hang from its first spine bone, just under the pelvis.
-            let mut nearby = self.skeleton.lineage(fork).take(2).filter(is_near);
-            return Some(nearby.find(|&node| self.is_called(node, HIPS_WORDS)).unwrap_or(fork));
+            let distance_of = |node: usize| self.position(node).distance(between_hips);
+            let is_the_pelvis =
+                |&parent: &usize| self.is_called(parent, HIPS_WORDS) || distance_of(parent) < 0.5 * distance_of(fork);
+            let pelvis = self.skeleton.parent(fork).filter(is_near).filter(is_the_pelvis);
+            return pelvis.filter(|_| !self.is_called(fork, HIPS_WORDS)).or(Some(fork));
         }
 
         let mut candidates = self.central_bones();
@@ -60,10 +63,15 @@ impl Search<'_> {
         let head = head.or_else(|| trunk.last().copied().filter(|&top| arms.is_some() && Some(top) != arm_fork));
         trunk.retain(|&bone| Some(bone) != head);
 
+        let is_above_shoulders =
+            |bone: usize| arms.is_some_and(|[left, _]| self.position(bone).y > self.position(left.top).y);
         let named_neck = trunk.iter().position(|&bone| self.is_called(bone, NECK_WORDS));
-        let above_the_fork = trunk.iter().position(|&bone| Some(bone) == arm_fork).map(|fork| fork + 1);
-        let above_the_shoulders =
-            arms.and_then(|[left, _]| trunk.iter().position(|&bone| self.position(bone).y > self.position(left.top).y));
+        let above_the_fork = trunk.iter().position(|&bone| Some(bone) == arm_fork).map(|fork| {
+            // A Biped's arms hang from its neck.
+            let is_the_neck = fork >= Part::SPINE.len() && fork + 1 == trunk.len() && is_above_shoulders(trunk[fork]);
+            if is_the_neck { fork } else { fork + 1 }
+        });
+        let above_the_shoulders = trunk.iter().position(|&bone| is_above_shoulders(bone));
         let spine_count = named_neck.or(above_the_fork).or(above_the_shoulders).unwrap_or(trunk.len());
 
         let (spine, neck) = trunk.split_at(spine_count);
@@ -71,7 +79,9 @@ impl Search<'_> {
         for (part, &bone) in Part::SPINE.into_iter().zip(chosen) {
             roles.offer(part.centre(), Some(bone));
         }
-        roles.offer(Part::Neck.centre(), neck.first().copied());
+        let leaves_the_spine =
+            |&bone: &usize| spine.last().is_none_or(|&top| self.position(top) != self.position(bone));
+        roles.offer(Part::Neck.centre(), neck.iter().copied().find(leaves_the_spine));
         roles.offer(Part::Head.centre(), head);
     }
 
@@ -100,9 +110,16 @@ impl Search<'_> {
             }
         }
 
-        // With no skin to tell, a third bone above the shoulders marks the top of the head.
+        // Above the shoulders, the head has the most skin.
+        let skin_of = |&index: &usize| self.skin.own_share(trunk[index]);
+        let fullest = (length_to_fork..trunk.len()).max_by(|a, b| skin_of(a).total_cmp(&skin_of(b)));
+        if let Some(head) = fullest.filter(|_| arm_fork.is_some()) {
+            trunk.truncate(head + 1);
+        }
+
+        // With no skin to tell, a third bone above the shoulders marks the top of the head, unless a clip moves it.
         if self.skin.is_empty() && arm_fork.is_some() && trunk.len() > length_to_fork + 2 {
-            trunk.pop();
+            trunk.pop_if(|&mut top| !self.is_moved[top]);
         }
         trunk
     }

@@ -9,11 +9,24 @@ use super::stance::{Stance, between_hips};
 use super::t_pose::t_pose_axes;
 use super::underfoot::Underfoot;
 
-/// `is_kin` says that the two skeletons have the same names, as characters of one tool do.
-pub(super) fn plan(source: &Stance, target: &Stance, source_of: &[Option<usize>], is_kin: bool) -> Plan {
+/// How much two humanoids' skeletons have in common.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Kinship {
+    None,
+    /// As characters of one tool have.
+    SameNames,
+    SameNamesAndAxes,
+}
+
+pub(super) fn plan(source: &Stance, target: &Stance, source_of: &[Option<usize>], kinship: Kinship) -> Plan {
     let turn = target.to_forward.transpose() * source.to_forward;
-    let target_axes = t_pose_axes(target);
-    let drives = drives_of(source, target, &target_axes, source_of, is_kin, turn);
+    let is_kin = kinship != Kinship::None;
+    let target_axes = t_pose_axes(target, |_| None);
+    let source_axes = t_pose_axes(source, |source_node| {
+        let node = source_of.iter().position(|&paired| paired == Some(source_node))?;
+        (kinship == Kinship::SameNamesAndAxes).then_some(target_axes[node])
+    });
+    let drives = drives_of(source, target, [&source_axes, &target_axes], source_of, is_kin, turn);
     let source_hips = source.body.hips;
 
     let is_of_the_body = |node: usize| drives[node].is_some() && !is_above_hips(target, node);
@@ -39,7 +52,7 @@ pub(super) fn plan(source: &Stance, target: &Stance, source_of: &[Option<usize>]
         drives,
         followers,
         source_hips,
-        still_body: if is_kin { StillBody::PlacedIfKeyed } else { StillBody::Placed },
+        still_body: if is_kin && source.rests_in_neutral { StillBody::Left } else { StillBody::Placed },
         contact: Some(Contact {
             source_body: source.body,
             target_body: target.body,
@@ -54,13 +67,11 @@ pub(super) fn plan(source: &Stance, target: &Stance, source_of: &[Option<usize>]
 fn drives_of(
     source: &Stance,
     target: &Stance,
-    target_axes: &[Mat3],
+    [source_axes, target_axes]: [&[Mat3]; 2],
     source_of: &[Option<usize>],
     is_kin: bool,
     turn: Mat3,
 ) -> Vec<Option<Drive>> {
-    let source_axes = t_pose_axes(source);
-
     let mut drives = vec![None; source_of.len()];
     for node in target.actor.skeleton.bones() {
         let Some(source_node) = source_of[node] else { continue };

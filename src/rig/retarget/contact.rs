@@ -21,8 +21,11 @@ const LIFTED_HEIGHT: f32 = 0.08;
 /// A foot that the source holds lower than this is tilted to reach the floor.
 const PLANTED_HEIGHT: f32 = 0.04;
 
-/// To do so it gains at most this share of its own tilt.
-const MOST_ADDED_TILT: f32 = 0.6;
+/// To do so it gains at most this much tilt.
+const MOST_ADDED_DEGREES: f32 = 12.0;
+
+/// A foot that digs into the floor loses at most this much.
+const MOST_LOST_DEGREES: f32 = 40.0;
 
 /// A foot with this tilt has half the say of a flat one, since its height then depends on its length.
 const HALF_SAY_DEGREES: f32 = 10.0;
@@ -125,8 +128,11 @@ impl Footwork<'_, '_> {
 
     /// Flattens a foot that digs into the floor, or tilts a planted one further if it falls short.
     fn tilt_to_the_floor(&mut self, foot: usize) {
-        const HALVING_COUNT: usize = 8;
-        /// As a share of the leg's length.
+        const STEP_COUNT: usize = 3;
+        /// The slope of the foot's height is taken over this much to each side, which smooths out its corners.
+        const PROBE_RADIANS: f32 = 0.1;
+        /// These two are shares of the leg's length. A tilt with less lever than this does little, and is used little.
+        const DAMPING_LEVER: f32 = 0.03;
         const NEAR_ENOUGH: f32 = 1e-4;
 
         let wanted = self.wanted_heights[foot];
@@ -143,17 +149,27 @@ impl Footwork<'_, '_> {
         let tilted_axes: Vec<Mat3> = nodes.iter().map(|&node| self.target.frame.axes[node]).collect();
         let ups: Vec<Vec3> = nodes.iter().map(|&node| self.up_of(node)).collect();
 
-        // The share of its tilt that the foot loses. A flatter foot is higher.
-        let mut shares = if goal > height { 0.0..1.0 } else { -MOST_ADDED_TILT..0.0 };
-        for _ in 0..HALVING_COUNT {
-            let share = shares.start.midpoint(shares.end);
+        let tilt_radians = ups[0].angle_between(Vec3::Y).max(PROBE_RADIANS);
+        let damping = (DAMPING_LEVER * self.contact.leg_length).powi(2);
+
+        // The toes lose the same share of their own tilt.
+        let mut height_when_flatter_by = |radians: f32| {
+            let share = radians / tilt_radians;
             let flattened = |(axes, &up): (&Mat3, &Vec3)| toward_up(up, share * up.angle_between(Vec3::Y)) * *axes;
             self.aim_all(&nodes, &tilted_axes.iter().zip(&ups).map(flattened).collect::<Vec<Mat3>>());
-            if self.heights()[foot] < goal {
-                shares.start = share;
-            } else {
-                shares.end = share;
-            }
+            self.heights()[foot]
+        };
+
+        // Past its lowest angle a foot rises again. It has no lever there, and is left as it is.
+        let rise = height_when_flatter_by(PROBE_RADIANS) - height_when_flatter_by(-PROBE_RADIANS);
+        let lever = (rise / (2.0 * PROBE_RADIANS)).max(0.0);
+        let most_lost_radians = MOST_LOST_DEGREES.to_radians().min(tilt_radians);
+        let mut radians = 0.0;
+        let mut shortfall = goal - height;
+        for _ in 0..STEP_COUNT {
+            radians += shortfall * lever / (lever * lever + damping);
+            radians = radians.clamp(-MOST_ADDED_DEGREES.to_radians(), most_lost_radians);
+            shortfall = goal - height_when_flatter_by(radians);
         }
     }
 

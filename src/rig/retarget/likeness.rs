@@ -3,6 +3,7 @@
 //! A link is a paired bone with its nearest paired ancestor, where both skeletons agree which that is.
 
 use glam::{Mat3, Vec3};
+use rustc_hash::FxHashMap;
 
 use super::actor::Actor;
 use super::turns::quarter_turns;
@@ -22,6 +23,7 @@ pub(super) enum Tier {
     Inner,
 }
 
+#[derive(Clone, Copy)]
 pub(super) struct Link {
     pub source_parent: usize,
     pub target_parent: usize,
@@ -34,8 +36,9 @@ pub(super) struct Likeness {
     /// By node of the target.
     pub tiers: Vec<Tier>,
     pub links: Vec<Link>,
-    /// The share of the paired bones that have the same nearest paired ancestor in both skeletons.
-    pub same_parent_share: f32,
+    /// Whether most paired bones have a link. Names such as `Bone.001` match between any two skeletons, but their
+    /// parents then do not.
+    pub has_same_tree: bool,
     /// The target's size over the source's.
     pub size_ratio: f32,
     /// Whether the links are equally long, to that ratio.
@@ -53,6 +56,7 @@ impl Likeness {
     pub fn of(source: &Actor, target: &Actor, source_of: &[Option<usize>]) -> Self {
         /// As a share of all the links' length.
         const MOST_LENGTH_DIFFERENCE: f32 = 0.01;
+        const LEAST_LINKED_SHARE: f32 = 0.6;
 
         let tiers = tiers_of(target);
         let mut is_paired = vec![false; source.skeleton.nodes.len()];
@@ -79,7 +83,7 @@ impl Likeness {
                 links.push(Link { source_parent, target_parent, in_source, in_target });
             }
         }
-        let same_parent_share = if inner_count == 0 { 1.0 } else { links.len() as f32 / inner_count as f32 };
+        let has_same_tree = links.len() as f32 >= LEAST_LINKED_SHARE * inner_count as f32;
 
         let size_ratio = median_length_ratio(&links);
         let difference_of = |link: &Link| (link.in_target.length() - size_ratio * link.in_source.length()).abs();
@@ -87,15 +91,26 @@ impl Likeness {
         let length: f32 = links.iter().map(|link| link.in_target.length()).sum();
 
         let (turn, rest_degrees) = nearest_quarter_turn(&links);
-        let axes_degrees = mean_degrees(&links, |link| {
-            target.rest.axes[link.target_parent] * source.rest.axes[link.source_parent].transpose()
-        });
+        let by_axes =
+            |link: &Link| target.rest.axes[link.target_parent] * source.rest.axes[link.source_parent].transpose();
+        let axes_degrees =
+            mean_degrees(&links, by_axes).max(FORK_SHARE * mean_degrees(&links_of_forks(&links), by_axes));
         let has_same_lengths = difference <= MOST_LENGTH_DIFFERENCE * length;
-        Self { tiers, links, same_parent_share, size_ratio, has_same_lengths, turn, rest_degrees, axes_degrees }
+        Self { tiers, links, has_same_tree, size_ratio, has_same_lengths, turn, rest_degrees, axes_degrees }
+    }
+
+    /// Whether the two are one skeleton, if perhaps in other units, axes and poses.
+    pub fn is_copy(&self) -> bool {
+        self.has_same_tree && self.has_same_lengths
     }
 
     pub fn has_same_rest(&self) -> bool {
         self.rest_degrees < if self.has_same_lengths { 0.1 } else { LOOSE_DEGREES }
+    }
+
+    /// Whether the axes agree as well as they can between other proportions.
+    pub fn has_like_axes(&self) -> bool {
+        self.axes_degrees < LOOSE_DEGREES
     }
 
     pub fn has_same_axes(&self) -> bool {
@@ -105,6 +120,18 @@ impl Likeness {
 
 /// Between skeletons of other proportions, links differ by up to this much in the same pose.
 const LOOSE_DEGREES: f32 = 10.0;
+
+/// Only where a skeleton forks do links show the bones' rolls. Those differ more between proportions, so this share of
+/// their angle counts.
+const FORK_SHARE: f32 = 0.4;
+
+fn links_of_forks(links: &[Link]) -> Vec<Link> {
+    let mut link_counts = FxHashMap::<usize, usize>::default();
+    for link in links {
+        *link_counts.entry(link.target_parent).or_default() += 1;
+    }
+    links.iter().copied().filter(|link| link_counts[&link.target_parent] > 1).collect()
+}
 
 fn tiers_of(actor: &Actor) -> Vec<Tier> {
     let skeleton = actor.skeleton;

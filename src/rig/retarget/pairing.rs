@@ -4,11 +4,12 @@ use rustc_hash::FxHashSet;
 
 use super::actor::Actor;
 use super::bone_map::Correction;
+use super::by_role::Kinship;
 use super::likeness::Likeness;
 use super::plan::Plan;
 use super::stance::Stance;
 use super::{ClipMatch, by_pairs, by_role};
-use crate::rig::humanoid::{Part, Role, Roles};
+use crate::rig::humanoid::{Finger, Part, Role, Roles};
 use crate::rig::node_matching::match_nodes;
 
 /// For each node of the target, the source's node.
@@ -17,6 +18,12 @@ type Pairs = Vec<Option<usize>>;
 pub(super) struct Pairing {
     pub plan: Plan,
     pub kind: ClipMatch,
+}
+
+impl Pairing {
+    fn exact(source: &Actor, target: &Actor, pairs: &Pairs, likeness: &Likeness) -> Option<Self> {
+        Some(Self { plan: by_pairs::plan(source, target, pairs, likeness)?, kind: ClipMatch::SameSkeleton })
+    }
 }
 
 pub(super) fn pairs_by_name(source: &Actor, target: &Actor) -> Pairs {
@@ -41,18 +48,29 @@ pub(super) fn pair(source: &Actor, target: &Actor, by_name: &Pairs, corrections:
 
     let by_role = pairs_by_role(&source_stance, &target_stance);
     let is_kin = has_limbs_by_name(&target_stance.roles, &by_role, by_name);
-    let by_kinship = if is_kin { by_name.clone() } else { vec![None; by_name.len()] };
 
-    let pairs = corrected(filled_from(&by_kinship, &by_role), corrections);
-    let likeness = Likeness::of(source, target, &pairs);
-    let is_exact = likeness.has_same_rest() || (is_kin && likeness.has_same_axes());
-    if likeness.has_same_lengths && likeness.same_parent_share > LEAST_SAME_PARENT_SHARE && is_exact {
-        let plan = by_pairs::plan(source, target, &pairs, &likeness)?;
-        return Some(Pairing { plan, kind: ClipMatch::SameSkeleton });
+    // One skeleton is known by its names, whatever roles were found in each file, or else by its roles.
+    let has_legs_by_name = target_stance.body.legs.iter().all(|leg| by_name[leg.knee].is_some());
+    if has_legs_by_name {
+        let pairs = corrected(filled_from(by_name, &by_role), corrections);
+        let likeness = Likeness::of(source, target, &pairs);
+        if likeness.is_copy() && (likeness.has_same_rest() || likeness.has_same_axes()) {
+            return Pairing::exact(source, target, &pairs, &likeness);
+        }
     }
 
-    let pairs = corrected(filled_from(&by_role, &by_kinship), corrections);
-    let plan = by_role::plan(&source_stance, &target_stance, &pairs, is_kin);
+    let pairs = corrected(if is_kin { filled_from(&by_role, by_name) } else { by_role }, corrections);
+    let likeness = Likeness::of(source, target, &pairs);
+    if likeness.is_copy() && likeness.has_same_rest() {
+        return Pairing::exact(source, target, &pairs, &likeness);
+    }
+
+    let kinship = match is_kin {
+        false => Kinship::None,
+        true if likeness.has_like_axes() => Kinship::SameNamesAndAxes,
+        true => Kinship::SameNames,
+    };
+    let plan = by_role::plan(&source_stance, &target_stance, &pairs, kinship);
     Some(Pairing { plan, kind: ClipMatch::Retargeted })
 }
 
@@ -63,9 +81,6 @@ fn filled_from(pairs: &Pairs, others: &Pairs) -> Pairs {
     filled.collect()
 }
 
-/// Names such as `Bone.001` match between any two skeletons, but their parents then do not.
-const LEAST_SAME_PARENT_SHARE: f32 = 0.6;
-
 fn pair_creatures(source: &Actor, target: &Actor, pairs: &Pairs, is_by_hand: bool) -> Option<Pairing> {
     let paired_bone_count = target.skeleton.bones().filter(|&bone| pairs[bone].is_some()).count();
     let skinned_bones = || target.skeleton.bones().filter(|&bone| target.skin.is_moved_by(bone));
@@ -73,7 +88,7 @@ fn pair_creatures(source: &Actor, target: &Actor, pairs: &Pairs, is_by_hand: boo
     let covers_target = 2 * skinned_bones().filter(|&bone| pairs[bone].is_some()).count() >= skinned_bones().count();
 
     let likeness = Likeness::of(source, target, pairs);
-    let is_one_skeleton = (covers_source || covers_target) && likeness.same_parent_share > LEAST_SAME_PARENT_SHARE;
+    let is_one_skeleton = (covers_source || covers_target) && likeness.has_same_tree;
     // The same bones, flattened or hung from other parents, still rest in the same places.
     let is_rearranged = covers_target && rest_in_same_places(source, target, pairs);
     if !(is_one_skeleton || is_rearranged || is_by_hand) {
@@ -128,7 +143,7 @@ fn corrected(mut pairs: Pairs, corrections: &[Correction]) -> Pairs {
 fn pairs_by_role(source: &Stance, target: &Stance) -> Pairs {
     let mut pairs = vec![None; target.actor.skeleton.nodes.len()];
     for (role, node) in target.roles.iter().filter(|(role, _)| !Part::SPINE.contains(&role.part)) {
-        pairs[node] = source.roles.get(role);
+        pairs[node] = source.roles.get(role).or_else(|| nearest_finger(&source.roles, role));
     }
 
     // The top of one spine goes to the top of the other, since the arms hang from there. A lone bone of the source
@@ -143,6 +158,13 @@ fn pairs_by_role(source: &Stance, target: &Stance) -> Pairs {
         pairs[index_in(&target_spine)] = Some(index_in(&source_spine));
     }
     pairs
+}
+
+/// For a finger that the source lacks, the same segment of the nearest finger toward its index.
+fn nearest_finger(source_roles: &Roles, role: Role) -> Option<usize> {
+    let Part::Finger(missing, segment) = role.part else { return None };
+    let mut nearer = Finger::ALL.into_iter().rev().filter(|&finger| finger < missing && finger != Finger::Thumb);
+    nearer.find_map(|finger| source_roles.get(Role { part: Part::Finger(finger, segment), ..role }))
 }
 
 /// Whether names pair the arms and legs just as roles do.

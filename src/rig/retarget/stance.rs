@@ -18,7 +18,7 @@ pub(super) struct Stance<'a> {
     pub roles: Roles,
     pub body: LowerBody,
     pub up_axis: UpAxis,
-    /// With `up_axis` up, as is every frame here.
+    /// Standing up, as the clips do with `up_axis` up.
     pub rest: Frame,
     pub rests_in_neutral: bool,
     /// Some frames of its own clips.
@@ -40,20 +40,27 @@ impl<'a> Stance<'a> {
             return None;
         }
 
-        let is_crouched = actor.skin.is_empty() && body.legs.iter().any(|&leg| is_bent(&actor.rest, leg, leg_length));
-        let rests_in_neutral = is_symmetric(&actor.rest, &roles, body) && !is_crouched;
-        let up_axis = if rests_in_neutral { up_axis_of(actor, body) } else { actor.skeleton.up_axis };
-        let rest = Placer::new(actor.skeleton, up_axis).frame;
+        let is_a_frame = actor.skin.is_empty() && is_in_action(&actor.rest, &roles, body);
+        let rests_in_neutral = is_symmetric(&actor.rest, &roles, body) && !is_a_frame;
+
+        // A keyed armature may stand up a body that rests on its back.
+        let set_axis = actor.skeleton.up_axis;
+        let lies_down = rests_in_neutral && !is_upright(&actor.rest, body);
+        let rest_axis = if lies_down { apparent_up_axis(actor.rig).unwrap_or(set_axis) } else { set_axis };
+        let up_axis = if starts_upright(actor, body) { set_axis } else { rest_axis };
+        let rest = Placer::new(actor.skeleton, rest_axis).frame;
         let to_forward = turn_to_forward(leftward(&rest, body), rests_in_neutral);
         let frames = actor.sample_frames(up_axis);
         Some(Self { actor, roles, body, up_axis, rest, rests_in_neutral, frames, to_forward, leg_length })
     }
 
     /// The frame in which this foot is likeliest to be flat on the floor: the one where its joints are lowest. `None`
-    /// if it never comes down to a floor at zero.
+    /// if it never comes down flat to a floor at zero.
     pub fn standing_frame(&self, leg: Leg) -> Option<&Frame> {
         /// As a share of the leg's length.
         const HIGHEST_ANKLE: f32 = 0.25;
+        /// The way from the ankle to the toes of a flat foot drops by less than this share of its length.
+        const STEEPEST_FOOT: f32 = 0.8;
 
         if self.rests_in_neutral {
             return Some(&self.rest);
@@ -62,7 +69,10 @@ impl<'a> Stance<'a> {
         let is_upright = |frame: &&Frame| frame.offset(leg.ankle, leg.knee).normalize_or_zero().y > 0.5;
         let upright = self.frames.iter().chain([&self.rest]).filter(is_upright);
         let lowest = upright.min_by(|a, b| height(a).total_cmp(&height(b)))?;
-        (lowest.position(leg.ankle).y < HIGHEST_ANKLE * self.leg_length).then_some(lowest)
+        let is_pointed =
+            leg.toes.is_some_and(|toes| lowest.offset(toes, leg.ankle).normalize_or_zero().y > STEEPEST_FOOT);
+        let is_down = lowest.position(leg.ankle).y < HIGHEST_ANKLE * self.leg_length;
+        (is_down && !is_pointed).then_some(lowest)
     }
 }
 
@@ -97,19 +107,29 @@ pub(super) fn is_symmetric(frame: &Frame, roles: &Roles, body: LowerBody) -> boo
     })
 }
 
-fn is_bent(frame: &Frame, leg: Leg, leg_length: f32) -> bool {
-    const LEAST_STRAIGHT_SHARE: f32 = 0.9;
-    frame.offset(leg.hip, leg.ankle).length() < LEAST_STRAIGHT_SHARE * leg_length
+/// Whether the knees or the elbows are well bent, or the arms hang, as in no pose that a skeleton is built in.
+fn is_in_action(frame: &Frame, roles: &Roles, body: LowerBody) -> bool {
+    const MOST_BEND_DEGREES: f32 = 50.0;
+    const LEAST_ARM_RAISE_DEGREES: f32 = 20.0;
+
+    let bones_of = |parts: [Part; 3]| {
+        let [top, middle, end] = parts.map(|part| roles.get(part.on(NamedSide::Left)));
+        Some([frame.offset(top?, middle?), frame.offset(middle?, end?)])
+    };
+    let is_bent = |[upper, lower]: [Vec3; 2]| upper.angle_between(lower).to_degrees() > MOST_BEND_DEGREES;
+    let hangs =
+        |[upper, _]: [Vec3; 2]| upper.angle_between(-up_the_legs(frame, body)).to_degrees() < LEAST_ARM_RAISE_DEGREES;
+    bones_of(Part::LEG).is_some_and(is_bent) || bones_of(Part::ARM).is_some_and(|arm| is_bent(arm) || hangs(arm))
 }
 
-/// The axis that the rest pose stands along, unless the first clip stands up along the one that is set.
-fn up_axis_of(actor: &Actor, body: LowerBody) -> UpAxis {
-    let set = actor.skeleton.up_axis;
-    let is_upright = |frame: &Frame| up_the_legs(frame, body).normalize_or_zero().y > 0.7;
-    let mut placer = Placer::new(actor.skeleton, set);
-    let starts_upright =
-        actor.rig.clips.first().is_some_and(|clip| is_upright(placer.play(clip, clip.start_seconds())));
-    if is_upright(&actor.rest) || starts_upright { set } else { apparent_up_axis(actor.rig).unwrap_or(set) }
+fn is_upright(frame: &Frame, body: LowerBody) -> bool {
+    up_the_legs(frame, body).normalize_or_zero().y > std::f32::consts::FRAC_1_SQRT_2
+}
+
+/// Whether the rig's first clip starts on its feet, with the up axis that is set.
+fn starts_upright(actor: &Actor, body: LowerBody) -> bool {
+    let Some(clip) = actor.rig.clips.first() else { return false };
+    is_upright(Placer::new(actor.skeleton, actor.skeleton.up_axis).play(clip, clip.start_seconds()), body)
 }
 
 /// The turn about Y that takes `leftward` to +X. It is rounded to a quarter turn, unless the pose is neutral and is

@@ -7,15 +7,18 @@ use glam::{Mat3, Mat4, Vec3};
 
 use super::placer::Frame;
 use super::stance::{Stance, between_hips, is_symmetric, leftward, up_the_legs};
-use super::turns::{nearest_axis, swung, twisted};
+use super::turns::{nearest_axis, quarter_turns, swung, twisted};
 use crate::rig::humanoid::{Finger, Part, Role};
 use crate::rig::names::NamedSide;
 
-/// By node.
-pub(super) fn t_pose_axes(stance: &Stance) -> Vec<Mat3> {
+/// By node. `lent_axes` gives a node's T-pose axes in a skeleton that has the same axes. They stand in for an estimate,
+/// where the file has no neutral pose.
+pub(super) fn t_pose_axes(stance: &Stance, lent_axes: impl Fn(usize) -> Option<Mat3>) -> Vec<Mat3> {
     let bound = if stance.rests_in_neutral { None } else { bound_frame(stance) };
     let is_neutral = stance.rests_in_neutral || bound.is_some();
     let straightener = Straightener { stance, known: bound.as_ref().unwrap_or(&stance.rest), is_neutral };
+
+    let lent_turn = |node: usize| Some(lent_axes(node).filter(|_| !is_neutral)? * stance.rest.axes[node].transpose());
 
     let skeleton = stance.actor.skeleton;
     let body_turn = straightener.body_turn();
@@ -23,13 +26,15 @@ pub(super) fn t_pose_axes(stance: &Stance) -> Vec<Mat3> {
     for (role, node) in stance.roles.iter() {
         let parent = stance.roles.present_parent(role).and_then(|parent| stance.roles.get(parent));
         let inherited = parent.and_then(|parent| turns[parent]).unwrap_or(body_turn);
-        turns[node] = Some(straightener.turn_of(role, node, inherited));
+        let start =
+            Start { turn: lent_turn(node).unwrap_or(inherited), is_trusted: is_neutral || lent_turn(node).is_some() };
+        turns[node] = Some(straightener.turn_of(role, node, start));
     }
 
     let mut axes = straightener.known.axes.clone();
     for &node in skeleton.parents_first() {
         let of_parent = skeleton.parent(node).and_then(|parent| turns[parent]);
-        let turn = turns[node].or(of_parent).unwrap_or(body_turn);
+        let turn = turns[node].or(lent_turn(node)).or(of_parent).unwrap_or(body_turn);
         turns[node] = Some(turn);
         axes[node] = turn * axes[node];
     }
@@ -39,8 +44,10 @@ pub(super) fn t_pose_axes(stance: &Stance) -> Vec<Mat3> {
 /// The pose that the largest skin was bound in, in that mesh's space, if it is symmetric.
 fn bound_frame(stance: &Stance) -> Option<Frame> {
     let skeleton = stance.actor.skeleton;
-    let skinned = stance.actor.rig.all_meshes().filter(|mesh| mesh.skin.joints.contains(&stance.body.legs[0].knee));
-    let skin = &skinned.max_by_key(|mesh| mesh.skin.joints.len())?.skin;
+    let rig = stance.actor.rig;
+    let skins = rig.all_meshes().map(|mesh| &mesh.skin).chain(&rig.unused_skin);
+    let of_the_legs = skins.filter(|skin| skin.joints.contains(&stance.body.legs[0].knee));
+    let skin = of_the_legs.max_by_key(|skin| skin.joints.len())?;
 
     let mut mesh_from_joint: Vec<Option<Mat4>> = vec![None; skeleton.nodes.len()];
     for (&node, joint_from_mesh) in skin.joints.iter().zip(&skin.joint_from_mesh) {
@@ -58,10 +65,17 @@ fn bound_frame(stance: &Stance) -> Option<Frame> {
     is_symmetric(&frame, &stance.roles, stance.body).then_some(frame)
 }
 
+/// A bone's turn before it is pointed.
+#[derive(Clone, Copy)]
+struct Start {
+    turn: Mat3,
+    /// Whether its twist is right, and for a bone of the trunk all of it.
+    is_trusted: bool,
+}
+
 struct Straightener<'a> {
     stance: &'a Stance<'a>,
     known: &'a Frame,
-    /// If so, the trunk and the feet are as they should be already.
     is_neutral: bool,
 }
 
@@ -75,38 +89,61 @@ impl Straightener<'_> {
             return twisted(upright, Vec3::Y, leftward, Vec3::X);
         }
 
-        let above = [Part::Chest, Part::Neck, Part::Head].into_iter().find_map(|part| self.node(part.centre()));
-        let up = above
-            .map_or(up_the_legs(self.known, body), |node| self.known.position(node) - between_hips(self.known, body));
+        // The nearest joint of the trunk that is clearly above the hip joints is the one that a pose moves least.
+        let trunk = [Part::Spine, Part::Chest, Part::Neck, Part::Head].map(|part| self.node(part.centre()));
+        let mut ways_up =
+            trunk.into_iter().flatten().map(|node| self.known.position(node) - between_hips(self.known, body));
+        let up =
+            ways_up.find(|way| way.length() > 0.1 * self.stance.leg_length).unwrap_or(up_the_legs(self.known, body));
         twisted(swung(Mat3::IDENTITY, leftward, Vec3::X), Vec3::X, up, Vec3::Y)
     }
 
-    fn turn_of(&self, role: Role, node: usize, inherited: Mat3) -> Mat3 {
+    fn turn_of(&self, role: Role, node: usize, start: Start) -> Mat3 {
+        let squared = |turn: Mat3| if start.is_trusted { turn } else { self.squared(node, turn) };
         let Some(side) = role.side else {
-            let is_as_it_should_be = self.is_neutral || role.part == Part::Neck;
-            return if is_as_it_should_be { inherited } else { self.squared(node, inherited) };
+            let is_pointed_first = !start.is_trusted && role.part != Part::Hips;
+            return squared(if is_pointed_first {
+                swung(start.turn, self.up_the_trunk(role, node), Vec3::Y)
+            } else {
+                start.turn
+            });
         };
 
         let outward = if side == NamedSide::Left { Vec3::X } else { Vec3::NEG_X };
-        let pointing = |next: Part, to: Vec3| swung(inherited, self.direction(node, next.on(side)), to);
+        let pointing = |turn: Mat3, next: Part, to: Vec3| swung(turn, self.direction(node, next.on(side)), to);
+        let upper_bone = |parts: [Part; 3], to: Vec3, bend: Vec3| {
+            let pointed = pointing(start.turn, parts[1], to);
+            let hinged = if start.is_trusted { None } else { self.hinged(pointed, parts, side, bend) };
+            hinged.unwrap_or_else(|| pointing(squared(pointed), parts[1], to))
+        };
         match role.part {
-            Part::UpperLeg => self.hinged(pointing(Part::LowerLeg, Vec3::NEG_Y), Part::LEG, side, Vec3::NEG_Z),
-            Part::LowerLeg => pointing(Part::Foot, Vec3::NEG_Y),
-            Part::Foot | Part::Toes => self.flat(node, side).unwrap_or(inherited),
-            Part::UpperArm => self.hinged(pointing(Part::LowerArm, outward), Part::ARM, side, Vec3::Z),
-            Part::LowerArm => pointing(Part::Hand, outward),
-            Part::Hand => self.palm_down(node, side, inherited, outward),
-            Part::Finger(_, segment) if segment + 1 == Finger::SEGMENT_COUNT => inherited,
-            Part::Finger(Finger::Thumb, segment) => {
-                pointing(Part::Finger(Finger::Thumb, segment + 1), outward + Vec3::Z)
+            Part::UpperLeg => upper_bone(Part::LEG, Vec3::NEG_Y, Vec3::NEG_Z),
+            Part::LowerLeg => pointing(start.turn, Part::Foot, Vec3::NEG_Y),
+            Part::Foot | Part::Toes => self.flat(node, side).unwrap_or(start.turn),
+            Part::UpperArm => upper_bone(Part::ARM, outward, Vec3::Z),
+            Part::LowerArm => pointing(start.turn, Part::Hand, outward),
+            Part::Hand => self.palm_down(node, side, start.turn, outward),
+            Part::Finger(finger, segment) => {
+                let along = if finger == Finger::Thumb { outward + Vec3::Z } else { outward };
+                let is_last = segment + 1 == Finger::SEGMENT_COUNT;
+                let has_a_tip = self.stance.actor.skeleton.subtree(node).len() > 1;
+                if is_last && (start.is_trusted || !has_a_tip) {
+                    return start.turn;
+                }
+                pointing(start.turn, Part::Finger(finger, segment + 1), along)
             }
-            Part::Finger(finger, segment) => pointing(Part::Finger(finger, segment + 1), outward),
-            _ => inherited,
+            _ => start.turn,
         }
     }
 
     fn node(&self, role: Role) -> Option<usize> {
         self.stance.roles.get(role)
+    }
+
+    /// The way from a bone of the trunk to the next one. The head's is zero.
+    fn up_the_trunk(&self, role: Role, node: usize) -> Vec3 {
+        let next = self.stance.roles.iter().find(|&(other, _)| other.side.is_none() && other > role);
+        next.map_or(Vec3::ZERO, |(_, next)| self.known.offset(node, next))
     }
 
     /// The way that a bone points: to the next role's joint, or else to its children, or else to its skin.
@@ -121,40 +158,41 @@ impl Straightener<'_> {
         to_children.try_normalize().or(to_skin).unwrap_or(Vec3::ZERO)
     }
 
-    /// A trunk bone's axes nearly always lie along the body's, so a turn that leaves them near the world's is taken
-    /// the rest of the way.
+    /// In most skeletons the bones' axes lie along the body's in a T-pose, and the hips show whether this is one. If so,
+    /// the turn is taken on to the nearest that leaves them so.
     fn squared(&self, node: usize, turn: Mat3) -> Mat3 {
-        /// Of 30 degrees.
-        const LEAST_COSINE: f32 = 0.866;
+        /// Of 10 degrees.
+        const LEAST_COSINE: f32 = 0.985;
 
-        let turned = turn * self.known.axes[node];
-        let columns = [turned.x_axis, turned.y_axis, turned.z_axis];
-        if columns.iter().any(|&column| nearest_axis(column).dot(column) < LEAST_COSINE) {
+        let body = self.stance.body;
+        let across_hips = self.known.axes[body.hips].transpose() * leftward(self.known, body).normalize_or_zero();
+        if across_hips.abs().max_element() < LEAST_COSINE {
             return turn;
         }
-        let [x, y, z] = columns.map(nearest_axis);
-        Mat3::from_cols(x, y, z) * self.known.axes[node].transpose()
+
+        let turned = turn * self.known.axes[node];
+        let likeness = |axes: &Mat3| {
+            axes.x_axis.dot(turned.x_axis) + axes.y_axis.dot(turned.y_axis) + axes.z_axis.dot(turned.z_axis)
+        };
+        let candidates = quarter_turns().into_iter().map(|axes| axes * turned.determinant().signum());
+        let nearest = candidates.max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+        nearest.map_or(turn, |axes| axes * self.known.axes[node].transpose())
     }
 
-    /// Twists a limb's upper bone so that the limb bends toward `bend`, as it does where it is bent most. In a neutral
-    /// pose the twist is right already.
-    fn hinged(&self, turn: Mat3, parts: [Part; 3], side: NamedSide, bend: Vec3) -> Mat3 {
+    /// Twists a limb's upper bone so that the limb bends toward `bend`. `None` if its clips hardly bend it.
+    fn hinged(&self, turn: Mat3, parts: [Part; 3], side: NamedSide, bend: Vec3) -> Option<Mat3> {
         /// Of 15 degrees.
         const LEAST_SINE: f32 = 0.26;
 
-        let [Some(top), Some(middle), Some(end)] = parts.map(|part| self.node(part.on(side))) else { return turn };
-        if self.is_neutral {
-            return turn;
-        }
+        let [top, middle, end] = parts.map(|part| self.node(part.on(side)));
+        let [top, middle, end] = [top?, middle?, end?];
         let bend_in_bone = |frame: &Frame| {
             let upper = frame.offset(top, middle).normalize_or_zero();
             frame.axes[top].transpose() * frame.offset(middle, end).normalize_or_zero().reject_from_normalized(upper)
         };
         let bends = self.stance.frames.iter().chain([self.known]).map(bend_in_bone);
-        match bends.max_by(|a, b| a.length().total_cmp(&b.length())).filter(|most| most.length() > LEAST_SINE) {
-            Some(most) => twisted(turn, turn * self.known.offset(top, middle), self.known.axes[top] * most, bend),
-            None => turn,
-        }
+        let usual_bend = bends.filter(|bend| bend.length() > LEAST_SINE).sum::<Vec3>().try_normalize()?;
+        Some(twisted(turn, turn * self.known.offset(top, middle), self.known.axes[top] * usual_bend, bend))
     }
 
     /// The turn of a foot or its toes that leaves them as they are when they stand.

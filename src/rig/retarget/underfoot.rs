@@ -65,14 +65,19 @@ impl Underfoot {
     /// Takes zero for the floor, if the rig's clips come nearer to that than to where it rests. Motion capture often
     /// rests with its hips at the origin.
     pub fn with_floor_of_clips(mut self, stance: &Stance) -> Self {
-        /// As a share of the leg's length. A rest pose that stands nearer to zero is taken at its word.
-        const LEAST_DIFFERENCE: f32 = 0.3;
+        /// As a share of the leg's length. Heights that are nearer than this are one floor.
+        const SAME_FLOOR: f32 = 0.08;
 
-        let heights = stance.frames.iter().flat_map(|frame| self.heights(frame));
-        let lowest = heights.fold(f32::INFINITY, f32::min);
-        let is_away_from_zero = self.floor_y.abs() > LEAST_DIFFERENCE * stance.leg_length;
-        if is_away_from_zero && (lowest + self.floor_y).abs() < lowest.abs() {
-            self.floor_y = 0.0;
+        // A quarter of the frames may have a toe under the floor.
+        let mut heights: Vec<f32> =
+            stance.frames.iter().map(|frame| self.heights(frame)).map(|[left, right]| left.min(right)).collect();
+        heights.sort_by(f32::total_cmp);
+        let Some(&lowest) = heights.get(heights.len() / 4) else { return self };
+        let lowest_y = self.floor_y + lowest;
+        let is_near = |height: f32| height.abs() < SAME_FLOOR * stance.leg_length;
+        if !is_near(self.floor_y) && !is_near(lowest) && lowest_y.abs() < lowest.abs() {
+            // With no skin, the feet's heights are known only relative to each other.
+            self.floor_y = if stance.actor.skin.is_empty() && is_near(lowest_y) { lowest_y } else { 0.0 };
         }
         self
     }

@@ -20,6 +20,7 @@ use crate::app::view_kind::ViewKind;
 use crate::app::viewport::camera::Camera;
 use crate::formats::{LoadSettings, SAMPLE_GLB, Size};
 use crate::problem::{Problem, ProgramProblem};
+use crate::rig::BonePair;
 
 fn direction_count(app: &App) -> usize {
     app.window().open.views.sole.choices.settings.directions
@@ -194,6 +195,61 @@ fn a_missing_clip_file_erases_nothing_and_loads_once_it_is_back() {
     std::fs::write(&clips_path, SAMPLE_GLB).unwrap();
     app.run_until_idle_and(|window| window.open.document.file.rig().clips().len() == 6);
     assert_eq!(app.window().status.alert, None);
+}
+
+/// The sample with no clips, or with no meshes.
+fn sample_without(member: &str) -> Vec<u8> {
+    let json_end = 20 + u32::from_le_bytes(SAMPLE_GLB[12..16].try_into().unwrap()) as usize;
+    let json = String::from_utf8_lossy(&SAMPLE_GLB[20..json_end]);
+    let edited = json.replace(&format!("\"{member}\""), &format!("\"{}\"", member.to_uppercase()));
+    [&SAMPLE_GLB[..20], edited.as_bytes(), &SAMPLE_GLB[json_end..]].concat()
+}
+
+#[test]
+fn a_humanoid_with_no_clips_gets_test_clips_until_a_dropped_file_moves_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let [rig_path, clips_path] = ["hero.glb", "moves.glb"].map(|name| folder.path().join(name));
+    std::fs::write(&rig_path, sample_without("animations")).unwrap();
+    std::fs::write(&clips_path, sample_without("mesh")).unwrap();
+    let mut app = App::start();
+
+    app.open(&rig_path);
+    assert!(app.shows("test clips were added"));
+    assert_eq!(app.window().store.recall(Some(&rig_path)).load, LoadSettings::default());
+
+    app.window_mut().requests.push(Request::Drop(vec![clips_path]));
+    app.run_until_idle();
+    assert_eq!(app.window().open.document.file.rig().clips()[0].name(), "moves/Idle");
+    assert!(app.shows("Added clips are of the same skeleton"));
+}
+
+#[test]
+fn the_bone_map_is_corrected_in_its_table_and_a_bad_one_leaves_the_rig_open() {
+    let folder = tempfile::tempdir().unwrap();
+    let [rig_path, map_path] = ["hero.glb", "map.json"].map(|name| folder.path().join(name));
+    std::fs::write(&rig_path, sample_without("animations")).unwrap();
+    std::fs::write(&map_path, crate::formats::bone_map::write(&[BonePair::new("Wing", "spine")])).unwrap();
+    let mut app = App::start();
+    app.open(&rig_path);
+    let spine_is_moved = |app: &App| {
+        let file = &app.window().open.document.file;
+        file.added_clips()[0].bone_map(file.rig()).contains(&BonePair::new("Spine", "spine"))
+    };
+    assert!(spine_is_moved(&app));
+
+    app.press(egui::Key::M);
+    app.click("What moves Spine");
+    app.click("(none)");
+    assert!(!spine_is_moved(&app));
+    assert_eq!(app.window().store.recall(Some(&rig_path)).load.bone_pairs, [BonePair::new("Spine", "")]);
+
+    app.window_mut().requests.push(Request::UsePath(Purpose::OpenBoneMap, map_path));
+    app.run_until_idle();
+    assert!(app.shows("there is no bone \"Wing\""));
+    assert!(!spine_is_moved(&app));
+
+    app.click("Reset the map");
+    assert!(spine_is_moved(&app));
 }
 
 #[test]

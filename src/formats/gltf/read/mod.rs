@@ -39,6 +39,9 @@ pub(in crate::formats) fn read_rig(document: &Document, reading: &mut Reading) -
     rig.images = images::read_images(document, reading);
     rig.materials = materials;
     rig.levels_of_detail = levels_of_detail;
+    if rig.meshes.is_empty() {
+        rig.unused_skin = skins::largest_bound_skin(&accessors);
+    }
     rig.mapped_roles = nodes::humanoid_map(root);
 
     check_rest_pose(&rig)?;

@@ -36,6 +36,15 @@ impl<'a> SkinReader<'a> {
     }
 }
 
+/// The skin with the most joints, of those that have inverse bind matrices. Nothing is drawn with it, so one that cannot
+/// be read is no fault.
+pub(super) fn largest_bound_skin(accessors: &Accessors) -> Option<Arc<Skin>> {
+    let skins = &accessors.document.root.skins;
+    let bound = (0..skins.len()).filter(|&index| skins[index].inverse_bind_matrices.is_some());
+    let largest = bound.max_by_key(|&index| skins[index].joints.len())?;
+    read_skin(accessors, largest).ok().map(Arc::new)
+}
+
 /// A skin with one matrix for each joint. Its bones' indices were checked with the skeleton.
 fn read_skin(accessors: &Accessors, index: usize) -> Result<Skin> {
     let source = item(&accessors.document.root.skins, index, "skin")?;
