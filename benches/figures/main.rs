@@ -15,13 +15,14 @@ mod rigs;
 mod timing;
 
 /// Each figure's name, and the function that prints it.
-const FIGURES: [(&str, fn()); 8] = [
+const FIGURES: [(&str, fn()); 9] = [
     ("reduce", library::time_extreme_points),
     ("soles", library::time_soles),
     ("partition", library::time_partition),
     ("cloth", cloth::bind_and_rebuild),
     ("info", program::info),
     ("scaling", program::scaling),
+    ("folders", program::folders),
     ("playback", program::playback),
     ("drag", program::drag),
 ];

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use tempfile::NamedTempFile;
+use tempfile::{NamedTempFile, TempDir};
 
 use crate::large_rig::biped;
 use crate::rigs::timed_rigs;
@@ -91,6 +91,32 @@ pub fn scaling() {
         let small_ms = command_ms(5, &mut export(&small_rig)).unwrap();
         report(&work, large_ms, "on 100,000", small_ms);
     }
+}
+
+/// Times adding a folder of clips beside doing so on one thread, and baking a folder again beside the first time.
+pub fn folders() {
+    let sample = include_bytes!("../../assets/mannequin.glb");
+    let rig = folder_of_copies(sample, 1);
+    let clips = folder_of_copies(sample, 300);
+    let mut adding = quiet_command(PROGRAM, "info", &rig.path().join("0.glb"));
+    adding.arg("--clips").arg(clips.path());
+    let parallel_ms = command_ms(3, &mut adding).unwrap();
+    let serial_ms = command_ms(3, adding.env("RAYON_NUM_THREADS", "1")).unwrap();
+    report("adding 300 files of clips", parallel_ms, "on one thread", serial_ms);
+
+    let rigs = folder_of_copies(&biped(1000), 2000);
+    let mut baking = quiet_command(PROGRAM, "sole", rigs.path());
+    baking.arg("-o").arg(rigs.path());
+    let first_ms = median_ms(1, || assert!(baking.status().unwrap().success()));
+    report("baking 2,000 rigs again", command_ms(1, &mut baking).unwrap(), "the first time", first_ms);
+}
+
+fn folder_of_copies(bytes: &[u8], count: usize) -> TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    for index in 0..count {
+        std::fs::write(folder.path().join(format!("{index}.glb")), bytes).unwrap();
+    }
+    folder
 }
 
 /// What `screenshot --time-frames` prints.

@@ -104,8 +104,7 @@ const CLIPS: &[Entry] = &[
         "Add or remove test clips",
         "A walk, a run and a range of motion, for a humanoid",
     ),
-    Entry::new(Command::ShowBoneMap, "Bone map", "See and correct which bone of the clips moves which of the rig's")
-        .key(Key::M),
+    Entry::new(Command::ShowBoneMap, "Bone map", "See and correct which bone moves which").key(Key::M),
     Entry::new(Command::RemoveClips, "Remove added clips", "Keep only the rig's own clips"),
 ];
 

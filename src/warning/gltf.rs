@@ -179,7 +179,8 @@ impl fmt::Display for GltfWarning {
             }
             Self::ScaleNodesAdded { node_count } => write!(
                 out,
-                "the export adds {} between bones, since glTF cannot otherwise keep an uneven scale from a bone's children",
+                "the export adds {} between bones, \
+                 since glTF cannot otherwise keep an uneven scale from a bone's children",
                 counted(*node_count, "node")
             ),
         }

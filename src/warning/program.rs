@@ -80,7 +80,8 @@ impl fmt::Display for ProgramWarning {
             }
             Self::ClipFileSkipped { error } => write!(
                 out,
-                "the rig was opened without some of its added clips, which load again once their file is mended. {error}"
+                "the rig was opened without some of its added clips, which load again once their file is mended. \
+                 {error}"
             ),
             Self::SettingsNotUtf8 { file } => write!(
                 out,

@@ -146,7 +146,8 @@ impl fmt::Display for RigWarning {
             }
             Self::HiddenLevelDrawn { mesh } => write!(
                 out,
-                "the file hides \"{mesh}\", but it is measured, as the finest level of detail; choose another with --lod"
+                "the file hides \"{mesh}\", but it is measured, as the finest level of detail; \
+                 choose another with --lod"
             ),
             Self::NoTestClips => write!(
                 out,

@@ -109,8 +109,8 @@ impl Sheet {
         let indices = self.triangles.as_flattened();
 
         // The simplifier's target is in triangles, so the target is lowered until the vertices fit. It starts at two
-        // triangles to a vertex, which a closed mesh has; an open mesh has fewer. The simplifier asserts that the target
-        // is no more than it is given.
+        // triangles to a vertex, which a closed mesh has; an open mesh has fewer. The simplifier asserts that the
+        // target is no more than it is given.
         let mut triangle_count = (2 * vertex_count).min(self.triangles.len());
         let mut best = self.clone();
         for _ in 0..MOST_ATTEMPTS {

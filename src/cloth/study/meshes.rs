@@ -45,8 +45,8 @@ pub(crate) fn has_named_garment(rig: &Rig) -> bool {
     rig.meshes.iter().any(|mesh| garment_rank(rig, mesh).is_some())
 }
 
-/// The meshes whose name or label is exactly `name`, hidden or not: a simulated mesh is often hidden. If there are none,
-/// `name` is taken as a pattern, which selects hidden meshes only if it selects no drawn one.
+/// The meshes whose name or label is exactly `name`, hidden or not: a simulated mesh is often hidden. If there are
+/// none, `name` is taken as a pattern, which selects hidden meshes only if it selects no drawn one.
 fn meshes_named<'a>(rig: &'a Rig, name: &str) -> Vec<&'a Mesh> {
     let mut selected: Vec<&Mesh> = rig.all_meshes().filter(|mesh| mesh.label == name || mesh.name == name).collect();
     for meshes in [&rig.meshes, &rig.hidden_meshes] {

@@ -24,6 +24,9 @@ pub(crate) struct SectionTable<'a> {
     /// The most that the influence limit moves a vertex.
     #[serde(skip_serializing_if = "Option::is_none")]
     influence_cost_mm: Option<f32>,
+    /// Whether that cost is from a clip that was adapted from another skeleton.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    influence_cost_retargeted: bool,
     pub sections: Vec<SectionRow<'a>>,
 }
 
@@ -57,6 +60,7 @@ impl<'a> SectionTable<'a> {
             }
         }
 
+        let worst_clip = influence_cost.and_then(|cost| cost.worst().clip);
         Self {
             format: "rigscope.sections",
             version: 1,
@@ -65,6 +69,7 @@ impl<'a> SectionTable<'a> {
             lower_bound: skin.least_section_count(),
             duplicated_vertices: skin.duplicated_vertex_count(),
             influence_cost_mm: influence_cost.map(|cost| cost.worst().mm),
+            influence_cost_retargeted: worst_clip.is_some_and(|clip| rig.clips[clip].is_retargeted),
             sections,
         }
     }

@@ -6,14 +6,19 @@
 use glam::{Mat3, Vec3};
 
 use super::actor::Actor;
-use super::followers::find_followers;
+use super::followers::{Strays, find_followers};
 use super::likeness::{Likeness, Link, Tier};
 use super::placer::Placer;
 use super::plan::{Drive, Placement, Plan, StillBody, Travel, World, matching_rests};
 use super::turns::{swung, twisted};
 
 /// `None` if no node of a body is paired.
-pub(super) fn plan(source: &Actor, target: &Actor, source_of: &[Option<usize>], likeness: &Likeness) -> Option<Plan> {
+pub(super) fn plan<'a>(
+    source: &Actor<'a>,
+    target: &Actor<'a>,
+    source_of: &[Option<usize>],
+    likeness: &Likeness,
+) -> Option<Plan<'a>> {
     let is_driven =
         |node: usize| source_of[node].is_some() && (target.is_bone(node) || likeness.tiers[node] != Tier::Root);
     let mut body = target.skeleton.parents_first().iter().copied();
@@ -41,12 +46,11 @@ pub(super) fn plan(source: &Actor, target: &Actor, source_of: &[Option<usize>], 
     let placement = placement_of(source, target, likeness, hub, drives[hub]?);
     let is_of_the_body = |node: usize| drives[node].is_some() && likeness.tiers[node] != Tier::Root;
     let rests_in_a_frame = likeness.has_same_lengths && !likeness.has_same_rest();
-    let joins_strays = false;
     Some(Plan {
-        source: World { up_axis: source.skeleton.up_axis, rest: source.rest.clone() },
-        target: World { up_axis: target.skeleton.up_axis, rest: target.rest.clone() },
+        source: World { skeleton: source.skeleton, up_axis: source.skeleton.up_axis, rest: source.rest.clone() },
+        target: World { skeleton: target.skeleton, up_axis: target.skeleton.up_axis, rest: target.rest.clone() },
         placement,
-        followers: find_followers(target, is_of_the_body, joins_strays),
+        followers: find_followers(target, is_of_the_body, Strays::Left),
         drives,
         source_hips,
         still_body: if rests_in_a_frame { StillBody::PlacedIfKeyed } else { StillBody::Left },

@@ -3,7 +3,7 @@
 use glam::{Mat3, Vec3};
 
 use super::contact::Contact;
-use super::followers::find_followers;
+use super::followers::{Strays, find_followers};
 use super::plan::{Drive, Follower, Placement, Plan, StillBody, Travel, World, matching_rests};
 use super::stance::{Stance, between_hips};
 use super::t_pose::t_pose_axes;
@@ -18,21 +18,21 @@ pub(super) enum Kinship {
     SameNamesAndAxes,
 }
 
-pub(super) fn plan(source: &Stance, target: &Stance, source_of: &[Option<usize>], kinship: Kinship) -> Plan {
+pub(super) fn plan<'a>(
+    source: &Stance<'a>,
+    target: &Stance<'a>,
+    source_of: &[Option<usize>],
+    kinship: Kinship,
+) -> Plan<'a> {
     let turn = target.to_forward.transpose() * source.to_forward;
     let is_kin = kinship != Kinship::None;
     let target_axes = t_pose_axes(target, |_| None);
-    let source_axes = t_pose_axes(source, |source_node| {
-        let node = source_of.iter().position(|&paired| paired == Some(source_node))?;
-        (kinship == Kinship::SameNamesAndAxes).then_some(target_axes[node])
-    });
-    let drives = drives_of(source, target, [&source_axes, &target_axes], source_of, is_kin, turn);
+    let drives = drives_of(source, target, &target_axes, source_of, kinship, turn);
     let source_hips = source.body.hips;
 
     let is_of_the_body = |node: usize| drives[node].is_some() && !is_above_hips(target, node);
-    let joins_strays = true;
     let mut followers = detached_roles(target);
-    followers.extend(find_followers(target.actor, is_of_the_body, joins_strays));
+    followers.extend(find_followers(target.actor, is_of_the_body, Strays::Joined));
 
     let source_feet = Underfoot::of(source, &[]).with_floor_of_clips(source);
     let target_feet = Underfoot::of(target, &followers);
@@ -46,8 +46,8 @@ pub(super) fn plan(source: &Stance, target: &Stance, source_of: &[Option<usize>]
     };
 
     Plan {
-        source: World { up_axis: source.up_axis, rest: source.rest.clone() },
-        target: World { up_axis: target.up_axis, rest: target.rest.clone() },
+        source: World { skeleton: source.actor.skeleton, up_axis: source.up_axis, rest: source.rest.clone() },
+        target: World { skeleton: target.actor.skeleton, up_axis: target.up_axis, rest: target.rest.clone() },
         placement,
         drives,
         followers,
@@ -67,17 +67,22 @@ pub(super) fn plan(source: &Stance, target: &Stance, source_of: &[Option<usize>]
 fn drives_of(
     source: &Stance,
     target: &Stance,
-    [source_axes, target_axes]: [&[Mat3]; 2],
+    target_axes: &[Mat3],
     source_of: &[Option<usize>],
-    is_kin: bool,
+    kinship: Kinship,
     turn: Mat3,
 ) -> Vec<Option<Drive>> {
+    let source_axes = t_pose_axes(source, |source_node| {
+        let node = source_of.iter().position(|&paired| paired == Some(source_node))?;
+        (kinship == Kinship::SameNamesAndAxes).then_some(target_axes[node])
+    });
+
     let mut drives = vec![None; source_of.len()];
     for node in target.actor.skeleton.bones() {
         let Some(source_node) = source_of[node] else { continue };
         // The body keeps its own lengths. What only hangs from it, such as a face or a tail, may move and stretch.
         let holds_a_role = target.roles.iter().any(|(_, other)| target.actor.skeleton.contains(node, other));
-        let is_free = is_kin && !holds_a_role;
+        let is_free = kinship != Kinship::None && !holds_a_role;
         let mut drive = Drive {
             source: source_node,
             source_from_target: source_axes[source_node].transpose() * target_axes[node],

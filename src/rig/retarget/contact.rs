@@ -44,7 +44,7 @@ pub(super) struct Contact {
 /// One frame's work. Each pair is the left foot's and the right's.
 struct Footwork<'a, 'b> {
     contact: &'a Contact,
-    plan: &'a Plan,
+    plan: &'a Plan<'a>,
     target: &'a mut Placer<'b>,
     wanted_heights: [f32; 2],
 }

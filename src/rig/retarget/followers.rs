@@ -19,8 +19,15 @@ const SAME_JOINT_DISTANCE: f32 = 0.001;
 /// A stray that is farther from every bone is not part of the body.
 const STRAY_DISTANCE: f32 = 0.1;
 
+/// Whether strays follow the body. In a copy of the source's skeleton they are left, as the source leaves them.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Strays {
+    Left,
+    Joined,
+}
+
 /// The followers, parents first. `is_driven` gives the body's driven bones, without its roots.
-pub(super) fn find_followers(actor: &Actor, is_driven: impl Fn(usize) -> bool, joins_strays: bool) -> Vec<Follower> {
+pub(super) fn find_followers(actor: &Actor, is_driven: impl Fn(usize) -> bool, strays: Strays) -> Vec<Follower> {
     let skeleton = actor.skeleton;
     let driven: Vec<usize> = skeleton.bones().filter(|&bone| is_driven(bone)).collect();
     let size = Bounds::of(driven.iter().map(|&bone| actor.rest.position(bone))).size().max_element();
@@ -41,7 +48,7 @@ pub(super) fn find_followers(actor: &Actor, is_driven: impl Fn(usize) -> bool, j
         }
 
         let mut leader = twin_of(actor, bone, &body, size);
-        if leader.is_none() && joins_strays && !is_carried[bone] {
+        if leader.is_none() && strays == Strays::Joined && !is_carried[bone] {
             leader = nearest_bone(actor, bone, &driven, size);
         }
         if let Some(leader) = leader {

@@ -1,12 +1,12 @@
 //! Turns the solved frames of a clip into channels.
 
-use glam::{Vec3, Vec4};
+use glam::Vec4;
 
 use super::plan::Plan;
 use super::solver::Solver;
 use crate::problem::{FileProblem, Quantity};
 use crate::rig::resampling::shared_key_seconds;
-use crate::rig::{Channel, Clip, Property, Skeleton, Transform};
+use crate::rig::{Channel, Clip, Property, Transform};
 use crate::{Progress, Result};
 
 /// The most nodes that are posed for one clip, over all its frames: an hour at 60 frames a second of 460 nodes.
@@ -16,15 +16,10 @@ const MOST_POSED_NODES: usize = 100_000_000;
 const ROUNDING: f32 = 3e-6;
 
 /// The target's channels for one clip of the source. There is at least one, and none for a property that stays at rest.
-pub(super) fn solve_channels(
-    plan: &Plan,
-    skeletons: [&Skeleton; 2],
-    clip: &Clip,
-    progress: &Progress,
-) -> Result<Vec<Channel>> {
-    let [source, target] = skeletons;
+pub(super) fn solve_channels(plan: &Plan, clip: &Clip, progress: &Progress) -> Result<Vec<Channel>> {
+    let target = plan.target.skeleton;
     let key_seconds = key_seconds(clip);
-    let amount = key_seconds.len().saturating_mul(source.nodes.len() + target.nodes.len());
+    let amount = key_seconds.len().saturating_mul(plan.source.skeleton.nodes.len() + target.nodes.len());
     if amount > MOST_POSED_NODES {
         return Err(FileProblem::OverLimit { quantity: Quantity::PosedNodes, amount, most: MOST_POSED_NODES }.into());
     }
@@ -45,7 +40,7 @@ pub(super) fn solve_channels(
     nodes.sort_unstable();
     nodes.dedup();
 
-    let mut solver = Solver::new(plan, skeletons, clip, &key_seconds);
+    let mut solver = Solver::new(plan, clip, &key_seconds);
     let mut tracks = vec![Vec::with_capacity(key_seconds.len()); nodes.len()];
     for &seconds in &key_seconds {
         progress.check()?;
@@ -91,7 +86,7 @@ fn value_of(transform: Transform, property: Property) -> Vec4 {
         Property::Translation => transform.translation.extend(0.0),
         Property::Rotation => transform.rotation.into(),
         Property::Scale => transform.scale.extend(0.0),
-        Property::MorphWeights => Vec3::ZERO.extend(0.0),
+        Property::MorphWeights => Vec4::ZERO,
     }
 }
 

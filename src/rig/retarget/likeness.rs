@@ -90,7 +90,8 @@ impl Likeness {
         let difference: f32 = links.iter().map(difference_of).sum();
         let length: f32 = links.iter().map(|link| link.in_target.length()).sum();
 
-        let (turn, rest_degrees) = nearest_quarter_turn(&links);
+        let turn = nearest_quarter_turn(&links);
+        let rest_degrees = mean_degrees(&links, |_| turn);
         let by_axes =
             |link: &Link| target.rest.axes[link.target_parent] * source.rest.axes[link.source_parent].transpose();
         let axes_degrees =
@@ -166,18 +167,20 @@ fn median_length_ratio(links: &[Link]) -> f32 {
     ratios.get(ratios.len() / 2).copied().unwrap_or(1.0)
 }
 
-/// The turn, and the mean angle that it leaves. Of turns that do equally well, the earliest is taken.
-fn nearest_quarter_turn(links: &[Link]) -> (Mat3, f32) {
+/// Of turns that do equally well, the earliest is taken.
+fn nearest_quarter_turn(links: &[Link]) -> Mat3 {
     const LEAST_GAIN_DEGREES: f32 = 1.0;
 
-    let mut best = (Mat3::IDENTITY, f32::INFINITY);
+    let mut nearest = Mat3::IDENTITY;
+    let mut least_degrees = f32::INFINITY;
     for turn in quarter_turns() {
         let degrees = mean_degrees(links, |_| turn);
-        if degrees < best.1 - LEAST_GAIN_DEGREES {
-            best = (turn, degrees);
+        if degrees < least_degrees - LEAST_GAIN_DEGREES {
+            nearest = turn;
+            least_degrees = degrees;
         }
     }
-    best
+    nearest
 }
 
 /// The mean angle between each link in the target and in the source, turned. Longer links count for more.

@@ -15,13 +15,13 @@ use crate::rig::node_matching::match_nodes;
 /// For each node of the target, the source's node.
 type Pairs = Vec<Option<usize>>;
 
-pub(super) struct Pairing {
-    pub plan: Plan,
+pub(super) struct Pairing<'a> {
+    pub plan: Plan<'a>,
     pub kind: ClipMatch,
 }
 
-impl Pairing {
-    fn exact(source: &Actor, target: &Actor, pairs: &Pairs, likeness: &Likeness) -> Option<Self> {
+impl<'a> Pairing<'a> {
+    fn exact(source: &Actor<'a>, target: &Actor<'a>, pairs: &Pairs, likeness: &Likeness) -> Option<Self> {
         Some(Self { plan: by_pairs::plan(source, target, pairs, likeness)?, kind: ClipMatch::SameSkeleton })
     }
 }
@@ -38,7 +38,12 @@ pub(super) fn pairs_by_name(source: &Actor, target: &Actor) -> Pairs {
 }
 
 /// `None` if the two are neither one skeleton nor both humanoids.
-pub(super) fn pair(source: &Actor, target: &Actor, by_name: &Pairs, corrections: &[Correction]) -> Option<Pairing> {
+pub(super) fn pair<'a>(
+    source: &'a Actor,
+    target: &'a Actor,
+    by_name: &Pairs,
+    corrections: &[Correction],
+) -> Option<Pairing<'a>> {
     let [source_roles, target_roles] = corrected_roles(source, target, corrections);
     let named = corrected(by_name.clone(), corrections);
     let stances = Stance::of(source, source_roles).zip(Stance::of(target, target_roles));
@@ -65,10 +70,12 @@ pub(super) fn pair(source: &Actor, target: &Actor, by_name: &Pairs, corrections:
         return Pairing::exact(source, target, &pairs, &likeness);
     }
 
-    let kinship = match is_kin {
-        false => Kinship::None,
-        true if likeness.has_like_axes() => Kinship::SameNamesAndAxes,
-        true => Kinship::SameNames,
+    let kinship = if is_kin && likeness.has_like_axes() {
+        Kinship::SameNamesAndAxes
+    } else if is_kin {
+        Kinship::SameNames
+    } else {
+        Kinship::None
     };
     let plan = by_role::plan(&source_stance, &target_stance, &pairs, kinship);
     Some(Pairing { plan, kind: ClipMatch::Retargeted })
@@ -81,7 +88,7 @@ fn filled_from(pairs: &Pairs, others: &Pairs) -> Pairs {
     filled.collect()
 }
 
-fn pair_creatures(source: &Actor, target: &Actor, pairs: &Pairs, is_by_hand: bool) -> Option<Pairing> {
+fn pair_creatures<'a>(source: &Actor<'a>, target: &Actor<'a>, pairs: &Pairs, is_by_hand: bool) -> Option<Pairing<'a>> {
     let paired_bone_count = target.skeleton.bones().filter(|&bone| pairs[bone].is_some()).count();
     let skinned_bones = || target.skeleton.bones().filter(|&bone| target.skin.is_moved_by(bone));
     let covers_source = 2 * paired_bone_count >= source.skeleton.bones().count();

@@ -4,7 +4,7 @@ use glam::{Mat3, Vec3};
 
 use super::contact::Contact;
 use super::placer::Frame;
-use crate::rig::UpAxis;
+use crate::rig::{Skeleton, UpAxis};
 
 /// One node of the source that moves one of the target.
 #[derive(Clone, Copy)]
@@ -59,8 +59,9 @@ impl Placement {
     }
 }
 
-/// A rig's rest pose, in the world that a plan works in.
-pub(super) struct World {
+/// A skeleton and its rest pose, in the world that a plan works in.
+pub(super) struct World<'a> {
+    pub skeleton: &'a Skeleton,
     pub up_axis: UpAxis,
     pub rest: Frame,
 }
@@ -75,9 +76,9 @@ pub(super) enum StillBody {
     Placed,
 }
 
-pub(super) struct Plan {
-    pub source: World,
-    pub target: World,
+pub(super) struct Plan<'a> {
+    pub source: World<'a>,
+    pub target: World<'a>,
     pub placement: Placement,
     /// By node of the target.
     pub drives: Vec<Option<Drive>>,

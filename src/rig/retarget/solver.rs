@@ -4,7 +4,7 @@ use super::followers::move_followers;
 use super::placer::Placer;
 use super::plan::{Drive, Plan, StillBody, Travel};
 use super::turns::scale_in_axes;
-use crate::rig::{Clip, Property, Skeleton, Transform};
+use crate::rig::{Clip, Property, Transform};
 
 /// A clip that scales the whole body by more than this, either way, is in other units than its rest pose.
 const MOST_BODY_SCALE: f32 = 5.0;
@@ -13,7 +13,7 @@ const MOST_BODY_SCALE: f32 = 5.0;
 const STILL_SHARE: f32 = 1e-5;
 
 pub(super) struct Solver<'a> {
-    plan: &'a Plan,
+    plan: &'a Plan<'a>,
     clip: &'a Clip,
     source: Placer<'a>,
     target: Placer<'a>,
@@ -25,9 +25,9 @@ pub(super) struct Solver<'a> {
 
 impl<'a> Solver<'a> {
     /// `key_seconds` are the times that will be solved.
-    pub fn new(plan: &'a Plan, skeletons: [&'a Skeleton; 2], clip: &'a Clip, key_seconds: &[f32]) -> Self {
-        let mut source = Placer::new(skeletons[0], plan.source.up_axis);
-        let target = Placer::new(skeletons[1], plan.target.up_axis);
+    pub fn new(plan: &'a Plan, clip: &'a Clip, key_seconds: &[f32]) -> Self {
+        let mut source = Placer::new(plan.source.skeleton, plan.source.up_axis);
+        let target = Placer::new(plan.target.skeleton, plan.target.up_axis);
         let hips = plan.source_hips;
         let rest = &plan.source.rest;
 
@@ -39,7 +39,7 @@ impl<'a> Solver<'a> {
             greatest_scale = greatest_scale.max(frame.scale(hips) / rest.scale(hips));
         }
 
-        let reach = skeletons[0].bones().map(|bone| rest.position(bone).length()).fold(0.0, f32::max);
+        let reach = plan.source.skeleton.bones().map(|bone| rest.position(bone).length()).fold(0.0, f32::max);
         let keys_travel = clip.channels.iter().any(|channel| channel.property == Property::Translation);
         let places_still_body = match plan.still_body {
             StillBody::Left => false,

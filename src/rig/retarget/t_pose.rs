@@ -158,8 +158,8 @@ impl Straightener<'_> {
         to_children.try_normalize().or(to_skin).unwrap_or(Vec3::ZERO)
     }
 
-    /// In most skeletons the bones' axes lie along the body's in a T-pose, and the hips show whether this is one. If so,
-    /// the turn is taken on to the nearest that leaves them so.
+    /// In most skeletons the bones' axes lie along the body's in a T-pose, and the hips show whether this is one. If
+    /// so, the turn is taken on to the nearest that leaves them so.
     fn squared(&self, node: usize, turn: Mat3) -> Mat3 {
         /// Of 10 degrees.
         const LEAST_COSINE: f32 = 0.985;

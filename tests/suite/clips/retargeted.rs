@@ -7,14 +7,49 @@ use super::*;
 /// Each limb's bone, with the one at its far end.
 const LIMBS: [[&str; 2]; 4] = [["thigh", "shin"], ["shin", "foot"], ["upperarm", "forearm"], ["forearm", "hand"]];
 
-#[rustfmt::skip]
 const NAMINGS: [[&str; 8]; 8] = [
     ["m:*UpLeg", "m:*Leg", "m:*Foot", "m:*ToeBase", "m:*Shoulder", "m:*Arm", "m:*ForeArm", "m:*Hand"],
     ["thigh_?", "calf_?", "foot_?", "ball_?", "clavicle_?", "upperarm_?", "lowerarm_?", "hand_?"],
-    ["DEF-thigh.?", "DEF-shin.?", "DEF-foot.?", "DEF-toe.?", "DEF-shoulder.?", "DEF-upper_arm.?", "DEF-forearm.?", "DEF-hand.?"],
-    ["Bip01 ? Thigh", "Bip01 ? Calf", "Bip01 ? Foot", "Bip01 ? Toe0", "Bip01 ? Clavicle", "Bip01 ? UpperArm", "Bip01 ? Forearm", "Bip01 ? Hand"],
-    ["J_Bip_?_UpperLeg", "J_Bip_?_LowerLeg", "J_Bip_?_Foot", "J_Bip_?_ToeBase", "J_Bip_?_Shoulder", "J_Bip_?_UpperArm", "J_Bip_?_LowerArm", "J_Bip_?_Hand"],
-    ["CC_Base_?_Thigh", "CC_Base_?_Calf", "CC_Base_?_Foot", "CC_Base_?_ToeBase", "CC_Base_?_Clavicle", "CC_Base_?_Upperarm", "CC_Base_?_Forearm", "CC_Base_?_Hand"],
+    [
+        "DEF-thigh.?",
+        "DEF-shin.?",
+        "DEF-foot.?",
+        "DEF-toe.?",
+        "DEF-shoulder.?",
+        "DEF-upper_arm.?",
+        "DEF-forearm.?",
+        "DEF-hand.?",
+    ],
+    [
+        "Bip01 ? Thigh",
+        "Bip01 ? Calf",
+        "Bip01 ? Foot",
+        "Bip01 ? Toe0",
+        "Bip01 ? Clavicle",
+        "Bip01 ? UpperArm",
+        "Bip01 ? Forearm",
+        "Bip01 ? Hand",
+    ],
+    [
+        "J_Bip_?_UpperLeg",
+        "J_Bip_?_LowerLeg",
+        "J_Bip_?_Foot",
+        "J_Bip_?_ToeBase",
+        "J_Bip_?_Shoulder",
+        "J_Bip_?_UpperArm",
+        "J_Bip_?_LowerArm",
+        "J_Bip_?_Hand",
+    ],
+    [
+        "CC_Base_?_Thigh",
+        "CC_Base_?_Calf",
+        "CC_Base_?_Foot",
+        "CC_Base_?_ToeBase",
+        "CC_Base_?_Clavicle",
+        "CC_Base_?_Upperarm",
+        "CC_Base_?_Forearm",
+        "CC_Base_?_Hand",
+    ],
     ["?ThighBend", "?Shin", "?Foot", "?Toe", "?Collar", "?ShldrBend", "?ForearmBend", "?Hand"],
     ["?_Hip", "?_Knee", "?_Ankle", "?_Foot", "?_Collar", "?_Shoulder", "?_Elbow", "?_Wrist"],
 ];
@@ -159,6 +194,8 @@ fn a_retargeted_clip_is_marked_wherever_it_gives_a_figure() {
     assert_eq!(sole["source"]["retargetedClips"], json!(["stride"]));
     assert_eq!(sole["feet"][0]["error"]["worstClipRetargeted"], true);
     assert_eq!(run("info rig.glb --json").json()["clipFiles"][0]["match"], "retargeted");
+
+    assert_eq!(run("sections rig.glb --influences 1 --json").json()["influenceCostRetargeted"], true);
 
     run("sections rig.glb -o out.glb");
     assert!(open(folder.read("out.glb")).rig().clips()[0].is_retargeted());

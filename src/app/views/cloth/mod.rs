@@ -67,8 +67,8 @@ impl ClothView {
         Self { choices: self.choices.clone(), display: self.display, ..Self::default() }
     }
 
-    /// Chooses a mesh of the rig, or a file by its absolute path. It resets the simulated mesh, the proxy's size, the mode
-    /// and the picked vertex.
+    /// Chooses a mesh of the rig, or a file by its absolute path. It resets the simulated mesh, the proxy's size, the
+    /// mode and the picked vertex.
     pub fn choose_render_mesh(&mut self, name_or_path: String) {
         self.choices.meshes = ClothSettings::new(name_or_path);
         self.choices.is_simulated = None;
@@ -76,7 +76,8 @@ impl ClothView {
     }
 
     /// The chosen meshes, or `None` for a rig with no mesh.
-    /// A remembered render mesh that is no file, and that the rig does not have, is replaced with the likeliest garment.
+    /// A remembered render mesh that is no file, and that the rig does not have, is replaced with the likeliest
+    /// garment.
     fn settings(&self, rig: &Rig) -> Option<ClothSettings> {
         let mut settings = self.choices.meshes.clone();
         let is_file = Path::new(&settings.render).is_absolute();

@@ -99,7 +99,8 @@ impl ClothView {
         widgets::cards_faded_unless(ui, is_current, &cards_of(clip_measures));
     }
 
-    /// The drop-down list of render meshes. Its line for a file opens the file dialog, and the open rig wears that file.
+    /// The drop-down list of render meshes. Its line for a file opens the file dialog, and the open rig wears that
+    /// file.
     fn render_mesh_list(&mut self, ui: &mut Ui, cx: &mut Context, meshes: &[ListedMesh], render: &str) {
         let mut choices = file_choices(meshes, Some(render));
         for mesh in meshes {

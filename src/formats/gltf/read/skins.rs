@@ -36,8 +36,8 @@ impl<'a> SkinReader<'a> {
     }
 }
 
-/// The skin with the most joints, of those that have inverse bind matrices. Nothing is drawn with it, so one that cannot
-/// be read is no fault.
+/// The skin with the most joints, of those that have inverse bind matrices. Nothing is drawn with it, so one that
+/// cannot be read is no fault.
 pub(super) fn largest_bound_skin(accessors: &Accessors) -> Option<Arc<Skin>> {
     let skins = &accessors.document.root.skins;
     let bound = (0..skins.len()).filter(|&index| skins[index].inverse_bind_matrices.is_some());
