@@ -23,7 +23,7 @@ struct Written<'a> {
 #[derive(Deserialize)]
 struct Header {
     format: String,
-    version: u64,
+    version: f64,
 }
 
 #[derive(Deserialize)]
@@ -43,7 +43,7 @@ pub(super) fn read(text: &str) -> Result<Vec<BonePair>> {
     if header.format != FORMAT {
         return Err(BoneMapProblem::OtherFormat { format: header.format }.into());
     }
-    if header.version > VERSION {
+    if header.version > VERSION as f64 {
         return Err(BoneMapProblem::LaterVersion { version: header.version, known: VERSION }.into());
     }
 

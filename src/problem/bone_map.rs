@@ -24,7 +24,7 @@ pub enum BoneMapProblem {
     #[non_exhaustive]
     LaterVersion {
         /// The version that it states.
-        version: u64,
+        version: f64,
         /// The latest that is read.
         known: u64,
     },
