@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::rig::retarget::Transfer;
 use crate::rig::{BonePair, ClipMatch, Rig};
-use crate::text::counted;
+use crate::text::{counted, grouped};
 
 /// The clips that one file added to a rig, and how its bones were paired with the rig's.
 #[derive(Clone, Debug)]
@@ -70,11 +70,8 @@ impl AddedClips {
     pub(crate) fn summary(&self, rig: &Rig) -> String {
         let moved_count = rig.skeleton.bones().filter(|&bone| self.source_of[bone].is_some()).count();
         let rig_bones = counted(rig.skeleton.bones().count(), "bone");
-        format!(
-            "{}, {}; {moved_count} of the rig's {rig_bones} matched",
-            counted(self.clips.len(), "clip"),
-            self.kind.label()
-        )
+        let clips = counted(self.clips.len(), "clip");
+        format!("{clips}, {}; {} of the rig's {rig_bones} matched", self.kind.label(), grouped(moved_count))
     }
 }
 

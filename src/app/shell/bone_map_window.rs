@@ -16,7 +16,8 @@ use crate::text::{listed, printable};
 
 // In points.
 const DEFAULT_SIZE: egui::Vec2 = egui::vec2(400.0, 500.0);
-const DEFAULT_OFFSET: egui::Vec2 = egui::vec2(8.0, 38.0);
+/// It leaves the banner in sight.
+const DEFAULT_OFFSET: egui::Vec2 = egui::vec2(8.0, 72.0);
 const ROW_HEIGHT: f32 = 20.0;
 
 const NO_BONE: &str = "(none)";
