@@ -1,5 +1,6 @@
 //! Clips from other files: on the same skeleton, on another humanoid, by the folder, and the test clips.
 
+mod bind_poses;
 mod libraries;
 mod retargeted;
 mod same_skeleton;
