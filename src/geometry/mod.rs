@@ -7,6 +7,7 @@ pub(crate) mod hull_distance;
 mod lists;
 mod morton;
 pub(crate) mod nearest;
+pub(crate) mod segment;
 pub(crate) mod support;
 pub(crate) mod surface;
 pub(crate) mod topology;

@@ -40,7 +40,9 @@ impl Rig {
             warnings.push(RigWarning::EveryMeshHidden.into());
         }
 
-        self.rest_bounds.take();
+        if !self.hidden_meshes.is_empty() {
+            self.rest_bounds.take();
+        }
         warnings
     }
 

@@ -129,8 +129,10 @@ impl Rig {
 
     /// Turns the whole rig, so that this axis of the file's world points up.
     pub(crate) fn set_up_axis(&mut self, axis: UpAxis) {
-        self.skeleton.up_axis = axis;
-        self.rest_bounds.take();
+        if axis != self.skeleton.up_axis {
+            self.skeleton.up_axis = axis;
+            self.rest_bounds.take();
+        }
     }
 
     /// The box round the drawn rest pose, or round the bones where nothing is drawn.

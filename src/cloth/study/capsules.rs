@@ -8,6 +8,7 @@ use glam::{Mat3, Vec3};
 
 use crate::cloth::bake::garment::Garment;
 use crate::geometry::Bounds;
+use crate::geometry::segment::distance_to_segment;
 use crate::rig::{Mesh, Pose, Rig};
 
 /// A bone with fewer vertices than this has too little shape to fit.
@@ -161,11 +162,4 @@ fn quantile(values: &mut [f32], share: f32) -> f32 {
     let rank = ((values.len() - 1) as f32 * share) as usize;
     let (_, value, _) = values.select_nth_unstable_by(rank, f32::total_cmp);
     *value
-}
-
-fn distance_to_segment(point: Vec3, [from, to]: [Vec3; 2]) -> f32 {
-    let length_squared = from.distance_squared(to).max(f32::MIN_POSITIVE);
-    let share_along = (point - from).dot(to - from) / length_squared;
-    let nearest = from.lerp(to, share_along.clamp(0.0, 1.0));
-    point.distance(nearest)
 }

@@ -127,7 +127,9 @@ impl<'a> Loader<'a> {
         };
 
         let bones = missing_of(self.map_rows);
-        if let Some(path) = self.settings.bone_map.as_ref().filter(|_| !bones.is_empty()) {
+        if let Some(path) = &self.settings.bone_map
+            && !bones.is_empty()
+        {
             return Err(Error::from(BoneMapProblem::ClipBonesMissing { bones }).in_file(path));
         }
         let bones = missing_of(&self.settings.bone_pairs);

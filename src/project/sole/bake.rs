@@ -63,8 +63,7 @@ fn bake_into(outcome: &mut BakeOutcome, task: &BakeTask, settings: &BatchSetting
     }
 
     let opened = RigFile::open_with_progress(task.rig(), &settings.load, progress);
-    let may_be_a_rig = opened.as_ref().is_ok_and(|file| !file.rig().has_only_clips());
-    if task.was_found && !may_be_a_rig && holds_only_clips(task.rig()) {
+    if task.was_found && holds_only_clips(task.rig(), &opened) {
         outcome.is_skipped = true;
         return progress.report(1, 1);
     }
@@ -107,9 +106,14 @@ fn bake_into(outcome: &mut BakeOutcome, task: &BakeTask, settings: &BatchSetting
     progress.report(1, 1)
 }
 
-/// Whether a file has clips and no mesh. It is read with no settings, which are for rigs and may not suit it.
-fn holds_only_clips(path: &Path) -> bool {
-    RigFile::open(path, &LoadSettings::default()).is_ok_and(|file| file.rig().has_only_clips())
+/// Whether a file has clips of its own and no mesh. Where the settings, which are for rigs, failed on it or gave it its
+/// clips, it is read again without them.
+fn holds_only_clips(path: &Path, opened: &Result<RigFile>) -> bool {
+    match opened {
+        Ok(file) if !file.rig().has_only_clips() => false,
+        Ok(file) if file.added_clips().is_empty() => true,
+        _ => RigFile::open(path, &LoadSettings::default()).is_ok_and(|file| file.rig().has_only_clips()),
+    }
 }
 
 /// The finest level of detail that has a mesh which the subject leaves in, if that is not the level that is drawn.

@@ -161,9 +161,9 @@ impl Roles {
         self.nodes.iter().map(|(&role, &node)| (role, node))
     }
 
-    /// The nearest role above this one that the skeleton has.
-    pub fn present_parent(&self, role: Role) -> Option<Role> {
-        std::iter::successors(role.parent(), |role| role.parent()).find(|role| self.nodes.contains_key(role))
+    /// The node of the nearest role above this one that the skeleton has.
+    pub fn node_above(&self, role: Role) -> Option<usize> {
+        std::iter::successors(role.parent(), |role| role.parent()).find_map(|role| self.get(role))
     }
 
     /// The roles that make a humanoid. `None` if one is missing.

@@ -32,8 +32,11 @@ impl Search<'_> {
             let distance_of = |node: usize| self.position(node).distance(between_hips);
             let is_the_pelvis =
                 |&parent: &usize| self.is_called(parent, HIPS_WORDS) || distance_of(parent) < 0.5 * distance_of(fork);
+            if self.is_called(fork, HIPS_WORDS) {
+                return Some(fork);
+            }
             let pelvis = self.skeleton.parent(fork).filter(is_near).filter(is_the_pelvis);
-            return pelvis.filter(|_| !self.is_called(fork, HIPS_WORDS)).or(Some(fork));
+            return Some(pelvis.unwrap_or(fork));
         }
 
         let mut candidates = self.central_bones();

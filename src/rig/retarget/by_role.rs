@@ -73,8 +73,11 @@ fn drives_of(
     turn: Mat3,
 ) -> Vec<Option<Drive>> {
     let source_axes = t_pose_axes(source, |source_node| {
+        if kinship != Kinship::SameNamesAndAxes {
+            return None;
+        }
         let node = source_of.iter().position(|&paired| paired == Some(source_node))?;
-        (kinship == Kinship::SameNamesAndAxes).then_some(target_axes[node])
+        Some(target_axes[node])
     });
 
     let mut drives = vec![None; source_of.len()];
@@ -107,9 +110,7 @@ fn is_above_hips(stance: &Stance, node: usize) -> bool {
 fn detached_roles(stance: &Stance) -> Vec<Follower> {
     let mut detached = Vec::new();
     for (role, node) in stance.roles.iter() {
-        let Some(leader) = stance.roles.present_parent(role).and_then(|parent| stance.roles.get(parent)) else {
-            continue;
-        };
+        let Some(leader) = stance.roles.node_above(role) else { continue };
         let mut ancestors = stance.actor.skeleton.lineage(node).skip(1);
         let nearest_role = ancestors.find(|&ancestor| stance.roles.role_of(ancestor).is_some());
         if nearest_role != Some(leader) && !stance.actor.skeleton.contains(node, leader) {

@@ -10,6 +10,7 @@ use super::placer::Placer;
 use super::plan::{Follower, Plan};
 use super::turns::scale_in_axes;
 use crate::geometry::Bounds;
+use crate::geometry::segment::distance_to_segment;
 use crate::rig::names::without_namespace;
 
 /// These are shares of the body's size. A twin that has its leader's name may be this far from it.
@@ -92,8 +93,7 @@ fn nearest_bone(actor: &Actor, bone: usize, driven: &[usize], size: f32) -> Opti
     let distance_to = |other: usize| {
         let start = actor.rest.position(other);
         let along = actor.skin.centre(other, &actor.rest.pose).map_or(Vec3::ZERO, |centre| 2.0 * (centre - start));
-        let fraction = ((point - start).dot(along) / along.length_squared().max(f32::MIN_POSITIVE)).clamp(0.0, 1.0);
-        point.distance(start + fraction * along)
+        distance_to_segment(point, [start, start + along])
     };
     let nearest = driven.iter().copied().min_by(|&a, &b| distance_to(a).total_cmp(&distance_to(b)))?;
     (distance_to(nearest) < STRAY_DISTANCE * size).then_some(nearest)

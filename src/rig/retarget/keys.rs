@@ -28,14 +28,10 @@ pub(super) fn solve_channels(plan: &Plan, clip: &Clip, progress: &Progress) -> R
     nodes.extend(plan.followers.iter().map(|follower| follower.node));
     if let Some(contact) = &plan.contact {
         nodes.push(contact.target_body.hips);
-        nodes.extend(
-            contact
-                .target_body
-                .legs
-                .iter()
-                .flat_map(|leg| [Some(leg.hip), Some(leg.knee), Some(leg.ankle), leg.toes])
-                .flatten(),
-        );
+        for leg in contact.target_body.legs {
+            nodes.extend([leg.hip, leg.knee, leg.ankle]);
+            nodes.extend(leg.toes);
+        }
     }
     nodes.sort_unstable();
     nodes.dedup();
@@ -62,7 +58,9 @@ pub(super) fn solve_channels(plan: &Plan, clip: &Clip, progress: &Progress) -> R
     }
 
     // A clip that holds the rest pose still needs keys, to have a length in a file.
-    if let Some(&node) = nodes.first().filter(|_| channels.is_empty()) {
+    if channels.is_empty()
+        && let Some(&node) = nodes.first()
+    {
         let at_rest = value_of(target.nodes[node].rest, Property::Rotation);
         channels.push(channel_of(node, Property::Rotation, &key_seconds, &[at_rest]));
     }

@@ -45,9 +45,9 @@ pub(super) fn pair<'a>(
     corrections: &[Correction],
 ) -> Option<Pairing<'a>> {
     let [source_roles, target_roles] = corrected_roles(source, target, corrections);
-    let named = corrected(by_name.clone(), corrections);
     let stances = Stance::of(source, source_roles).zip(Stance::of(target, target_roles));
     let Some((source_stance, target_stance)) = stances else {
+        let named = corrected(by_name.clone(), corrections);
         return pair_creatures(source, target, &named, is_by_hand(corrections));
     };
 

@@ -3,6 +3,7 @@
 //! A neutral pose is a symmetric standing one, such as an A-pose or a T-pose. A file of clips alone often rests in a
 //! frame of its clip instead.
 
+use std::cell::OnceCell;
 use std::f32::consts::FRAC_PI_2;
 
 use glam::{Mat3, Vec3};
@@ -21,8 +22,7 @@ pub(super) struct Stance<'a> {
     /// Standing up, as the clips do with `up_axis` up.
     pub rest: Frame,
     pub rests_in_neutral: bool,
-    /// Some frames of its own clips.
-    pub frames: Vec<Frame>,
+    frames: OnceCell<Vec<Frame>>,
     /// Turns the rest pose to face +Z.
     pub to_forward: Mat3,
     /// From the hip joint to the ankle, when straight.
@@ -50,8 +50,13 @@ impl<'a> Stance<'a> {
         let up_axis = if starts_upright(actor, body) { set_axis } else { rest_axis };
         let rest = Placer::new(actor.skeleton, rest_axis).frame;
         let to_forward = turn_to_forward(leftward(&rest, body), rests_in_neutral);
-        let frames = actor.sample_frames(up_axis);
+        let frames = OnceCell::new();
         Some(Self { actor, roles, body, up_axis, rest, rests_in_neutral, frames, to_forward, leg_length })
+    }
+
+    /// Some frames of its own clips. They are sampled on first use, since a target that rests in neutral needs none.
+    pub fn frames(&self) -> &[Frame] {
+        self.frames.get_or_init(|| self.actor.sample_frames(self.up_axis))
     }
 
     /// The frame in which this foot is likeliest to be flat on the floor: the one where its joints are lowest. `None`
@@ -67,7 +72,7 @@ impl<'a> Stance<'a> {
         }
         let height = |frame: &Frame| frame.position(leg.ankle).y + frame.position(leg.toes.unwrap_or(leg.ankle)).y;
         let is_upright = |frame: &&Frame| frame.offset(leg.ankle, leg.knee).normalize_or_zero().y > 0.5;
-        let upright = self.frames.iter().chain([&self.rest]).filter(is_upright);
+        let upright = self.frames().iter().chain([&self.rest]).filter(is_upright);
         let lowest = upright.min_by(|a, b| height(a).total_cmp(&height(b)))?;
         let is_pointed =
             leg.toes.is_some_and(|toes| lowest.offset(toes, leg.ankle).normalize_or_zero().y > STEEPEST_FOOT);

@@ -18,16 +18,23 @@ pub(super) fn t_pose_axes(stance: &Stance, lent_axes: impl Fn(usize) -> Option<M
     let is_neutral = stance.rests_in_neutral || bound.is_some();
     let straightener = Straightener { stance, known: bound.as_ref().unwrap_or(&stance.rest), is_neutral };
 
-    let lent_turn = |node: usize| Some(lent_axes(node).filter(|_| !is_neutral)? * stance.rest.axes[node].transpose());
+    let lent_turn = |node: usize| {
+        if is_neutral {
+            return None;
+        }
+        Some(lent_axes(node)? * stance.rest.axes[node].transpose())
+    };
 
     let skeleton = stance.actor.skeleton;
     let body_turn = straightener.body_turn();
     let mut turns: Vec<Option<Mat3>> = vec![None; skeleton.nodes.len()];
     for (role, node) in stance.roles.iter() {
-        let parent = stance.roles.present_parent(role).and_then(|parent| stance.roles.get(parent));
+        let parent = stance.roles.node_above(role);
         let inherited = parent.and_then(|parent| turns[parent]).unwrap_or(body_turn);
-        let start =
-            Start { turn: lent_turn(node).unwrap_or(inherited), is_trusted: is_neutral || lent_turn(node).is_some() };
+        let start = match lent_turn(node) {
+            Some(turn) => Start { turn, is_trusted: true },
+            None => Start { turn: inherited, is_trusted: is_neutral },
+        };
         turns[node] = Some(straightener.turn_of(role, node, start));
     }
 
@@ -73,6 +80,29 @@ struct Start {
     is_trusted: bool,
 }
 
+/// How a leg or an arm lies in the T-pose.
+#[derive(Clone, Copy)]
+struct LimbPose {
+    roles: [Role; 3],
+    along: Vec3,
+    /// The way that its lower bone goes as it bends.
+    bend: Vec3,
+}
+
+impl LimbPose {
+    fn leg(side: NamedSide) -> Self {
+        Self { roles: Part::LEG.map(|part| part.on(side)), along: Vec3::NEG_Y, bend: Vec3::NEG_Z }
+    }
+
+    fn arm(side: NamedSide) -> Self {
+        Self { roles: Part::ARM.map(|part| part.on(side)), along: outward(side), bend: Vec3::Z }
+    }
+}
+
+fn outward(side: NamedSide) -> Vec3 {
+    if side == NamedSide::Left { Vec3::X } else { Vec3::NEG_X }
+}
+
 struct Straightener<'a> {
     stance: &'a Stance<'a>,
     known: &'a Frame,
@@ -99,41 +129,56 @@ impl Straightener<'_> {
     }
 
     fn turn_of(&self, role: Role, node: usize, start: Start) -> Mat3 {
-        let squared = |turn: Mat3| if start.is_trusted { turn } else { self.squared(node, turn) };
-        let Some(side) = role.side else {
-            let is_pointed_first = !start.is_trusted && role.part != Part::Hips;
-            return squared(if is_pointed_first {
-                swung(start.turn, self.up_the_trunk(role, node), Vec3::Y)
-            } else {
-                start.turn
-            });
-        };
-
-        let outward = if side == NamedSide::Left { Vec3::X } else { Vec3::NEG_X };
-        let pointing = |turn: Mat3, next: Part, to: Vec3| swung(turn, self.direction(node, next.on(side)), to);
-        let upper_bone = |parts: [Part; 3], to: Vec3, bend: Vec3| {
-            let pointed = pointing(start.turn, parts[1], to);
-            let hinged = if start.is_trusted { None } else { self.hinged(pointed, parts, side, bend) };
-            hinged.unwrap_or_else(|| pointing(squared(pointed), parts[1], to))
-        };
+        let Some(side) = role.side else { return self.trunk_turn(role, node, start) };
+        let outward = outward(side);
         match role.part {
-            Part::UpperLeg => upper_bone(Part::LEG, Vec3::NEG_Y, Vec3::NEG_Z),
-            Part::LowerLeg => pointing(start.turn, Part::Foot, Vec3::NEG_Y),
+            Part::UpperLeg => self.upper_bone_turn(node, start, LimbPose::leg(side)),
+            Part::LowerLeg => self.pointed(node, start.turn, Part::Foot.on(side), Vec3::NEG_Y),
             Part::Foot | Part::Toes => self.flat(node, side).unwrap_or(start.turn),
-            Part::UpperArm => upper_bone(Part::ARM, outward, Vec3::Z),
-            Part::LowerArm => pointing(start.turn, Part::Hand, outward),
+            Part::UpperArm => self.upper_bone_turn(node, start, LimbPose::arm(side)),
+            Part::LowerArm => self.pointed(node, start.turn, Part::Hand.on(side), outward),
             Part::Hand => self.palm_down(node, side, start.turn, outward),
             Part::Finger(finger, segment) => {
-                let along = if finger == Finger::Thumb { outward + Vec3::Z } else { outward };
                 let is_last = segment + 1 == Finger::SEGMENT_COUNT;
                 let has_a_tip = self.stance.actor.skeleton.subtree(node).len() > 1;
                 if is_last && (start.is_trusted || !has_a_tip) {
                     return start.turn;
                 }
-                pointing(start.turn, Part::Finger(finger, segment + 1), along)
+                let along = if finger == Finger::Thumb { outward + Vec3::Z } else { outward };
+                self.pointed(node, start.turn, Part::Finger(finger, segment + 1).on(side), along)
             }
             _ => start.turn,
         }
+    }
+
+    fn trunk_turn(&self, role: Role, node: usize, start: Start) -> Mat3 {
+        if start.is_trusted {
+            return start.turn;
+        }
+        if role.part == Part::Hips {
+            return self.squared(node, start.turn);
+        }
+        let upright = swung(start.turn, self.up_the_trunk(role, node), Vec3::Y);
+        self.squared(node, upright)
+    }
+
+    /// The turn of a thigh or an upper arm. A twist that is not trusted comes from how the limb bends, or else from
+    /// the bone's axes.
+    fn upper_bone_turn(&self, node: usize, start: Start, limb: LimbPose) -> Mat3 {
+        let [_, middle, _] = limb.roles;
+        let turn = self.pointed(node, start.turn, middle, limb.along);
+        if start.is_trusted {
+            return turn;
+        }
+        if let Some(hinged) = self.hinged(turn, limb) {
+            return hinged;
+        }
+        self.pointed(node, self.squared(node, turn), middle, limb.along)
+    }
+
+    /// `turn`, followed by the swing that points a bone along `to`. `next` is the role at the bone's far end.
+    fn pointed(&self, node: usize, turn: Mat3, next: Role, to: Vec3) -> Mat3 {
+        swung(turn, self.direction(node, next), to)
     }
 
     fn node(&self, role: Role) -> Option<usize> {
@@ -179,20 +224,20 @@ impl Straightener<'_> {
         nearest.map_or(turn, |axes| axes * self.known.axes[node].transpose())
     }
 
-    /// Twists a limb's upper bone so that the limb bends toward `bend`. `None` if its clips hardly bend it.
-    fn hinged(&self, turn: Mat3, parts: [Part; 3], side: NamedSide, bend: Vec3) -> Option<Mat3> {
+    /// Twists a limb's upper bone so that the limb bends as it should. `None` if its clips hardly bend it.
+    fn hinged(&self, turn: Mat3, limb: LimbPose) -> Option<Mat3> {
         /// Of 15 degrees.
         const LEAST_SINE: f32 = 0.26;
 
-        let [top, middle, end] = parts.map(|part| self.node(part.on(side)));
+        let [top, middle, end] = limb.roles.map(|role| self.node(role));
         let [top, middle, end] = [top?, middle?, end?];
         let bend_in_bone = |frame: &Frame| {
             let upper = frame.offset(top, middle).normalize_or_zero();
             frame.axes[top].transpose() * frame.offset(middle, end).normalize_or_zero().reject_from_normalized(upper)
         };
-        let bends = self.stance.frames.iter().chain([self.known]).map(bend_in_bone);
+        let bends = self.stance.frames().iter().chain([self.known]).map(bend_in_bone);
         let usual_bend = bends.filter(|bend| bend.length() > LEAST_SINE).sum::<Vec3>().try_normalize()?;
-        Some(twisted(turn, turn * self.known.offset(top, middle), self.known.axes[top] * usual_bend, bend))
+        Some(twisted(turn, turn * self.known.offset(top, middle), self.known.axes[top] * usual_bend, limb.bend))
     }
 
     /// The turn of a foot or its toes that leaves them as they are when they stand.

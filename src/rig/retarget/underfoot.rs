@@ -9,6 +9,7 @@ use glam::{IVec3, Vec3};
 use super::placer::Frame;
 use super::plan::Follower;
 use super::stance::Stance;
+use crate::geometry::support::SupportTree;
 use crate::rig::humanoid::Leg;
 use crate::rig::skin_point;
 
@@ -70,7 +71,7 @@ impl Underfoot {
 
         // A quarter of the frames may have a toe under the floor.
         let mut heights: Vec<f32> =
-            stance.frames.iter().map(|frame| self.heights(frame)).map(|[left, right]| left.min(right)).collect();
+            stance.frames().iter().map(|frame| self.heights(frame)).map(|[left, right]| left.min(right)).collect();
         heights.sort_by(f32::total_cmp);
         let Some(&lowest) = heights.get(heights.len() / 4) else { return self };
         let lowest_y = self.floor_y + lowest;
@@ -146,14 +147,16 @@ fn outermost(vertices: &[RestingVertex]) -> Vec<RestingVertex> {
     /// Steps from the cube's middle to a face. Its 386 directions find a foot's lowest point to about 2 mm.
     const STEPS: i32 = 4;
 
+    let positions: Vec<Vec3> = vertices.iter().map(|vertex| vertex.position).collect();
+    let tree = SupportTree::new(&positions);
+
     let mut kept = Vec::new();
     for x in -STEPS..=STEPS {
         for y in -STEPS..=STEPS {
             for z in -STEPS..=STEPS {
                 let point = IVec3::new(x, y, z);
                 if point.abs().max_element() == STEPS {
-                    let reach = |&index: &usize| vertices[index].position.dot(point.as_vec3());
-                    kept.extend((0..vertices.len()).max_by(|a, b| reach(a).total_cmp(&reach(b))));
+                    kept.push(tree.extreme(point.as_vec3()));
                 }
             }
         }
