@@ -2,8 +2,9 @@
 //!
 //! The *shell* is the part of the window round the four views, which carries commands out.
 
-use egui::{Key, KeyboardShortcut, Modifiers};
+use egui::{Key, KeyboardShortcut, Modifiers, Ui};
 
+use super::navigation::{Navigation, Side};
 use super::view_kind::ViewKind;
 
 /// Something that the shell does when asked. Its entry in the tables below says what.
@@ -34,11 +35,19 @@ pub(super) enum Command {
     Pin,
     Unpin,
     ShowView(ViewKind),
+    FrameSelection,
     FrameSubject,
     FrameRig,
+    LookFrom(Side),
+    ToggleOrthographic,
+    ToggleFollowing,
+    Navigate(Navigation),
     ToggleSkeleton,
+    ToggleXRay,
     ToggleWireframe,
     ToggleGrid,
+    ToggleShadowAndSmoothing,
+    RescaleHeatMaps,
     ToggleTheme,
     Hide,
     Isolate,
@@ -46,10 +55,21 @@ pub(super) enum Command {
     PlayPause,
     StepBack,
     StepForward,
+    GoToStart,
+    GoToEnd,
+    NextClip,
+    PreviousClip,
+    FindClip,
+    LoopFromHere,
+    LoopToHere,
+    LoopWholeClip,
     WorstFrame,
     FlipBeforeAndAfter,
     ResetView,
+    ResetLayout,
+    FindCommand,
     Help,
+    Welcome,
 }
 
 /// How a command is offered.
@@ -71,17 +91,26 @@ impl Entry {
 
     /// With this key alone as its shortcut.
     const fn key(self, key: Key) -> Self {
-        Self { shortcut: Some(KeyboardShortcut::new(Modifiers::NONE, key)), ..self }
+        self.keys(Modifiers::NONE, key)
     }
 
     /// With Ctrl and this key as its shortcut, or Cmd on macOS.
     const fn ctrl_key(self, key: Key) -> Self {
-        Self { shortcut: Some(KeyboardShortcut::new(Modifiers::COMMAND, key)), ..self }
+        self.keys(Modifiers::COMMAND, key)
     }
 
     /// The same, with Shift too.
     const fn ctrl_shift_key(self, key: Key) -> Self {
-        Self { shortcut: Some(KeyboardShortcut::new(Modifiers::COMMAND.plus(Modifiers::SHIFT), key)), ..self }
+        self.keys(Modifiers::COMMAND.plus(Modifiers::SHIFT), key)
+    }
+
+    const fn keys(self, modifiers: Modifiers, key: Key) -> Self {
+        Self { shortcut: Some(KeyboardShortcut::new(modifiers, key)), ..self }
+    }
+
+    /// The shortcut as this system writes it, or an empty string if there is none.
+    pub fn shortcut_text(&self, ctx: &egui::Context) -> String {
+        self.shortcut.map(|shortcut| ctx.format_shortcut(&shortcut)).unwrap_or_default()
     }
 }
 
@@ -101,9 +130,14 @@ pub(super) const TABS: &[Entry] = &[
 pub(super) const MENUS: &[Menu] = &[
     Menu { title: "File", groups: &[OPENING, CLIPS, CHANGING_THE_RIG, PROJECT, SAVING, QUITTING] },
     Menu { title: "Edit", groups: &[UNDOING, COMPARING] },
-    Menu { title: "View", groups: &[FRAMING, DISPLAY, HIDING, PLAYBACK, RESETTING] },
+    Menu { title: "View", groups: &[DISPLAY, HIDING, RESETTING] },
+    Menu { title: "Camera", groups: &[FRAMING, SIDES, PROJECTING, NAVIGATING] },
+    Menu { title: "Play", groups: &[PLAYBACK, CHANGING_CLIPS, LOOPING] },
     Menu { title: "Help", groups: &[HELP] },
 ];
+
+/// The 3D view's own menu.
+pub(super) const CAMERA_MOVES: &[&[Entry]] = &[FRAMING, SIDES, PROJECTING];
 
 const OPENING: &[Entry] = &[
     Entry::new(Command::Open, "Open…", "Open a project, or a glTF, GLB, VRM, FBX or OBJ file").ctrl_key(Key::O),
@@ -163,14 +197,53 @@ const SAVING: &[Entry] = &[
 const QUITTING: &[Entry] = &[Entry::new(Command::Quit, "Quit", "Close the window").ctrl_key(Key::Q)];
 
 const FRAMING: &[Entry] = &[
-    Entry::new(Command::FrameSubject, "Frame the subject", "Fit what this view is about").key(Key::F),
+    Entry::new(Command::FrameSelection, "Frame the selection", "Fit the selected bone or mesh, or else the subject")
+        .key(Key::F),
+    Entry::new(Command::FrameSubject, "Frame the subject", "Fit what this view is about")
+        .keys(Modifiers::SHIFT, Key::F),
     Entry::new(Command::FrameRig, "Frame the whole rig", "Fit the whole rig").key(Key::A),
 ];
 
+const SIDES: &[Entry] = &[
+    Entry::new(Command::LookFrom(Side::Front), "Front", "Look from the front; again, from the back").key(Key::Num6),
+    Entry::new(Command::LookFrom(Side::Left), "Side", "Look from the left side; again, from the right").key(Key::Num7),
+    Entry::new(Command::LookFrom(Side::Top), "Top", "Look from above").key(Key::Num8),
+    Entry::new(Command::LookFrom(Side::Below), "Sole from below", "Look up at the subject, through the floor")
+        .key(Key::Num9),
+];
+
+const PROJECTING: &[Entry] = &[
+    Entry::new(Command::ToggleOrthographic, "Orthographic", "Draw without perspective, with a scale bar")
+        .key(Key::Num5),
+    Entry::new(Command::ToggleFollowing, "Follow the motion", "Move the camera with what it has framed").key(Key::C),
+];
+
+const NAVIGATING: &[Entry] = &[
+    Entry::new(Command::Navigate(Navigation::Simple), "Simple mouse", "A drag orbits, and a right drag pans"),
+    Entry::new(
+        Command::Navigate(Navigation::Blender),
+        "Blender's mouse",
+        "A middle drag orbits; with Shift it pans, and with Ctrl it zooms",
+    ),
+    Entry::new(
+        Command::Navigate(Navigation::Maya),
+        "Maya's mouse",
+        "With Alt, a left drag orbits, a middle drag pans and a right drag zooms",
+    ),
+    Entry::new(
+        Command::Navigate(Navigation::Trackpad),
+        "Trackpad",
+        "Two fingers orbit; with Shift they pan, and with Ctrl they zoom",
+    ),
+];
+
 const DISPLAY: &[Entry] = &[
-    Entry::new(Command::ToggleSkeleton, "Skeleton", "Draw the bones").key(Key::B),
+    Entry::new(Command::ToggleSkeleton, "Bones", "Draw the skeleton").key(Key::B),
+    Entry::new(Command::ToggleXRay, "X-ray", "See the skeleton through the skin").keys(Modifiers::ALT, Key::Z),
     Entry::new(Command::ToggleWireframe, "Wireframe", "Draw the triangles' edges").key(Key::W),
-    Entry::new(Command::ToggleGrid, "Ground grid", "Draw the ground").key(Key::G),
+    Entry::new(Command::ToggleGrid, "Ground grid", "Draw the grid").key(Key::G),
+    Entry::new(Command::ToggleShadowAndSmoothing, "Shadow and smooth edges", "Turn these off on a slow renderer"),
+    Entry::new(Command::RescaleHeatMaps, "Rescale the heat maps", "End each ramp at the present worst").key(Key::R),
     Entry::new(
         Command::FlipBeforeAndAfter,
         "Before or after",
@@ -188,15 +261,35 @@ const HIDING: &[Entry] = &[
 
 const PLAYBACK: &[Entry] = &[
     Entry::new(Command::PlayPause, "Play or pause", "Play or pause the clip").key(Key::Space),
-    Entry::new(Command::StepBack, "Previous frame", "Step back 1/30 s").key(Key::ArrowLeft),
-    Entry::new(Command::StepForward, "Next frame", "Step forward 1/30 s").key(Key::ArrowRight),
+    Entry::new(Command::StepBack, "Previous frame", "Step back one of the clip's own frames").key(Key::ArrowLeft),
+    Entry::new(Command::StepForward, "Next frame", "Step forward one of the clip's own frames").key(Key::ArrowRight),
+    Entry::new(Command::GoToStart, "First frame", "Go to the start of the clip or the loop").key(Key::Home),
+    Entry::new(Command::GoToEnd, "Last frame", "Go to the end of the clip or the loop").key(Key::End),
     Entry::new(Command::WorstFrame, "Go to the worst frame", "Show where this view's error is greatest").key(Key::J),
 ];
 
-const RESETTING: &[Entry] =
-    &[Entry::new(Command::ResetView, "Reset this view to defaults", "Put this view's settings back as they began")];
+const CHANGING_CLIPS: &[Entry] = &[
+    Entry::new(Command::PreviousClip, "Previous clip", "Show the clip before this in the list").key(Key::PageUp),
+    Entry::new(Command::NextClip, "Next clip", "Show the clip after this in the list").key(Key::PageDown),
+    Entry::new(Command::FindClip, "Find a clip…", "Open the list of clips, and search it").key(Key::L),
+];
 
-const HELP: &[Entry] = &[Entry::new(Command::Help, "Keys and mouse", "List the shortcuts").key(Key::F1)];
+const LOOPING: &[Entry] = &[
+    Entry::new(Command::LoopFromHere, "Loop from here", "Start the loop at this frame").key(Key::OpenBracket),
+    Entry::new(Command::LoopToHere, "Loop to here", "End the loop at this frame").key(Key::CloseBracket),
+    Entry::new(Command::LoopWholeClip, "Loop the whole clip", "Clear the loop range").key(Key::Backslash),
+];
+
+const RESETTING: &[Entry] = &[
+    Entry::new(Command::ResetView, "Reset this view to defaults", "Put this view's settings back as they began"),
+    Entry::new(Command::ResetLayout, "Reset the layout", "Put the panels' sizes and folds back as they began"),
+];
+
+const HELP: &[Entry] = &[
+    Entry::new(Command::FindCommand, "Find a command…", "Search every command by name").ctrl_key(Key::K),
+    Entry::new(Command::Help, "Keys and mouse", "List the shortcuts").key(Key::F1),
+    Entry::new(Command::Welcome, "Welcome", "Say what the three techniques are for"),
+];
 
 /// Every entry: the tabs, and then each menu from top to bottom.
 pub(super) fn all() -> impl Iterator<Item = &'static Entry> {
@@ -205,7 +298,36 @@ pub(super) fn all() -> impl Iterator<Item = &'static Entry> {
     TABS.iter().chain(menu_entries)
 }
 
-/// Consumes this frame's shortcuts, and returns their commands. Plain keys are left to a control that has the focus.
+/// A command's tooltip and its shortcut, for a button of its own.
+pub(super) fn hint(ctx: &egui::Context, command: Command) -> String {
+    let entry = all().find(|entry| entry.command == command).expect("every command has an entry");
+    match entry.shortcut {
+        Some(_) => format!("{} ({})", entry.tooltip, entry.shortcut_text(ctx)),
+        None => entry.tooltip.to_owned(),
+    }
+}
+
+/// Draws groups of entries in a menu, with lines between them. `is_on` gives the state of each command that is a
+/// switch. Returns the command that was clicked.
+pub(super) fn menu_items(ui: &mut Ui, groups: &[&[Entry]], is_on: impl Fn(Command) -> Option<bool>) -> Option<Command> {
+    let mut clicked = None;
+    for (index, group) in groups.iter().enumerate() {
+        if index > 0 {
+            ui.separator();
+        }
+        for entry in *group {
+            let tick = if is_on(entry.command) == Some(true) { "✔   " } else { "" };
+            let button = egui::Button::new(entry.label)
+                .shortcut_text(format!("{tick}{}", entry.shortcut_text(ui.ctx())).trim_end());
+            if ui.add(button).on_hover_text(entry.tooltip).clicked() {
+                clicked = Some(entry.command);
+            }
+        }
+    }
+    clicked
+}
+
+/// Consumes this frame's shortcuts, and returns their commands. Keys without Ctrl are left to a control that has the focus.
 pub(super) fn take_pressed(ctx: &egui::Context) -> Vec<Command> {
     let control_has_focus = ctx.egui_wants_keyboard_input();
     let is_typing = ctx.text_edit_focused();
@@ -218,7 +340,7 @@ pub(super) fn take_pressed(ctx: &egui::Context) -> Vec<Command> {
     for entry in entries {
         let Some(shortcut) = entry.shortcut else { continue };
         let is_fields_own = is_typing && matches!(entry.command, Command::Undo | Command::Redo);
-        if is_fields_own || (control_has_focus && shortcut.modifiers.is_none()) {
+        if is_fields_own || (control_has_focus && !shortcut.modifiers.command) {
             continue;
         }
         if ctx.input_mut(|input| input.consume_shortcut(&shortcut)) {

@@ -10,10 +10,12 @@ use egui::Ui;
 use super::commands::Command;
 use super::comparison::Comparison;
 use super::document::Document;
+use super::heat_scales::HeatScales;
 use super::jobs::Workers;
+use super::plot_row::{PlotRow, Slot};
 use super::selection::Selection;
 use super::timeline::Timeline;
-use super::ui::charts::{Chart, ChartPoint};
+use super::ui::charts::{Chart, ChartPoint, Header, HeaderClick};
 use super::ui::theme::Colours;
 use super::ui::widgets::{self, Card};
 use crate::formats::output::Content;
@@ -114,6 +116,8 @@ pub(super) struct Context<'a> {
     pub timeline: &'a mut Timeline,
     pub selection: &'a mut Selection,
     pub comparison: &'a mut Comparison,
+    pub heat_scales: &'a mut HeatScales,
+    pub plot_row: &'a mut PlotRow,
     pub workers: &'a mut Workers,
     pub requests: &'a mut Vec<Request>,
     pub colours: &'static Colours,
@@ -144,14 +148,45 @@ impl Context<'_> {
         motion.clip_index().map_or_else(|| format!("{motion:?}"), |clip| self.rig.clips[clip].name.clone())
     }
 
+    /// Has `show` draw each slot of the row of plots, or only the one that fills the panel.
+    pub fn show_plot_row<T: Copy>(
+        &mut self,
+        ui: &mut Ui,
+        slots: &[Slot<T>],
+        mut show: impl FnMut(&mut Ui, &mut Self, T),
+    ) {
+        for (index, place) in self.plot_row.places(ui, slots).into_iter().enumerate() {
+            if let Some(place) = place {
+                let mut slot_ui = self.plot_row.begin(ui, index, place);
+                show(&mut slot_ui, self, slots[index].content);
+            }
+        }
+    }
+
+    /// Shows the title row of what is in a slot, with its buttons. Returns whether its data is to be saved.
+    pub fn show_header(&mut self, ui: &mut Ui, header: &Header) -> bool {
+        match header.show(ui, self.plot_row.filling()) {
+            Some(HeaderClick::SaveCsv) => return true,
+            Some(HeaderClick::Fill) => self.plot_row.toggle_filling(),
+            None => {}
+        }
+        false
+    }
+
+    /// Tells one plot's zoom from another's. Another rig or subject, or over time another clip, starts unzoomed.
+    pub fn zoom_scope(&self, is_over_time: bool) -> egui::Id {
+        let clip = is_over_time.then(|| self.clip_name());
+        egui::Id::unique((self.document.file.path(), &self.comparison.subject, clip))
+    }
+
     /// Shows a chart, and exports its data if asked to. Returns the values under a click or a drag.
     pub fn show_chart(&mut self, ui: &mut Ui, chart: Chart) -> Option<ChartPoint> {
-        let clip = self.clip_name();
-        let response = chart.draw(ui, self.comparison.compare_chart(&chart, &clip));
-        if let Some(csv) = response.csv_to_save {
-            self.export(Export::plot_data(csv));
+        let scope = self.zoom_scope(chart.is_over_time());
+        if self.show_header(ui, &chart.header(scope)) {
+            self.export(Export::plot_data(chart.to_csv()));
         }
-        response.pressed
+        let clip = self.clip_name();
+        chart.draw(ui, scope, self.comparison.compare_chart(&chart, &clip))
     }
 
     /// Shows a chart whose x axis is the timeline's. It marks the current time, and a click seeks.

@@ -13,6 +13,7 @@ use super::scene::{Draw, Surface, Texture, TextureImage};
 use crate::formats::source_file::SourceFile;
 use crate::formats::{self, AddedClips, LoadSettings, RigFile};
 use crate::rig::findings::{Finding, findings_at_rest};
+use crate::rig::travel::BodyCentre;
 use crate::rig::{Mesh, Pose, Rig, Wraps};
 use crate::sole::feet::choose_feet;
 use crate::warning::{GltfWarning, ProgramWarning};
@@ -38,6 +39,7 @@ pub(super) struct Document {
     pub drawn_vertex_count: usize,
     /// The level axis that the rig faces along.
     pub forward: Vec3,
+    pub body_centre: BodyCentre,
     /// Indexed by mesh, as are `vertex_colours` and `textures`.
     pub surfaces: Vec<Surface>,
     vertex_colours: Vec<Option<Arc<Vec<Color32>>>>,
@@ -58,6 +60,7 @@ impl Document {
             warnings,
             drawn_vertex_count: rig.drawn_vertex_count(),
             forward: forward_axis(rig),
+            body_centre: BodyCentre::of(rig),
             surfaces: rig.meshes.iter().map(surface_of).collect(),
             vertex_colours: rig.meshes.iter().map(vertex_colours_of).collect(),
             textures,

@@ -10,6 +10,7 @@ use std::sync::Arc;
 use egui::Color32;
 use glam::{Mat4, Vec2, Vec3};
 
+use super::ui::widgets::HeatKey;
 use crate::rig::{Influences, Pose, Wraps, skin_point};
 use crate::sole::Ground;
 
@@ -47,6 +48,8 @@ pub(crate) enum Finish {
     SeeThrough,
     /// Only the edges of its triangles.
     Edges,
+    /// Lit, and drawn in front of every other surface. It casts no shadow.
+    InFront,
 }
 
 /// One draw call, skinned in the vertex shader by its own palette.
@@ -206,10 +209,7 @@ pub(crate) enum Sample {
     Line(Color32),
     Fill(Color32),
     /// The heat ramp from zero, under the text.
-    HeatRamp {
-        /// The value and unit at its top.
-        top_label: String,
-    },
+    HeatRamp(HeatKey),
 }
 
 /// One line of the legend.
@@ -232,9 +232,8 @@ impl LegendEntry {
         Self { sample: Sample::Fill(colour), text: text.into() }
     }
 
-    /// The heat ramp from zero to `top_label`, which is a value and its unit.
-    pub fn heat(title: impl Into<String>, top_label: String) -> Self {
-        Self { sample: Sample::HeatRamp { top_label }, text: title.into() }
+    pub fn heat(title: impl Into<String>, key: HeatKey) -> Self {
+        Self { sample: Sample::HeatRamp(key), text: title.into() }
     }
 
     pub fn text(text: impl Into<String>) -> Self {
@@ -262,9 +261,11 @@ pub(crate) struct Scene {
     pub legend: Vec<LegendEntry>,
     /// Drawn even when the skeleton is not.
     pub highlighted_nodes: Vec<usize>,
-    /// The grid's plane. `None` means the level floor under the rest pose.
+    /// The floor's plane. `None` means the level floor under the rest pose.
     pub ground: Option<Ground>,
-    /// A point that the camera moves with.
+    /// What the draws' tags number, such as `Section`, if the draws with one tag light up together under the pointer.
+    pub tag_noun: Option<&'static str>,
+    /// The point that a camera on the view's subject moves with.
     pub followed: Option<Vec3>,
     /// Whether the primary button works a tool of the view, and neither orbits nor picks.
     pub has_tool: bool,
@@ -281,6 +282,7 @@ impl Scene {
             legend: Vec::new(),
             highlighted_nodes: Vec::new(),
             ground: None,
+            tag_noun: None,
             followed: None,
             has_tool: false,
         }

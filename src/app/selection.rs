@@ -12,6 +12,8 @@ pub(super) enum Item {
 
 pub(super) struct Selection {
     pub selected: Option<Item>,
+    /// The item whose row in the outliner is under the pointer, which the 3D view lights up.
+    pub hovered: Option<Item>,
     /// By mesh.
     pub hidden_meshes: Vec<bool>,
     /// By node.
@@ -22,6 +24,7 @@ impl Selection {
     pub fn new(rig: &Rig) -> Self {
         Self {
             selected: None,
+            hovered: None,
             hidden_meshes: vec![false; rig.meshes.len()],
             hidden_nodes: vec![false; rig.skeleton.nodes.len()],
         }

@@ -71,6 +71,9 @@ mod with_window {
             is_light_theme: arguments.light,
             cloth_vertex: arguments.vertex,
             palette: arguments.palette,
+            directions: arguments.directions,
+            is_plain: arguments.plain,
+            is_bare: arguments.bare,
             frames_to_time: arguments.time_frames.unwrap_or(0),
             timed_action: if arguments.drag { TimedAction::DragMainSlider } else { TimedAction::Play },
         })

@@ -1,6 +1,7 @@
 //! Clips, and the frames at which they are measured.
 
 use super::channel::Channel;
+use super::frame_rate::rate_of_keys;
 
 /// Errors over a clip are measured at this rate.
 pub(crate) const FRAMES_PER_SECOND: f32 = 30.0;
@@ -21,6 +22,8 @@ pub struct Clip {
     pub(crate) name: String,
     pub(crate) channels: Vec<Channel>,
     pub(crate) is_retargeted: bool,
+    /// The frames a second that it was animated at, if its file or its keys tell. No figure depends on it.
+    pub(crate) own_rate: Option<f32>,
     start_seconds: f32,
     end_seconds: f32,
 }
@@ -30,7 +33,9 @@ impl Clip {
         let last_keys = channels.iter().filter_map(|channel| channel.seconds.last().copied());
         let end_seconds = last_keys.reduce(f32::max).unwrap_or(0.0);
         let start_seconds = start_by_keys(&channels);
-        Self { name, channels, is_retargeted: false, start_seconds, end_seconds }
+        let densest = channels.iter().max_by_key(|channel| channel.seconds.len());
+        let own_rate = densest.and_then(|channel| rate_of_keys(&channel.seconds));
+        Self { name, channels, is_retargeted: false, own_rate, start_seconds, end_seconds }
     }
 
     /// The same clip, starting at a time that its file states. A time after its last key is taken as that key's.

@@ -5,12 +5,25 @@ use std::cmp::Reverse;
 use glam::Vec3;
 
 use super::{Clip, Mesh, Pose, Poser, Rig, Skeleton, Transform, measured_seconds};
+use crate::geometry::Bounds;
 
 /// Where a bone is in one frame of a clip.
 pub(crate) struct PathPoint {
     pub seconds: f32,
     /// In world space.
     pub position_metres: Vec3,
+}
+
+/// The box round a bone in a pose: its joint, its children's, and the vertices that it moves most.
+pub(crate) fn bone_bounds(rig: &Rig, pose: &Pose, bone: usize) -> Bounds {
+    let children = rig.skeleton.bones().filter(|&other| rig.skeleton.parent(other) == Some(bone));
+    let mut bounds = Bounds::of(children.chain([bone]).map(|node| pose.position(node)));
+    for mesh in rig.meshes.iter().filter(|mesh| mesh.skin.joints.contains(&bone)) {
+        let positions = mesh.posed_positions(pose);
+        let own_vertices = mesh.drawn_vertices().filter(|&vertex| mesh.dominant_node(vertex) == bone);
+        bounds = bounds.union(Bounds::of(own_vertices.map(|vertex| positions[vertex])));
+    }
+    bounds
 }
 
 /// A bone's position in every frame of `clip`. With no clip it is one point, in the rest pose.

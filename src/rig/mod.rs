@@ -8,6 +8,7 @@ mod clip_patterns;
 pub(crate) mod detail;
 mod exact_rest;
 pub(crate) mod findings;
+mod frame_rate;
 mod hand_pose;
 pub(crate) mod humanoid;
 mod influences;
@@ -28,6 +29,7 @@ mod scale_inheritance;
 mod skeleton;
 pub(crate) mod sweep;
 pub(crate) mod test_clips;
+pub(crate) mod travel;
 mod up_axis;
 pub(crate) mod weight_faults;
 

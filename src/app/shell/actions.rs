@@ -13,6 +13,7 @@ use super::window::Window;
 use crate::app::commands::Command;
 use crate::app::comparison::Comparison;
 use crate::app::context::{Context, Purpose, Request};
+use crate::app::heat_scales::HeatScales;
 use crate::app::ui::theme;
 use crate::formats::files::file_stem;
 use crate::formats::project::{SUFFIX, project_name};
@@ -62,6 +63,7 @@ impl Window {
     }
 
     fn run_command(&mut self, ctx: &egui::Context, command: Command) {
+        let switches = &mut self.viewport.switches;
         match command {
             Command::Open => self.requests.push(Request::ChoosePath(Purpose::Open)),
             Command::OpenSole => self.requests.push(Request::ChoosePath(Purpose::OpenSole)),
@@ -93,11 +95,20 @@ impl Window {
             Command::Unpin => self.open.comparison = Comparison::default(),
 
             Command::ShowView(view) => self.active_view = view,
+            Command::FrameSelection => self.framing = Some(Framing::Selection),
             Command::FrameSubject => self.framing = Some(Framing::Subject),
             Command::FrameRig => self.framing = Some(Framing::WholeRig),
-            Command::ToggleSkeleton => self.viewport.shows_skeleton = !self.viewport.shows_skeleton,
-            Command::ToggleWireframe => self.viewport.shows_wireframe = !self.viewport.shows_wireframe,
-            Command::ToggleGrid => self.viewport.shows_grid = !self.viewport.shows_grid,
+            Command::LookFrom(side) => self.framing = Some(Framing::From(side)),
+            Command::ToggleOrthographic => self.framing = Some(Framing::OtherProjection),
+            Command::ToggleFollowing => switches.follows = !switches.follows,
+            Command::Navigate(navigation) => switches.navigation = navigation,
+
+            Command::ToggleSkeleton => switches.shows_skeleton = !switches.shows_skeleton,
+            Command::ToggleXRay => switches.is_x_ray = !switches.is_x_ray,
+            Command::ToggleWireframe => switches.shows_wireframe = !switches.shows_wireframe,
+            Command::ToggleGrid => switches.shows_grid = !switches.shows_grid,
+            Command::ToggleShadowAndSmoothing => switches.is_plain = !switches.is_plain,
+            Command::RescaleHeatMaps => self.open.heat_scales = HeatScales::default(),
             Command::FlipBeforeAndAfter => self.open.views.get_mut(self.active_view).flip_before_and_after(),
             Command::ToggleTheme => self.toggle_theme(ctx),
 
@@ -109,10 +120,23 @@ impl Window {
             // A step is counted in frames of the clip.
             Command::StepBack => self.open.timeline.step(-1.0),
             Command::StepForward => self.open.timeline.step(1.0),
+            Command::GoToStart => self.open.timeline.go_to_start_of_loop(),
+            Command::GoToEnd => self.open.timeline.go_to_end_of_loop(),
+            Command::NextClip => self.open.timeline.change_clip_by(1),
+            Command::PreviousClip => self.open.timeline.change_clip_by(-1),
+            Command::FindClip => {
+                self.open.timeline.open_clip_list(self.open.views.get_mut(self.active_view).own_motion())
+            }
+            Command::LoopFromHere => self.open.timeline.loop_from_here(),
+            Command::LoopToHere => self.open.timeline.loop_to_here(),
+            Command::LoopWholeClip => self.open.timeline.loop_whole_clip(),
             Command::WorstFrame => self.go_to_worst_frame(ctx),
 
             Command::ResetView => self.reset_active_view(),
+            Command::ResetLayout => self.reset_layout(ctx),
+            Command::FindCommand => self.palette.open(),
             Command::Help => self.shows_help = !self.shows_help,
+            Command::Welcome => self.open_welcome(ctx),
         }
     }
 
@@ -140,7 +164,7 @@ impl Window {
 
     /// Has the active view move the timeline to the frame where its error is greatest.
     fn go_to_worst_frame(&mut self, ctx: &egui::Context) {
-        let OpenRig { document, timeline, selection, views, comparison, .. } = &mut self.open;
+        let OpenRig { document, timeline, selection, views, comparison, heat_scales, plot_rows, .. } = &mut self.open;
         let pose = timeline.pose();
         let mut cx = Context {
             document,
@@ -149,6 +173,8 @@ impl Window {
             timeline,
             selection,
             comparison,
+            heat_scales,
+            plot_row: plot_rows.entry(self.active_view).or_default(),
             workers: &mut self.workers,
             requests: &mut self.requests,
             colours: theme::colours(ctx),

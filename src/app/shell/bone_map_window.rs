@@ -7,7 +7,7 @@ use egui::{RichText, Ui};
 use crate::app::commands::Command;
 use crate::app::context::{Context, Export, Purpose, Request};
 use crate::app::selection::Item;
-use crate::app::ui::widgets::{self, Choice, with_accessible_name};
+use crate::app::ui::widgets::{self, Choice, Heading, SortKey, TableRows, with_accessible_name};
 use crate::formats::files::file_name;
 use crate::formats::output::{self, Content};
 use crate::formats::{AddedClips, LoadSettings, bone_map};
@@ -18,7 +18,6 @@ use crate::text::{listed, printable};
 const DEFAULT_SIZE: egui::Vec2 = egui::vec2(400.0, 500.0);
 /// It leaves the banner in sight.
 const DEFAULT_OFFSET: egui::Vec2 = egui::vec2(8.0, 72.0);
-const ROW_HEIGHT: f32 = 20.0;
 
 const NO_BONE: &str = "(none)";
 
@@ -77,15 +76,12 @@ impl BoneMapWindow {
             choices.push(Choice::new(added.source_references[bone].as_str(), &added.source_references[bone]));
         }
 
-        ui.columns(2, |columns| {
-            columns[0].weak("The rig's bone");
-            columns[1].weak("is moved by the clip's");
-        });
-        egui::ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW_HEIGHT, bones.len(), |ui, rows| {
-            for &bone in &bones[rows] {
-                ui.push_id(bone, |ui| row(ui, cx, bone, added.source_reference(bone), &choices));
-            }
-        });
+        let height = ui.available_height();
+        let mut rows = BoneRows { cx, added, bones: &bones, choices: &choices };
+        let clicked = widgets::sortable_table(ui, "bone map", &mut rows, height);
+        if let Some(cell) = clicked {
+            cx.selection.selected = Some(Item::Bone(bones[cell.row]));
+        }
     }
 }
 
@@ -133,32 +129,83 @@ fn bone_map_export(rows: Vec<BonePair>) -> Export {
     })
 }
 
-fn row<'a>(ui: &mut Ui, cx: &mut Context, bone: usize, clip_bone: &'a str, choices: &[Choice<&'a str>]) {
-    let rig_bone = cx.rig.skeleton.reference(bone);
-    let is_corrected = cx.document.wanted_load.bone_pairs.iter().any(|pair| pair.rig == rig_bone);
-    let mut label = RichText::new(printable(&cx.rig.skeleton.distinct_label(bone)));
-    if is_corrected {
-        label = RichText::new(format!("{} (corrected)", label.text())).strong();
-    } else if clip_bone.is_empty() {
-        label = label.weak();
+#[derive(Clone, Copy)]
+enum Field {
+    RigBone,
+    ClipBone,
+}
+
+struct BoneRows<'a, 'cx> {
+    cx: &'a mut Context<'cx>,
+    added: &'a AddedClips,
+    bones: &'a [usize],
+    choices: &'a [Choice<&'a str>],
+}
+
+impl TableRows for BoneRows<'_, '_> {
+    type Field = Field;
+    const FIELDS: &'static [Field] = &[Field::RigBone, Field::ClipBone];
+    const ROW_HEIGHT: f32 = 22.0;
+
+    fn heading(field: Field) -> Heading {
+        let (title, tooltip) = match field {
+            Field::RigBone => ("The rig's bone", "A click on a name selects that bone"),
+            Field::ClipBone => ("is moved by the clip's", "Choose another to correct it"),
+        };
+        Heading { title, tooltip, figure_width: None }
     }
 
-    let mut chosen = clip_bone;
-    ui.spacing_mut().interact_size.y = ROW_HEIGHT;
-    ui.columns(2, |columns| {
-        let name = egui::Button::selectable(cx.selection.bone() == Some(bone), label).truncate();
-        if columns[0].add(name).on_hover_text("Select this bone").clicked() {
-            cx.selection.selected = Some(Item::Bone(bone));
-        }
-        let width = columns[1].available_width();
-        let list = widgets::drop_down(&mut columns[1], "clip bone", width, &mut chosen, choices);
-        with_accessible_name(list, &format!("What moves {}", printable(&rig_bone)));
-    });
+    fn count(&self) -> usize {
+        self.bones.len()
+    }
 
-    if chosen != clip_bone {
-        let mut load = cx.document.wanted_load.clone();
-        load.bone_pairs.retain(|pair| pair.rig != rig_bone);
-        load.bone_pairs.push(BonePair::new(rig_bone, chosen));
-        cx.requests.push(Request::Load(load));
+    fn sort_key(&self, row: usize, field: Field) -> SortKey {
+        match field {
+            Field::RigBone => SortKey::name(&self.cx.rig.skeleton.label(self.bones[row])),
+            Field::ClipBone => SortKey::name(self.added.source_reference(self.bones[row])),
+        }
+    }
+
+    fn is_selected(&self, row: usize) -> bool {
+        self.cx.selection.bone() == Some(self.bones[row])
+    }
+
+    fn show_cell(&mut self, ui: &mut Ui, row: usize, field: Field) {
+        let bone = self.bones[row];
+        match field {
+            Field::RigBone => self.show_name(ui, bone),
+            Field::ClipBone => self.show_source_list(ui, bone),
+        }
+    }
+}
+
+impl BoneRows<'_, '_> {
+    fn show_name(&self, ui: &mut Ui, bone: usize) {
+        let skeleton = &self.cx.rig.skeleton;
+        let reference = skeleton.reference(bone);
+        let name = printable(&skeleton.distinct_label(bone));
+        let text = if self.cx.document.wanted_load.bone_pairs.iter().any(|pair| pair.rig == reference) {
+            RichText::new(format!("{name} (corrected)")).strong()
+        } else if self.added.source_reference(bone).is_empty() {
+            RichText::new(name).weak()
+        } else {
+            RichText::new(name)
+        };
+        ui.add(egui::Label::new(text).truncate());
+    }
+
+    fn show_source_list(&mut self, ui: &mut Ui, bone: usize) {
+        let rig_bone = self.cx.rig.skeleton.reference(bone);
+        let clip_bone = self.added.source_reference(bone);
+        let mut chosen = clip_bone;
+        let list = widgets::drop_down(ui, &rig_bone, ui.available_width(), &mut chosen, self.choices);
+        with_accessible_name(list, &format!("What moves {}", printable(&rig_bone)));
+
+        if chosen != clip_bone {
+            let mut load = self.cx.document.wanted_load.clone();
+            load.bone_pairs.retain(|pair| pair.rig != rig_bone);
+            load.bone_pairs.push(BonePair::new(rig_bone, chosen));
+            self.cx.requests.push(Request::Load(load));
+        }
     }
 }

@@ -7,6 +7,7 @@ use egui::Ui;
 use super::help::help_window;
 use super::placing_dialog::placing_dialog;
 use super::status::cancel_button;
+use super::undoing::is_dragging;
 use super::window::Window;
 use crate::app::commands;
 use crate::app::context::Request;
@@ -41,23 +42,26 @@ impl Window {
         self.take_awaited_pin(&ctx);
 
         // A request or a changed setting has its effect in the next frame, which an idle window would not draw.
-        if !self.requests.is_empty() || choices_before != self.open.views.choices() {
+        let has_new_choices = choices_before != self.open.views.choices();
+        let has_requests = !self.requests.is_empty();
+        if has_requests || has_new_choices {
             ctx.request_repaint();
         }
         for request in std::mem::take(&mut self.requests) {
             self.carry_out(&ctx, request);
         }
 
-        let has_moved_on = choices_before != self.open.views.choices() || view_before != self.active_view;
+        let has_requested_choices = has_requests && choices_before != self.open.views.choices();
+        let has_moved_on = has_new_choices || has_requested_choices || view_before != self.active_view;
         if (has_moved_on || self.opening.is_some()) && self.open.comparison.stop_pinning() {
             self.status.news = "Nothing was pinned: that result had not arrived".to_owned();
         }
         self.record_step(&ctx);
         self.update_title(&ctx);
+        self.remember_look(&ctx);
 
         // Saving waits for the button's release, so that dragging a slider writes the settings only once.
-        let is_dragging = ctx.input(|input| input.pointer.any_down());
-        if !is_dragging {
+        if !is_dragging(&ctx) {
             self.save_settings();
         }
     }
@@ -77,8 +81,10 @@ impl Window {
             || self.edited_load.is_some()
             || self.project_dialog.is_some()
             || self.incomplete_project.is_some()
-            || self.leaving.is_some();
+            || self.leaving.is_some()
+            || self.palette.is_open();
         if !dialog_has_keyboard {
+            self.open.outliner.take_keys(ctx, &mut self.open.selection);
             for command in commands::take_pressed(ctx) {
                 // A value that is being typed is taken as the panel is laid out, ahead of the command.
                 if ctx.text_edit_focused() {
@@ -108,7 +114,9 @@ impl Window {
 
     fn show_dialogs(&mut self, ctx: &egui::Context) {
         self.path_chooser.show(ctx, &mut self.requests);
-        help_window(ctx, &mut self.shows_help);
+        help_window(ctx, &mut self.shows_help, self.viewport.switches.navigation);
+        self.requests.extend(self.palette.show(ctx).map(Request::Command));
+        self.show_welcome(ctx);
         self.show_placing_dialog(ctx);
         self.show_project_dialog(ctx);
         self.show_missing_file_dialog(ctx);
@@ -142,6 +150,11 @@ impl eframe::App for Window {
     fn ui(&mut self, ui: &mut Ui, frame: &mut eframe::Frame) {
         self.path_chooser.set_parent(frame);
         self.show(ui);
+    }
+
+    /// The panels have no fill of their own: a software renderer clears far faster than it fills.
+    fn clear_color(&self, visuals: &egui::Visuals) -> [f32; 4] {
+        visuals.panel_fill.to_normalized_gamma_f32()
     }
 
     fn on_exit(&mut self, _gl: Option<&eframe::glow::Context>) {

@@ -5,10 +5,11 @@ use std::ops::RangeInclusive;
 
 use egui::{FontId, Frame, Margin, Panel, TextStyle, Ui};
 
+use super::controls::show_controls;
 use super::framing::{Framing, temporary_camera};
-use super::menus::menu_bar;
+use super::menus::MenuBar;
 use super::open_rig::OpenRig;
-use super::outliner::Outliner;
+use super::undoing::is_dragging;
 use super::window::Window;
 use crate::app::context::Context;
 use crate::app::timeline::{Motion, Timeline};
@@ -39,7 +40,9 @@ impl Window {
     /// Poses the rig, updates the active view, and draws the panels. Each panel takes its room from what the earlier
     /// panels leave.
     pub fn lay_out(&mut self, ui: &mut Ui) {
-        let OpenRig { document, timeline, selection, views, cameras, outliner, comparison, .. } = &mut self.open;
+        let OpenRig {
+            document, timeline, selection, views, cameras, outliner, comparison, heat_scales, plot_rows, ..
+        } = &mut self.open;
         let view = views.get_mut(self.active_view);
 
         leave_other_views_motion(timeline, view);
@@ -53,6 +56,8 @@ impl Window {
             timeline,
             selection,
             comparison,
+            heat_scales,
+            plot_row: plot_rows.entry(self.active_view).or_default(),
             workers: &mut self.workers,
             requests: &mut self.requests,
             colours: theme::colours(ui.ctx()),
@@ -65,17 +70,32 @@ impl Window {
         cx.comparison.subject.clear();
         view.update(cx);
 
-        let window_height = ui.available_height();
-        let bar_frame = filled_frame(ui, BAR_MARGIN);
-        Panel::top("menu").frame(bar_frame).show(ui, |ui| {
-            menu_bar(ui, self.active_view, &self.store.settings.recent, cx.requests);
-        });
-        self.status.banner(ui);
-        self.status.changes_banner(ui);
-        Panel::bottom("status").frame(bar_frame).show(ui, |ui| self.status.bar(ui, cx));
-        timeline_panel(ui, cx, view, window_height);
-        outliner_panel(ui, cx, outliner);
-        controls_panel(ui, cx, view, self.active_view);
+        if !self.viewport.switches.is_bare {
+            let window_height = ui.available_height();
+            let bar_frame = Frame::new().inner_margin(BAR_MARGIN);
+            let menu_bar = MenuBar {
+                active_view: self.active_view,
+                recent: &self.store.settings.recent,
+                switches: &self.viewport.switches,
+                camera: cameras.get(&self.active_view),
+            };
+            Panel::top("menu").frame(bar_frame).show(ui, |ui| menu_bar.show(ui, cx.requests));
+            self.status.banner(ui);
+            self.status.changes_banner(ui);
+            Panel::bottom("status").frame(bar_frame).show(ui, |ui| self.status.bar(ui, cx));
+
+            let sizes = &mut self.store.settings.window.panels;
+            let reset_count = self.layout_reset_count;
+            timeline_panel(window_height).show(ui, reset_count, &mut sizes.timeline_height, |ui| {
+                show_timeline_and_plots(ui, cx, view);
+            });
+            OUTLINER_PANEL.show(ui, reset_count, &mut sizes.outliner_width, |ui| {
+                widgets::fill_panel(ui, |ui| outliner.show(ui, cx));
+            });
+            CONTROLS_PANEL.show(ui, reset_count, &mut sizes.controls_width, |ui| {
+                show_controls(ui, cx, view, self.active_view);
+            });
+        }
 
         let scene_panel = ScenePanel {
             viewport: &mut self.viewport,
@@ -102,35 +122,64 @@ fn leave_other_views_motion(timeline: &mut Timeline, view: &dyn View) {
     }
 }
 
-/// An egui frame in the panels' background colour, with this inner margin.
-fn filled_frame(ui: &Ui, margin: Margin) -> Frame {
-    Frame::new().fill(ui.visuals().panel_fill).inner_margin(margin)
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
+enum Edge {
+    Left,
+    Right,
+    Bottom,
 }
 
-/// Draws the panel along the bottom: the timeline, and under it the view's plots.
-fn timeline_panel(ui: &mut Ui, cx: &mut Context, view: &mut dyn View, window_height: f32) {
+/// A panel that a person can drag wider or taller.
+struct DraggedPanel {
+    edge: Edge,
+    default_size: f32,
+    sizes: RangeInclusive<f32>,
+}
+
+const OUTLINER_PANEL: DraggedPanel = DraggedPanel { edge: Edge::Left, default_size: 226.0, sizes: 150.0..=520.0 };
+const CONTROLS_PANEL: DraggedPanel = DraggedPanel { edge: Edge::Right, default_size: 360.0, sizes: 340.0..=560.0 };
+
+fn timeline_panel(window_height: f32) -> DraggedPanel {
     const LEAST_HEIGHT: f32 = 170.0;
-    const DEFAULT_HEIGHTS: RangeInclusive<f32> = 230.0..=290.0;
+    const DEFAULT_HEIGHTS: RangeInclusive<f32> = 236.0..=290.0;
     const DEFAULT_SHARE_OF_WINDOW: f32 = 0.3;
     const GREATEST_SHARE_OF_WINDOW: f32 = 0.7;
 
-    let default_height =
+    let default_size =
         (DEFAULT_SHARE_OF_WINDOW * window_height).clamp(*DEFAULT_HEIGHTS.start(), *DEFAULT_HEIGHTS.end());
     // The extra point keeps the range of heights from being empty in a very short window.
     let greatest_height = (GREATEST_SHARE_OF_WINDOW * window_height).max(LEAST_HEIGHT + 1.0);
-    let panel = Panel::bottom("timeline")
-        .frame(filled_frame(ui, PANEL_MARGIN))
-        .resizable(true)
-        .default_size(default_height)
-        .size_range(LEAST_HEIGHT..=greatest_height);
+    DraggedPanel { edge: Edge::Bottom, default_size, sizes: LEAST_HEIGHT..=greatest_height }
+}
 
-    panel.show(ui, |ui| {
-        cx.timeline.show(ui, view.own_motion(), &view.timeline_lanes(cx.timeline.motion));
-        ui.add_space(2.0);
-        widgets::fill_panel(ui, |ui| {
-            use_compact_style(ui);
-            view.plots(ui, cx);
-        });
+impl DraggedPanel {
+    /// It starts at its `remembered` size, which a drag of its edge then sets.
+    fn show(self, ui: &mut Ui, reset_count: u32, remembered: &mut Option<f32>, content: impl FnOnce(&mut Ui)) {
+        let id = (self.edge, reset_count);
+        let panel = match self.edge {
+            Edge::Left => Panel::left(id),
+            Edge::Right => Panel::right(id),
+            Edge::Bottom => Panel::bottom(id),
+        };
+        let first_size = remembered.unwrap_or(self.default_size).clamp(*self.sizes.start(), *self.sizes.end());
+        let panel = panel.frame(Frame::new().inner_margin(PANEL_MARGIN)).resizable(true);
+        let rect = panel.default_size(first_size).size_range(self.sizes).show(ui, content).response.rect;
+
+        let size = if self.edge == Edge::Bottom { rect.height() } else { rect.width() }.round();
+        let last_size = ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or(egui::Id::unique(id), size), size));
+        if size != last_size && is_dragging(ui.ctx()) {
+            *remembered = Some(size);
+        }
+    }
+}
+
+fn show_timeline_and_plots(ui: &mut Ui, cx: &mut Context, view: &mut dyn View) {
+    let lanes = view.timeline_lanes(cx.timeline.motion);
+    let marks = view.worst_marks(cx);
+    cx.timeline.show(ui, view.own_motion(), &lanes, &marks);
+    widgets::fill_panel(ui, |ui| {
+        use_compact_style(ui);
+        view.plots(ui, cx);
     });
 }
 
@@ -143,36 +192,6 @@ fn use_compact_style(ui: &mut Ui) {
     for style in [TextStyle::Body, TextStyle::Button] {
         ui.style_mut().text_styles.insert(style, FontId::proportional(12.0));
     }
-}
-
-/// Draws the panel on the left: the list of meshes and bones.
-fn outliner_panel(ui: &mut Ui, cx: &mut Context, outliner: &mut Outliner) {
-    let frame = filled_frame(ui, PANEL_MARGIN);
-    let panel = Panel::left("outliner").frame(frame).default_size(210.0).size_range(150.0..=420.0);
-    panel.show(ui, |ui| {
-        widgets::fill_panel(ui, |ui| outliner.show(ui, cx));
-    });
-}
-
-/// Draws the panel on the right: the view's controls, which scroll, and under them its export buttons, which do not.
-fn controls_panel(ui: &mut Ui, cx: &mut Context, view: &mut dyn View, view_kind: ViewKind) {
-    const EXPORT_BUTTON_HEIGHT: f32 = 26.0;
-
-    let frame = filled_frame(ui, PANEL_MARGIN);
-    let panel = Panel::right("controls").frame(frame).default_size(360.0).size_range(340.0..=560.0);
-    panel.show(ui, |ui| {
-        let footer_frame = Frame::new().inner_margin(Margin { top: 8, ..Margin::ZERO });
-        Panel::bottom("export").frame(footer_frame).show(ui, |ui| {
-            ui.spacing_mut().interact_size.y = EXPORT_BUTTON_HEIGHT;
-            ui.horizontal(|ui| view.footer(ui, cx));
-        });
-
-        // Each view keeps its own scroll position.
-        let scroll_area = egui::ScrollArea::vertical().id_salt(view_kind).auto_shrink(false);
-        widgets::fill_panel(ui, |ui| {
-            scroll_area.show(ui, |ui| view.panel(ui, cx));
-        });
-    });
 }
 
 /// The 3D view, in the middle.

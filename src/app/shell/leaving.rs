@@ -4,6 +4,7 @@ use egui::ViewportCommand;
 
 use super::reading::Opened;
 use super::window::Window;
+use crate::app::ui::widgets;
 use crate::formats::files::file_name;
 use crate::text::printable;
 
@@ -69,17 +70,7 @@ fn ask(ctx: &egui::Context, project_name: &str) -> Option<UnsavedAnswer> {
         ui.set_width(380.0);
         ui.heading("Save the project?");
         ui.label(format!("{} has changes that are not saved.", printable(project_name)));
-        ui.add_space(4.0);
-
-        let mut given = None;
-        ui.horizontal(|ui| {
-            for (label, answer) in BUTTONS {
-                if ui.button(label).clicked() {
-                    given = Some(answer);
-                }
-            }
-        });
-        given
+        widgets::answer_buttons(ui, &BUTTONS)
     });
     if modal.should_close() { Some(UnsavedAnswer::Cancel) } else { modal.inner }
 }

@@ -4,9 +4,11 @@ use std::path::PathBuf;
 
 use egui::{RichText, Ui};
 
-use crate::app::commands::{Command, Entry, MENUS, Menu, TABS};
+use crate::app::commands::{self, Command, Entry, MENUS, TABS};
 use crate::app::context::{Purpose, Request};
 use crate::app::view_kind::ViewKind;
+use crate::app::viewport::Switches;
+use crate::app::viewport::camera::Camera;
 use crate::formats::files::file_name;
 use crate::text::printable;
 
@@ -14,44 +16,52 @@ use crate::text::printable;
 const BAR_HEIGHT: f32 = 24.0;
 const TAB_WIDTH: f32 = 86.0;
 
-/// Draws the menus on the left and the tabs in the middle. A click adds to `requests`.
-pub(super) fn menu_bar(ui: &mut Ui, active_view: ViewKind, recent: &[PathBuf], requests: &mut Vec<Request>) {
-    let middle_x = ui.max_rect().center().x;
-    ui.spacing_mut().interact_size.y = BAR_HEIGHT;
-    egui::MenuBar::new().ui(ui, |ui| {
-        ui.spacing_mut().button_padding.x = 7.0;
-        for menu in MENUS {
-            ui.menu_button(menu.title, |ui| menu_contents(ui, menu, recent, requests));
-        }
-        tabs(ui, middle_x, active_view, requests);
-    });
+/// What the menus show of the window's state.
+pub(super) struct MenuBar<'a> {
+    pub active_view: ViewKind,
+    pub recent: &'a [PathBuf],
+    pub switches: &'a Switches,
+    pub camera: Option<&'a Camera>,
 }
 
-/// Draws a menu's groups of entries, with separators between them. The group with Open also gets the recent files.
-fn menu_contents(ui: &mut Ui, menu: &Menu, recent: &[PathBuf], requests: &mut Vec<Request>) {
-    for (index, &group) in menu.groups.iter().enumerate() {
-        if index > 0 {
+impl MenuBar<'_> {
+    /// Draws the menus on the left, the tabs in the middle and the search on the right. A click adds to `requests`.
+    pub fn show(&self, ui: &mut Ui, requests: &mut Vec<Request>) {
+        let middle_x = ui.max_rect().center().x;
+        ui.spacing_mut().interact_size.y = BAR_HEIGHT;
+        egui::MenuBar::new().ui(ui, |ui| {
+            ui.spacing_mut().button_padding.x = 7.0;
+            for menu in MENUS {
+                ui.menu_button(menu.title, |ui| self.menu_contents(ui, menu.groups, requests));
+            }
+            tabs(ui, middle_x, self.active_view, requests);
+            ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| search_button(ui, requests));
+        });
+    }
+
+    /// The menu with Open also gets the recent files, after its first group.
+    fn menu_contents(&self, ui: &mut Ui, groups: &[&[Entry]], requests: &mut Vec<Request>) {
+        let is_on = |command| self.switches.is_on(command, self.camera);
+        let (first, others) = groups.split_at(1);
+        requests.extend(commands::menu_items(ui, first, is_on).map(Request::Command));
+        if first[0].iter().any(|entry| entry.command == Command::Open) {
+            ui.menu_button("Open recent", |ui| recent_files(ui, self.recent, requests));
+        }
+        if !others.is_empty() {
             ui.separator();
-        }
-        for entry in group {
-            menu_item(ui, entry, requests);
-        }
-
-        let is_opening_group = group.iter().any(|entry| entry.command == Command::Open);
-        if is_opening_group {
-            ui.menu_button("Open recent", |ui| recent_files(ui, recent, requests));
+            requests.extend(commands::menu_items(ui, others, is_on).map(Request::Command));
         }
     }
 }
 
-fn menu_item(ui: &mut Ui, entry: &Entry, requests: &mut Vec<Request>) {
-    let button = egui::Button::new(entry.label).shortcut_text(shortcut_text(ui, entry));
-    if ui.add(button).on_hover_text(entry.tooltip).clicked() {
-        requests.push(Request::Command(entry.command));
+fn search_button(ui: &mut Ui, requests: &mut Vec<Request>) {
+    let button = ui.button(RichText::new("🔍 Commands").weak());
+    if button.on_hover_text(commands::hint(ui.ctx(), Command::FindCommand)).clicked() {
+        requests.push(Request::Command(Command::FindCommand));
     }
 }
 
-fn recent_files(ui: &mut Ui, recent: &[PathBuf], requests: &mut Vec<Request>) {
+pub(super) fn recent_files(ui: &mut Ui, recent: &[PathBuf], requests: &mut Vec<Request>) {
     if recent.is_empty() {
         ui.weak("No file has been opened yet");
     }
@@ -74,17 +84,9 @@ fn tabs(ui: &mut Ui, middle_x: f32, active_view: ViewKind, requests: &mut Vec<Re
     for tab in TABS {
         let is_active = tab.command == Command::ShowView(active_view);
         let button = egui::Button::new(RichText::new(tab.label).size(14.0)).selected(is_active);
-        let tooltip = format!("{} ({})", tab.tooltip, shortcut_text(ui, tab));
+        let tooltip = commands::hint(ui.ctx(), tab.command);
         if ui.add_sized([TAB_WIDTH, BAR_HEIGHT], button).on_hover_text(tooltip).clicked() {
             requests.push(Request::Command(tab.command));
         }
-    }
-}
-
-/// The entry's shortcut as this system writes it, or an empty string if it has no shortcut.
-fn shortcut_text(ui: &Ui, entry: &Entry) -> String {
-    match &entry.shortcut {
-        Some(shortcut) => ui.ctx().format_shortcut(shortcut),
-        None => String::new(),
     }
 }

@@ -14,6 +14,7 @@ mod layout;
 mod leaving;
 mod opening;
 mod projects;
+mod remembering;
 mod saving;
 mod undoing;
 
@@ -25,16 +26,17 @@ mod window;
 mod adding_clips;
 mod bone_map_window;
 mod capture;
+mod controls;
 mod frame_times;
 mod framing;
 mod help;
-mod hidden_meshes;
 mod history;
 mod icon;
 mod launch;
 mod menus;
 mod modal;
 mod outliner;
+mod palette;
 mod path_chooser;
 mod placing_dialog;
 mod project_dialog;
@@ -44,6 +46,7 @@ mod status;
 mod store;
 mod typed_path;
 mod watcher;
+mod welcome;
 
 #[cfg(test)]
 mod tests;

@@ -9,6 +9,8 @@ use super::outliner::Outliner;
 use super::watcher::Watcher;
 use crate::app::comparison::Comparison;
 use crate::app::document::Document;
+use crate::app::heat_scales::HeatScales;
+use crate::app::plot_row::PlotRow;
 use crate::app::selection::Selection;
 use crate::app::timeline::Timeline;
 use crate::app::view_kind::ViewKind;
@@ -40,6 +42,8 @@ pub(super) struct OpenRig {
     pub project: Option<OpenProject>,
     pub history: History,
     pub comparison: Comparison,
+    pub heat_scales: HeatScales,
+    pub plot_rows: HashMap<ViewKind, PlotRow>,
 }
 
 impl OpenRig {
@@ -49,11 +53,13 @@ impl OpenRig {
             project: None,
             history: History::new(Step { load: document.wanted_load.clone(), choices: views.choices() }),
             comparison: Comparison::default(),
+            heat_scales: HeatScales::default(),
+            plot_rows: HashMap::new(),
             timeline: Timeline::new(rig),
             selection: Selection::new(rig),
             views,
             cameras: HashMap::new(),
-            outliner: Outliner::default(),
+            outliner: Outliner::new(rig),
             watcher: Watcher::new(ctx, document.watched_files()),
             document,
         }
@@ -99,7 +105,9 @@ impl OpenRig {
         if rig.skeleton.up_axis == old.document.file.rig().skeleton.up_axis {
             self.cameras = old.cameras;
         }
-        self.outliner = old.outliner;
+        self.outliner.continue_from(old.outliner);
+        self.heat_scales = old.heat_scales;
+        self.plot_rows = old.plot_rows;
         self.project = old.project;
         self.history = old.history;
         self.comparison = old.comparison;

@@ -75,16 +75,18 @@ impl Window {
 
     /// The same, and these clip files may fail too.
     pub fn reload_sparing(&mut self, load: LoadSettings, optional_paths: &[PathBuf]) {
-        let request = self.reload_request(load, optional_paths);
-        let task = self.workers.start("Reloading", move |progress| request.read(progress).map(Opened::SameRig));
-        self.opening = Some(task);
+        self.start_reloading(self.reload_request(load, optional_paths), Opened::SameRig);
     }
 
     /// The same, and any clip file or the bone map may fail, as they may when a rig is first opened.
     pub fn reload_sparing_all(&mut self, load: LoadSettings) {
         let request = RigRequest::new(self.open.document.path().map(Path::to_owned), load);
-        let task = self.workers.start("Reloading", move |progress| request.read(progress).map(Opened::SameRig));
-        self.opening = Some(task);
+        self.start_reloading(request, Opened::SameRig);
+    }
+
+    /// `opened_as` says why the rig was read again.
+    fn start_reloading(&mut self, request: RigRequest, opened_as: fn(Arc<Document>) -> Opened) {
+        self.opening = Some(self.workers.start("Reloading", move |progress| request.read(progress).map(opened_as)));
     }
 
     fn reload_request(&self, load: LoadSettings, optional_paths: &[PathBuf]) -> RigRequest {
@@ -106,8 +108,7 @@ impl Window {
     pub fn reload_if_changed_on_disk(&mut self) {
         if self.opening.is_none() && self.open.watcher.take_change() {
             let request = self.reload_request(self.open.document.wanted_load.clone(), &[]);
-            let task = self.workers.start("Reloading", move |progress| request.read(progress).map(Opened::ChangedRig));
-            self.opening = Some(task);
+            self.start_reloading(request, Opened::ChangedRig);
         }
     }
 

@@ -8,6 +8,7 @@ use crate::app::views::{Choices, Garment};
 use crate::project::figures::FigureKind;
 use crate::project::measure::garment_name;
 use crate::project::settings::Budgets;
+use crate::sole::study::advice::Targets;
 
 // In points.
 const NAME_WIDTH: f32 = 110.0;
@@ -112,11 +113,12 @@ fn output_field(ui: &mut Ui, name: &str, output: &mut Option<String>) {
 
 /// What a budget is when it is first ticked.
 fn first_budget(kind: FigureKind) -> f32 {
+    let targets = Targets::default();
     match kind {
-        FigureKind::SoleMm => 2.0,
-        FigureKind::SolePoints => 128.0,
-        FigureKind::SinkMm => 10.0,
-        FigureKind::SlideMm => 20.0,
+        FigureKind::SoleMm => targets.error_mm,
+        FigureKind::SolePoints => targets.points as f32,
+        FigureKind::SinkMm => targets.sink_mm,
+        FigureKind::SlideMm => targets.slide_mm,
         FigureKind::Draws => 4.0,
         FigureKind::ClothMm => 30.0,
     }

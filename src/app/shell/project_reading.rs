@@ -42,6 +42,7 @@ pub(super) struct ReadProject {
 }
 
 /// What a person says of a missing file.
+#[derive(Clone, Copy)]
 pub(super) enum MissingAnswer {
     Locate { is_folder: bool },
     OpenWithout,
@@ -98,21 +99,13 @@ impl ProjectRequest {
             let project = file_name(&self.file.path);
             ui.label(printable(&format!("{project} needs it, and it is not at {}.", missing.display())));
             widgets::note(ui, "The project keeps all its settings, whatever you choose.");
-            ui.add_space(4.0);
 
-            let mut answer = None;
-            ui.horizontal(|ui| {
-                if ui.button("Locate…").clicked() {
-                    answer = Some(MissingAnswer::Locate { is_folder: missing.extension().is_none() });
-                }
-                if *missing != self.wanted.rig && ui.button("Open without it").clicked() {
-                    answer = Some(MissingAnswer::OpenWithout);
-                }
-                if ui.button("Cancel").clicked() {
-                    answer = Some(MissingAnswer::Cancel);
-                }
-            });
-            answer
+            let mut buttons = vec![("Locate…", MissingAnswer::Locate { is_folder: missing.extension().is_none() })];
+            if *missing != self.wanted.rig {
+                buttons.push(("Open without it", MissingAnswer::OpenWithout));
+            }
+            buttons.push(("Cancel", MissingAnswer::Cancel));
+            widgets::answer_buttons(ui, &buttons)
         });
         if modal.should_close() { Some(MissingAnswer::Cancel) } else { modal.inner }
     }

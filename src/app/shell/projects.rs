@@ -97,7 +97,7 @@ impl Window {
             return;
         }
 
-        let project = self.open.as_project(&self.settled_choices());
+        let project = self.present_project();
         let file = Arc::clone(&self.open.document.file);
         let settings = CheckSettings { writes: true, allows_outside: open.allows_outside, gathers_details: false };
         let work = move || check_one(&project, &file, settings, &Progress::default());

@@ -34,6 +34,12 @@ pub(crate) struct Script {
     pub cloth_vertex: Option<usize>,
     /// The Sections view's palette. `None` is the automatic one.
     pub palette: Option<usize>,
+    /// The Sole view's direction count. `None` is the default.
+    pub directions: Option<usize>,
+    /// Whether the 3D view's shadow and smoothing are off.
+    pub is_plain: bool,
+    /// Whether the 3D view fills the window, with nothing over it.
+    pub is_bare: bool,
     /// How many frames to time before the picture is taken. Zero skips the timing.
     pub frames_to_time: usize,
     pub timed_action: TimedAction,
@@ -87,6 +93,11 @@ impl<'a> ScriptedWindow<'a> {
         window.active_view = script.view;
         window.open.views.cloth.picked_vertex = script.cloth_vertex;
         window.open.views.sections.choices.palette = script.palette;
+        if let Some(directions) = script.directions {
+            window.open.views.sole.choices.settings.directions = directions;
+        }
+        window.viewport.switches.is_plain = script.is_plain;
+        window.viewport.switches.is_bare = script.is_bare;
         Self {
             window,
             script,
@@ -184,6 +195,10 @@ impl eframe::App for ScriptedWindow<'_> {
             self.show_paused_frame(ui);
         }
         self.take_picture_when_ready(ui.ctx());
+    }
+
+    fn clear_color(&self, visuals: &egui::Visuals) -> [f32; 4] {
+        self.window.clear_color(visuals)
     }
 
     fn on_exit(&mut self, gl: Option<&eframe::glow::Context>) {

@@ -56,6 +56,6 @@ impl Window {
     }
 }
 
-fn is_dragging(ctx: &egui::Context) -> bool {
+pub(super) fn is_dragging(ctx: &egui::Context) -> bool {
     ctx.input(|input| input.pointer.any_down())
 }

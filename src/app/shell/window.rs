@@ -10,12 +10,14 @@ use super::capture::Capture;
 use super::framing::Framing;
 use super::leaving::Leaving;
 use super::open_rig::OpenRig;
+use super::palette::Palette;
 use super::path_chooser::PathChooser;
 use super::project_dialog::ProjectDialog;
 use super::project_reading::ProjectRequest;
 use super::reading::Opened;
 use super::status::Status;
 use super::store::Store;
+use super::welcome::Welcome;
 use crate::Warning;
 use crate::app::context::Request;
 use crate::app::document::Document;
@@ -72,6 +74,12 @@ pub(super) struct Window {
     pub title: String,
     pub bone_map: BoneMapWindow,
     pub shows_help: bool,
+    pub palette: Palette,
+    pub welcome: Option<Welcome>,
+    /// In points, as of the last frame.
+    pub last_size: Option<egui::Vec2>,
+    /// Part of the panels' ids, so that egui forgets their sizes when the layout is reset.
+    pub layout_reset_count: u32,
     pub capture: Capture,
 }
 
@@ -79,9 +87,6 @@ impl Window {
     /// A window on `document`, with the theme and the settings that `store` remembers.
     pub fn new(ctx: &egui::Context, document: Arc<Document>, store: Store) -> Self {
         theme::install(ctx);
-        if let Some(is_light) = store.settings.light_theme {
-            theme::set_light(ctx, is_light);
-        }
 
         let views = Views::new(store.recall(document.path()).choices);
         let mut window = Self {
@@ -108,8 +113,13 @@ impl Window {
             title: String::new(),
             bone_map: BoneMapWindow::default(),
             shows_help: false,
+            palette: Palette::default(),
+            welcome: None,
+            last_size: None,
+            layout_reset_count: 0,
             capture: Capture::default(),
         };
+        window.recall_look(ctx);
         window.add_to_recent_list();
         window
     }

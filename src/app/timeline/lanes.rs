@@ -1,4 +1,4 @@
-//! Bars under the timeline's slider, which show when something is so.
+//! Bars under the timeline's ruler, which show when something is so.
 
 use std::ops::RangeInclusive;
 
@@ -9,7 +9,7 @@ use crate::app::ui::widgets::with_accessible_name;
 use crate::text::printable;
 
 // In points.
-const LANE_HEIGHT: f32 = 6.0;
+const LANE_HEIGHT: f32 = 5.0;
 /// Many lanes are thinner, so that together they take no more than this.
 const MOST_HEIGHT: f32 = 24.0;
 const LEAST_BAR_WIDTH: f32 = 2.0;

@@ -1,13 +1,18 @@
 //! The timeline: which clip or still pose the rig is in, at what time, and the pose that results.
 
+mod clip_list;
 mod controls;
 mod lanes;
+mod ruler;
 
 use std::sync::Arc;
 
 use glam::Mat4;
 
 pub(super) use self::lanes::Lane;
+pub(super) use self::ruler::WorstMark;
+use crate::app::ui::widgets::SearchList;
+use crate::rig::travel::{BodyCentre, Travel};
 use crate::rig::{Clip, FRAMES_PER_SECOND, HandPose, Pose, Rig};
 
 /// After a stall, playback moves on by no more than this.
@@ -54,7 +59,7 @@ impl Motion {
 }
 
 /// The times that a motion covers, in seconds. Both are zero for a still pose.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 struct Span {
     start: f32,
     end: f32,
@@ -66,6 +71,13 @@ impl Span {
     }
 }
 
+/// Something that holds only while the timeline stays on one motion.
+#[derive(Clone, Copy)]
+struct OfMotion<T> {
+    motion: Motion,
+    value: T,
+}
+
 pub(super) struct Timeline {
     rig: Arc<Rig>,
     pub motion: Motion,
@@ -75,6 +87,10 @@ pub(super) struct Timeline {
     /// Seconds of the clip to each real second.
     speed: f32,
     loops: bool,
+    loop_range: Option<OfMotion<Span>>,
+    travel: Option<OfMotion<Travel>>,
+    /// The list of clips, while it is open.
+    clip_list: Option<SearchList>,
     pose: Arc<Pose>,
 }
 
@@ -89,6 +105,9 @@ impl Timeline {
             built_in_step: None,
             speed: 1.0,
             loops: true,
+            loop_range: None,
+            travel: None,
+            clip_list: None,
             pose: Arc::new(rig.rest_pose()),
         };
         timeline.rewind();
@@ -113,6 +132,7 @@ impl Timeline {
             is_playing: self.is_playing,
             speed: self.speed,
             loops: self.loops,
+            loop_range: self.own_loop_range().map(|value| OfMotion { motion, value }),
             ..Self::new(rig)
         }
     }
@@ -131,6 +151,79 @@ impl Timeline {
             Some(clip) => Span { start: clip.start_seconds(), end: clip.end_seconds() },
             None => Span { start: 0.0, end: 0.0 },
         }
+    }
+
+    fn own_loop_range(&self) -> Option<Span> {
+        self.loop_range.filter(|range| range.motion == self.motion).map(|range| range.value)
+    }
+
+    /// What playback covers: the loop range, or else the whole motion.
+    fn played_span(&self) -> Span {
+        let whole = self.span();
+        let range = self.own_loop_range().unwrap_or(whole);
+        let within = Span { start: range.start.max(whole.start), end: range.end.min(whole.end) };
+        if within.can_play() { within } else { whole }
+    }
+
+    /// A range that holds nothing is ignored.
+    fn set_loop_range(&mut self, range: Span) {
+        if range.can_play() {
+            self.loop_range = Some(OfMotion { motion: self.motion, value: range });
+        }
+    }
+
+    /// Starts the loop at the present time. An end that is no later goes back to the motion's.
+    pub fn loop_from_here(&mut self) {
+        let end = self.played_span().end;
+        self.set_loop_range(Span { start: self.seconds, end: if end > self.seconds { end } else { self.span().end } });
+    }
+
+    /// Ends the loop at the present time. A start that is no earlier goes back to the motion's.
+    pub fn loop_to_here(&mut self) {
+        let start = self.played_span().start;
+        let start = if start < self.seconds { start } else { self.span().start };
+        self.set_loop_range(Span { start, end: self.seconds });
+    }
+
+    pub fn loop_whole_clip(&mut self) {
+        self.loop_range = None;
+    }
+
+    /// The clip's own frames a second, or the rate that errors are measured at if it has none.
+    fn frame_rate(&self) -> f32 {
+        self.clip().and_then(|clip| clip.own_rate).unwrap_or(FRAMES_PER_SECOND)
+    }
+
+    /// The time of the clip's own frame that is nearest to `seconds`.
+    fn on_frame(&self, seconds: f32) -> f32 {
+        (seconds * self.frame_rate()).round() / self.frame_rate()
+    }
+
+    /// How the motion moves the body. It is worked out once for each motion that is chosen.
+    pub fn travel(&mut self, centre: &BodyCentre) -> Travel {
+        let known = self.travel.filter(|travel| travel.motion == self.motion).map(|travel| travel.value);
+        let value = known.unwrap_or_else(|| centre.travel(&self.rig, self.clip()));
+        self.travel = Some(OfMotion { motion: self.motion, value });
+        value
+    }
+
+    /// Changes to another motion, from its start. Playback goes on.
+    fn change_to(&mut self, motion: Motion) {
+        if motion != self.motion {
+            self.motion = motion;
+            self.seconds = self.span().start;
+        }
+    }
+
+    /// Changes to the clip that is `offset` places on in the rig's list, round its ends.
+    pub fn change_clip_by(&mut self, offset: isize) {
+        let clip_count = self.rig.clips.len() as isize;
+        if clip_count == 0 {
+            return;
+        }
+        let outside_the_list = if offset > 0 { -1 } else { 0 };
+        let present = self.motion.clip_index().map_or(outside_the_list, |clip| clip as isize);
+        self.change_to(Motion::Clip((present + offset).rem_euclid(clip_count) as usize));
     }
 
     /// Pauses at this time, or at the nearest that the motion has.
@@ -157,16 +250,24 @@ impl Timeline {
         self.seek(self.span().start);
     }
 
-    /// Pauses `frame_count` frames after the frame nearest the current time. A negative count steps back.
-    pub fn step(&mut self, frame_count: f32) {
-        let nearest_frame = (self.seconds * FRAMES_PER_SECOND).round();
-        self.seek((nearest_frame + frame_count) / FRAMES_PER_SECOND);
+    pub fn go_to_start_of_loop(&mut self) {
+        self.seek(self.played_span().start);
     }
 
-    /// Pauses if playing, and otherwise plays, unless the pose is a still one. At the end of a clip it plays from the
-    /// start.
+    pub fn go_to_end_of_loop(&mut self) {
+        self.seek(self.played_span().end);
+    }
+
+    /// Pauses `frame_count` of the clip's own frames after the one nearest the current time. A negative count steps
+    /// back.
+    pub fn step(&mut self, frame_count: f32) {
+        self.seek(self.on_frame(self.seconds + frame_count / self.frame_rate()));
+    }
+
+    /// Pauses if playing, and otherwise plays, unless the pose is a still one. At the end of a clip or its loop range it
+    /// plays from the start.
     pub fn play_or_pause(&mut self) {
-        let span = self.span();
+        let span = self.played_span();
         self.is_playing = !self.is_playing && span.can_play();
         if self.is_playing && self.seconds >= span.end {
             self.seconds = span.start;
@@ -202,8 +303,8 @@ impl Timeline {
 
     /// Moves time on at the playback speed. Past the end, playback loops or stops.
     fn play_for(&mut self, real_seconds: f32) {
-        let Span { start, end } = self.span();
-        self.seconds += self.speed * real_seconds;
+        let Span { start, end } = self.played_span();
+        self.seconds = self.seconds.max(start) + self.speed * real_seconds;
 
         let is_past_end = self.seconds > end;
         if is_past_end && self.loops {

@@ -14,7 +14,11 @@ const fn rgb(hex: u32) -> Color32 {
 pub(crate) struct Colours {
     /// Behind the 3D view.
     pub backdrop: Color32,
+    /// Unlike the backdrop, so that a shadow shows on it in the dark theme too.
+    pub floor: Color32,
+    pub shadow: Color32,
     pub grid: Color32,
+    pub bone: Color32,
     /// A plain grey, for a body that is only the background to something else.
     pub clay: Color32,
     pub cloth: Color32,
@@ -34,8 +38,11 @@ pub(crate) struct Colours {
 
 pub(crate) const DARK: Colours = Colours {
     backdrop: rgb(0x20242b),
-    grid: rgb(0x3f4652),
-    clay: rgb(0x8d939e),
+    floor: rgb(0x3a404b),
+    shadow: rgb(0x0d0f13),
+    grid: rgb(0x4e5562),
+    bone: rgb(0xe9e2d0),
+    clay: rgb(0xa3a8b2),
     cloth: rgb(0x2f6b78),
     tight: rgb(0x6e6250),
     ink: rgb(0xeef0f4),
@@ -50,8 +57,11 @@ pub(crate) const DARK: Colours = Colours {
 
 const LIGHT: Colours = Colours {
     backdrop: rgb(0xe6e9ee),
-    grid: rgb(0xb4bbc6),
-    clay: rgb(0xc2c6ce),
+    floor: rgb(0xf8f9fb),
+    shadow: rgb(0x6f7889),
+    grid: rgb(0xb9c0ca),
+    bone: rgb(0x6f7d96),
+    clay: rgb(0xbcc1ca),
     cloth: rgb(0xa9d6de),
     tight: rgb(0xdccbaa),
     ink: rgb(0x1b1f27),
@@ -63,6 +73,13 @@ const LIGHT: Colours = Colours {
     red: rgb(0xc94800),
     selected: rgb(0x5b2bd1),
 };
+
+impl Colours {
+    /// For X, Y and Z.
+    pub fn axes(&self) -> [Color32; 3] {
+        [self.red, self.green, self.blue]
+    }
+}
 
 /// The current theme's colours.
 pub(crate) fn colours(ctx: &egui::Context) -> &'static Colours {

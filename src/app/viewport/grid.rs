@@ -19,8 +19,7 @@ const SQUARES_PER_CAMERA_DISTANCE: f64 = 25.0;
 
 /// Adds the grid and its line of the legend. The squares are of a round size in metres, and fade with their distance
 /// from the camera's target.
-pub(super) fn add_grid(scene: &mut Scene, cx: &Context, camera: &Camera) {
-    let ground = scene.ground.unwrap_or_else(|| floor_at_rest(cx.rig));
+pub(super) fn add_grid(scene: &mut Scene, cx: &Context, camera: &Camera, ground: Ground) {
     let camera_distance_metres = f64::from(camera.distance * cx.rig.metres_per_unit);
     let square_metres = round_step(camera_distance_metres / SQUARES_PER_CAMERA_DISTANCE) as f32;
     let grid = Grid::under(camera.target, ground, square_metres / cx.rig.metres_per_unit);
@@ -31,14 +30,14 @@ pub(super) fn add_grid(scene: &mut Scene, cx: &Context, camera: &Camera) {
 }
 
 /// Level ground under the lowest point of the rest pose.
-fn floor_at_rest(rig: &Rig) -> Ground {
+pub(super) fn floor_at_rest(rig: &Rig) -> Ground {
     // A rig with empty bounds has its lowest point at infinity, so the height is kept finite.
     let height = rig.rest_bounds().min.y.min(f32::MAX);
     Ground::new(Vec3::Y * height, Vec3::Y)
 }
 
 /// A length in millimetres if it is under a metre, and otherwise in whole metres.
-fn length_text(metres: f32) -> String {
+pub(super) fn length_text(metres: f32) -> String {
     if metres < 1.0 {
         let micrometres = (metres * 1e6).round();
         format!("{} mm", micrometres / 1e3)

@@ -3,8 +3,11 @@
 use egui::{Align2, Color32, FontId, Pos2, Rect, Sense, Stroke, Ui, vec2};
 use glam::Vec3;
 
+use super::hover::Hovered;
+use crate::app::commands::Command;
+use crate::app::context::Context;
 use crate::app::scene::{Label, LegendEntry, Sample, Shape};
-use crate::app::ui::{theme, widgets};
+use crate::app::ui::theme;
 use crate::text::printable;
 
 /// In points.
@@ -19,7 +22,7 @@ const MOST_LABELS: usize = 400;
 const LABEL_OFFSET: egui::Vec2 = vec2(10.0, 7.0);
 
 /// Shows the legend in the viewport's top left corner.
-pub(super) fn show_legend(ui: &mut Ui, viewport: Rect, entries: &[LegendEntry]) {
+pub(super) fn show_legend(ui: &mut Ui, viewport: Rect, cx: &mut Context, entries: &[LegendEntry]) {
     if entries.is_empty() {
         return;
     }
@@ -31,25 +34,27 @@ pub(super) fn show_legend(ui: &mut Ui, viewport: Rect, entries: &[LegendEntry]) 
         ui.spacing_mut().item_spacing.y = 1.0;
         ui.spacing_mut().interact_size.y = 14.0;
         for entry in entries {
-            show_entry(ui, entry);
+            show_entry(ui, cx, entry);
         }
     });
 }
 
-fn show_entry(ui: &mut Ui, entry: &LegendEntry) {
+fn show_entry(ui: &mut Ui, cx: &mut Context, entry: &LegendEntry) {
     ui.horizontal(|ui| {
         show_sample(ui, &entry.sample);
         ui.label(egui::RichText::new(printable(&entry.text)).small());
     });
-    if let Sample::HeatRamp { top_label } = &entry.sample {
-        ui.horizontal(|ui| widgets::heat_bar(ui, HEAT_BAR_WIDTH, top_label));
+    if let Sample::HeatRamp(key) = &entry.sample
+        && ui.horizontal(|ui| key.show(ui, HEAT_BAR_WIDTH)).inner
+    {
+        cx.command(Command::RescaleHeatMaps);
     }
 }
 
 /// Draws the dot, line or swatch before an entry's text. A heat ramp goes under the text, so it is not drawn here.
 fn show_sample(ui: &mut Ui, sample: &Sample) {
     let shape = match *sample {
-        Sample::None | Sample::HeatRamp { .. } => return,
+        Sample::None | Sample::HeatRamp(_) => return,
         Sample::Point(shape, colour) => point_sample(allocate_sample(ui).center(), shape, colour),
         Sample::Line(colour) => {
             let rect = allocate_sample(ui);
@@ -105,4 +110,24 @@ pub(super) fn show_labels(ui: &Ui, viewport: Rect, labels: &[Label], project: im
         painter.galley(rect.min, galley, label.colour);
         taken.push(rect);
     }
+}
+
+/// Names what is under the pointer, beside the pointer and within the viewport.
+pub(super) fn show_hovered_name(ui: &Ui, viewport: Rect, hovered: &Hovered) {
+    /// In points. It clears the pointer's arrow.
+    const OFFSET: egui::Vec2 = vec2(16.0, 16.0);
+    const PADDING: egui::Vec2 = vec2(6.0, 3.0);
+
+    let name = printable(&hovered.name);
+    let colour = ui.visuals().strong_text_color();
+    let painter = ui.painter_at(viewport);
+    let galley = painter.layout_no_wrap(name.clone(), FontId::proportional(12.0), colour);
+    let farthest_corner = viewport.max - galley.size() - PADDING;
+    let rect = Rect::from_min_size((hovered.pointer + OFFSET).min(farthest_corner), galley.size());
+
+    let outline = ui.visuals().window_stroke;
+    painter.rect(rect.expand2(PADDING), 4, ui.visuals().panel_fill, outline, egui::StrokeKind::Outside);
+    painter.galley(rect.min, galley, colour);
+    let label = ui.interact(rect, ui.scope_id().with("hovered name"), Sense::hover());
+    label.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Label, true, format!("Under the pointer: {name}")));
 }

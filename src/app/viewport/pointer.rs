@@ -3,7 +3,7 @@
 use egui::{PointerButton, Pos2, Rect, Response, Ui};
 use glam::Vec3;
 
-use super::camera::Camera;
+use super::camera::{Camera, Ray};
 
 pub(in crate::app) struct Pointer {
     /// Where it is, if it is over the 3D view or dragging from there.
@@ -21,24 +21,20 @@ pub(in crate::app) struct Pointer {
 impl Pointer {
     pub(super) fn new(ui: &Ui, viewport: &Response, camera: Camera) -> Self {
         let is_primary_down = ui.input(|input| input.pointer.button_down(PointerButton::Primary));
-        let is_panning = ui.input(|input| input.modifiers.shift);
+        let is_steering = ui.input(|input| input.modifiers.shift || input.modifiers.alt);
         Self {
             position: viewport.interact_pointer_pos().or(viewport.hover_pos()),
             pressed_at: ui.input(|input| input.pointer.press_origin()),
-            is_down: viewport.is_pointer_button_down_on() && is_primary_down && !is_panning,
+            is_down: viewport.is_pointer_button_down_on() && is_primary_down && !is_steering,
             is_clicked: viewport.clicked(),
             camera,
             viewport: viewport.rect,
         }
     }
 
-    pub fn eye(&self) -> Vec3 {
-        self.camera.eye()
-    }
-
-    /// The direction from the eye through a place on screen. It is not of unit length.
-    pub fn direction_through(&self, on_screen: Pos2) -> Vec3 {
-        self.camera.direction_through(self.viewport, on_screen)
+    /// The ray into the scene through a place on screen.
+    pub fn ray_through(&self, on_screen: Pos2) -> Ray {
+        self.camera.ray_through(self.viewport, on_screen)
     }
 
     /// A function that gives a world point's place on screen, unless it is behind the camera.

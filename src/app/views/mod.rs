@@ -13,8 +13,8 @@ use serde::{Deserialize, Serialize};
 
 pub(super) use self::cloth::Garment;
 pub(super) use self::project_choices::ProjectChoices;
-use self::view::{NO_MESH, export_button, side_export_button, worst_frame_button};
-pub(super) use self::view::{View, whole_rig};
+pub(super) use self::view::{Guide, View, whole_rig};
+use self::view::{export_button, side_export_button, worst_frame_button};
 use super::view_kind::ViewKind;
 
 /// The views' settings that are remembered for each rig.

@@ -9,7 +9,7 @@ use crate::app::commands::Command;
 use crate::app::context::{Context, Export};
 use crate::app::scene::Scene;
 use crate::app::selection::Item;
-use crate::app::timeline::{Lane, Motion};
+use crate::app::timeline::{Lane, Motion, WorstMark};
 use crate::app::ui::widgets;
 use crate::app::viewport::camera::Focus;
 use crate::app::viewport::{Pick, Pointer};
@@ -17,17 +17,35 @@ use crate::geometry::Bounds;
 use crate::rig::{HandPose, Mesh, Pose, drawn_bounds};
 use crate::text::printable;
 
-/// What a panel says in place of its controls when the rig has nothing to measure.
-pub(super) const NO_MESH: &str =
-    "This file has no mesh. To see its clips on a character, open that and use File > Add clips from files.";
+/// A view's title, and its answer to "What am I looking at?".
+pub(in crate::app) struct Guide {
+    pub title: &'static str,
+    pub picture: &'static str,
+    pub cards: &'static str,
+    pub to_try: &'static str,
+}
 
 /// One tab of the window. The shell calls only the view that is showing.
 pub(in crate::app) trait View {
     /// Asks for the work that the current settings need. It runs first in each frame.
     fn update(&mut self, cx: &mut Context);
 
-    /// Draws the cards and controls, to the right of the 3D view.
-    fn panel(&mut self, ui: &mut Ui, cx: &mut Context);
+    fn guide(&self) -> &'static Guide;
+
+    /// Draws the headline figures. This and the next four fill the panel, from its top down.
+    fn cards(&mut self, ui: &mut Ui, cx: &mut Context);
+
+    /// Draws what a person comes to this view to change.
+    fn main_control(&mut self, ui: &mut Ui, cx: &mut Context);
+
+    /// Says what the cards mean and what to do about them, with any failures and warnings.
+    fn verdict(&mut self, ui: &mut Ui, cx: &mut Context);
+
+    /// Draws all the other controls and tables, each in a fold.
+    fn folds(&mut self, ui: &mut Ui, cx: &mut Context);
+
+    /// Describes what has been picked in the 3D view.
+    fn picked_details(&mut self, _ui: &mut Ui, _cx: &mut Context) {}
 
     /// Draws the export buttons, which stay in sight under the panel.
     fn footer(&mut self, ui: &mut Ui, cx: &mut Context);
@@ -75,6 +93,9 @@ pub(in crate::app) trait View {
     fn timeline_lanes(&self, _motion: Motion) -> Vec<Lane> {
         Vec::new()
     }
+
+    /// Where the view's figures are worst in the timeline's motion.
+    fn worst_marks(&self, cx: &Context) -> Vec<WorstMark>;
 
     /// Moves the view's main slider to a share of its range, from 0 to 1. `rigscope screenshot --drag` times this.
     fn drag_main_slider(&mut self, _share: f32) {}

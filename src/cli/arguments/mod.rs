@@ -18,6 +18,7 @@ pub(super) use self::sections::SectionsArguments;
 pub(super) use self::sole::SoleArguments;
 use super::destination::is_standard_output;
 use crate::sections::SectionSettings;
+use crate::sole::SoleSettings;
 
 /// Inspect a rig's soles, skin sections and cloth, each with its measured error.
 #[derive(Parser)]
@@ -211,6 +212,15 @@ pub(super) struct ScreenshotArguments {
     /// In the Sections view, split at this many bones [default: automatic]
     #[arg(long, value_name = "N", value_parser = within(SectionSettings::PALETTES))]
     pub palette: Option<usize>,
+    /// In the Sole view, reduce along this many directions [default: 2048]
+    #[arg(long, value_name = "N", value_parser = within(SoleSettings::DIRECTIONS))]
+    pub directions: Option<usize>,
+    /// Draw no shadow and no smooth edges
+    #[arg(long)]
+    pub plain: bool,
+    /// Show only the 3D view, with no panels or legend
+    #[arg(long)]
+    pub bare: bool,
     /// First play this many frames, and print the median time of one
     #[arg(long, value_name = "N", value_parser = within(1_usize..=100_000))]
     pub time_frames: Option<usize>,

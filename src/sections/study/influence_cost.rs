@@ -8,9 +8,6 @@ use crate::sections::edit::Recipe;
 use crate::sections::runtime::Batch;
 use crate::{Progress, Result};
 
-/// Heat is measured against at least this many millimetres, so that a limit that moves nothing shows cold.
-const LEAST_HEAT_SCALE_MM: f32 = 0.001;
-
 /// The vertex that changed weights move farthest in one frame.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -95,10 +92,9 @@ impl InfluenceCost {
         self.frames.iter().filter(move |frame| frame.clip == clip)
     }
 
-    /// The farthest that a batch's vertex ever moves, as a fraction of the worst vertex's distance: 0 to 1.
-    pub(crate) fn heat(&self, batch: &Batch, vertex: usize) -> f32 {
-        let mm = self.vertex_mm.get(&batch.host).map_or(0.0, |of_batch| of_batch[vertex]);
-        mm / self.worst.mm.max(LEAST_HEAT_SCALE_MM)
+    /// The farthest that a batch's vertex ever moves.
+    pub(crate) fn mm_of_vertex(&self, batch: &Batch, vertex: usize) -> f32 {
+        self.vertex_mm.get(&batch.host).map_or(0.0, |of_batch| of_batch[vertex])
     }
 }
 

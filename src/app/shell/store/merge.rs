@@ -2,6 +2,8 @@
 //!
 //! Each merge has three sides: the `base` that this window started from, its `own` state, and what is `saved` now.
 
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 use super::settings::{RigMemory, Settings};
@@ -12,6 +14,8 @@ pub(super) fn merge_settings(base: &Settings, own: &Settings, mut saved: Setting
         saved.light_theme = own.light_theme;
     }
 
+    saved.window = merge(&base.window, &own.window, &saved.window);
+
     for own_rig in &own.rigs {
         let merged = merge_rig(&base.rig(&own_rig.path), own_rig, saved.find_rig(&own_rig.path));
         saved.set_rig(merged);
@@ -21,7 +25,10 @@ pub(super) fn merge_settings(base: &Settings, own: &Settings, mut saved: Setting
 
 /// One rig's saved settings, with each one that this window has changed replaced.
 pub(super) fn merge_rig(base: &RigMemory, own: &RigMemory, saved: Option<&RigMemory>) -> RigMemory {
-    let Some(saved) = saved else { return own.clone() };
+    saved.map_or_else(|| own.clone(), |saved| merge(base, own, saved))
+}
+
+fn merge<T: Clone + Serialize + DeserializeOwned>(base: &T, own: &T, saved: &T) -> T {
     let [base_json, own_json, saved_json] =
         [base, own, saved].map(|side| serde_json::to_value(side).unwrap_or_default());
 

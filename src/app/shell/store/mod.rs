@@ -3,12 +3,14 @@
 mod file;
 mod merge;
 mod settings;
+mod window_memory;
 
 use std::path::{Path, PathBuf};
 
 pub(super) use self::file::settings_file;
 use self::merge::{merge_rig, merge_settings};
 use self::settings::{RigMemory, Settings};
+pub(super) use self::window_memory::{PanelSizes, WindowSize};
 use crate::Result;
 use crate::app::views::Choices;
 use crate::formats::LoadSettings;

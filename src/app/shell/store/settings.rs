@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::window_memory::WindowMemory;
 use crate::app::views::Choices;
 use crate::formats::LoadSettings;
 
@@ -36,6 +37,7 @@ pub(in crate::app::shell) struct Settings {
     /// The files opened last, newest first.
     pub recent: Vec<PathBuf>,
     pub rigs: Vec<RigMemory>,
+    pub window: WindowMemory,
 }
 
 impl Settings {

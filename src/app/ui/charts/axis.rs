@@ -10,6 +10,8 @@ const LOG_FLOOR: f64 = 0.001;
 /// A logarithmic axis also gets ticks at 3, 30, 300 and so on when the wanted gap between ticks is under this many
 /// decades (powers of ten).
 const DECADES_FOR_TICKS_AT_THREES: f64 = 0.55;
+/// A logarithmic axis that is zoomed to under this many decades gets evenly spaced values as ticks.
+const DECADES_FOR_EVEN_TICKS: f64 = 0.8;
 /// The most multiples of a step that are listed, which bounds the work on an absurd range.
 const MOST_STEPS: usize = 100;
 
@@ -53,6 +55,11 @@ impl Axis {
         Self { label, scale: Scale::Logarithmic }
     }
 
+    /// What follows a value: the label, unless that lists several units, which the series' names then give.
+    pub(super) fn unit(self) -> &'static str {
+        if self.is_count() || self.label.contains(',') { "" } else { self.label }
+    }
+
     pub(super) fn is_log(self) -> bool {
         self.scale == Scale::Logarithmic
     }
@@ -78,9 +85,9 @@ impl Axis {
             return format!("{value:.decimals$}");
         }
 
-        let decimals = decimals_to_show(value);
-        // The factor allows for rounding. The next tick up is at least three times the floor.
-        let is_floor = value < 1.5 * LOG_FLOOR;
+        let decimals = decimals_to_show(value * tick.step_size.min(1.0));
+        // The factor allows for rounding.
+        let is_floor = value < 1.0001 * LOG_FLOOR;
         let sign = if is_floor { "≤" } else { "" };
         format!("{sign}{value:.decimals$}")
     }
@@ -95,9 +102,13 @@ impl Axis {
         }
 
         let rough_step = (high - low) / wanted_count;
+        if self.is_log() && high - low < DECADES_FOR_EVEN_TICKS {
+            return self.even_ticks(low, high, wanted_count);
+        }
         let step = match self.scale {
             Scale::Linear => round_step(rough_step),
             Scale::Count => round_step(rough_step).max(1.0),
+            Scale::Angle { most_degrees } if width_in_sight < most_degrees => round_step(rough_step),
             // Ticks at half the greatest angle have room only while the angles fill over two thirds of the plot.
             Scale::Angle { most_degrees } if width_in_sight < 3.0 * most_degrees => most_degrees / 2.0,
             Scale::Angle { most_degrees } => most_degrees,
@@ -116,6 +127,19 @@ impl Axis {
         positions.retain(|position| (low..=high).contains(position));
 
         positions.into_iter().map(|position| GridMark { value: position, step_size: step }).collect()
+    }
+
+    /// Ticks at evenly spaced values, between two positions on a logarithmic axis.
+    fn even_ticks(self, low: f64, high: f64, wanted_count: f64) -> Vec<GridMark> {
+        let [least, most] = [low, high].map(|position| self.value_at(position));
+        let step = round_step((most - least) / wanted_count);
+        let mut ticks = Vec::new();
+        for value in multiples_spanning(step, least, most) {
+            if (least.max(LOG_FLOOR)..=most).contains(&value) {
+                ticks.push(GridMark { value: self.position_of(value), step_size: step / value });
+            }
+        }
+        ticks
     }
 }
 

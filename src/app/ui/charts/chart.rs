@@ -2,12 +2,14 @@
 
 use std::ops::RangeInclusive;
 
-use egui::{Color32, Ui};
+use egui::{Color32, Id, Ui};
 use egui_plot::{HoverPosition, Plot, PlotUi, Points, Span, VLine};
 
 use super::axis::Axis;
-use super::frame::{header, name_plot, plot, pressed_point};
+use super::frame::{name_plot, plot, pressed_point};
+use super::header::Header;
 use super::series::{ChartPoint, Series, Stroke};
+use super::zoom::{ZoomedAxes, apply_zoom};
 use crate::app::ui::theme;
 use crate::app::ui::widgets::{short_number, with_swatch};
 use crate::formats::tables::{Cell, csv};
@@ -40,14 +42,6 @@ pub(crate) struct Chart {
     cursor_x: Option<f32>,
     current_point: Option<ChartPoint>,
     shading: Option<Shading>,
-}
-
-/// What was done to a chart in this frame.
-pub(crate) struct ChartResponse {
-    /// The values under a click or a drag.
-    pub pressed: Option<ChartPoint>,
-    /// The chart's data, if its CSV button was clicked.
-    pub csv_to_save: Option<Vec<u8>>,
 }
 
 impl Chart {
@@ -108,14 +102,25 @@ impl Chart {
         self.x_axis.label == Axis::SECONDS.label
     }
 
-    /// Draws the chart over the rest of `ui`, with the series of `pinned` faintly behind its own.
-    pub fn draw(&self, ui: &mut Ui, pinned: Option<&Self>) -> ChartResponse {
+    /// The title row that goes over it. `scope` is as for [`Self::draw`].
+    pub fn header(&self, scope: Id) -> Header<'_> {
+        let plot_id = Some(self.plot_id(scope));
+        Header { title: &self.title, tooltip: self.tooltip, has_data: self.has_data(), plot_id }
+    }
+
+    fn plot_id(&self, scope: Id) -> Id {
+        scope.with(self.name())
+    }
+
+    /// Draws the chart over the rest of `ui`, with the series of `pinned` faintly behind its own. Charts over time with
+    /// one `scope` zoom together, and share the pointer's line. Returns the values under a click or a drag.
+    pub fn draw(&self, ui: &mut Ui, scope: Id, pinned: Option<&Self>) -> Option<ChartPoint> {
         let pinned_series = pinned.map_or(&[][..], |pinned| &pinned.series);
-        let wants_csv = header(ui, &self.title, self.tooltip, self.has_data());
         self.draw_legend(ui, !pinned_series.is_empty());
 
         let ink = theme::colours(ui.ctx()).ink;
-        let shown = self.empty_plot(ui).show(ui, |plot| {
+        let shown = self.empty_plot(ui, scope).show(ui, |plot| {
+            apply_zoom(plot, self.plot_id(scope), ZoomedAxes::OneAtATime);
             for series in pinned_series {
                 let name = format!("pinned {}", series.name);
                 let faint = Series { name, colour: series.colour.gamma_multiply(PINNED_OPACITY), ..series.clone() };
@@ -125,11 +130,8 @@ impl Chart {
         });
         name_plot(&shown, &self.title);
 
-        let pressed = pressed_point(&shown).map(|position| ChartPoint {
-            x: self.x_axis.value_at(position.x) as f32,
-            y: self.y_axis.value_at(position.y) as f32,
-        });
-        ChartResponse { pressed, csv_to_save: wants_csv.then(|| self.to_csv()) }
+        let position = pressed_point(&shown)?;
+        Some(ChartPoint::new(self.x_axis.value_at(position.x) as f32, self.y_axis.value_at(position.y) as f32))
     }
 
     fn draw_legend(&self, ui: &mut Ui, has_pin: bool) {
@@ -151,12 +153,18 @@ impl Chart {
 
     /// The plot without its data. Its axes are given a least range, so that a lone point or values near zero do not
     /// fill the plot.
-    fn empty_plot<'a>(&self, ui: &Ui) -> Plot<'a> {
+    fn empty_plot(&self, ui: &Ui, scope: Id) -> Plot<'_> {
         let Self { x_axis, y_axis, .. } = *self;
-        let mut plot = plot(ui, &self.title, x_axis, y_axis)
-            .label_formatter(move |hover| hover_text(hover, x_axis, y_axis))
+        let mut plot = plot(ui, self.plot_id(scope), x_axis, y_axis)
+            .label_formatter(|hover| self.hover_text(hover))
+            .show_crosshair(true)
+            .show_y(false)
+            .cursor_color(ui.visuals().weak_text_color())
             .show_axes(self.has_data())
             .show_grid(self.has_data());
+        if self.is_over_time() && self.has_data() {
+            plot = plot.link_axis(scope, [true, false]).link_cursor(scope, [true, false]);
+        }
 
         let has_only_lone_points = self.series.iter().all(|series| series.points.len() == 1);
         if has_only_lone_points && !x_axis.is_log() {
@@ -196,8 +204,27 @@ impl Chart {
         }
     }
 
+    /// Each series' value at its point nearest the pointer along x. Series that have their points at one x share a line
+    /// for it.
+    fn hover_text(&self, hover: &HoverPosition) -> Option<String> {
+        let (HoverPosition::NearDataPoint { position, .. } | HoverPosition::Elsewhere { position }) = hover;
+        let distance = |point: &ChartPoint| (self.x_axis.position_of(point.x.into()) - position.x).abs();
+
+        let mut lines = Vec::new();
+        let mut last_x = None;
+        for series in &self.series {
+            let point = series.points.iter().min_by(|a, b| distance(a).total_cmp(&distance(b)))?;
+            if last_x != Some(point.x) {
+                lines.push(format!("{}: {}", self.x_axis.label, value_text(point.x)));
+                last_x = Some(point.x);
+            }
+            lines.push(format!("  {}: {} {}", series.name, value_text(point.y), self.y_axis.unit()));
+        }
+        (!lines.is_empty()).then(|| lines.join("\n"))
+    }
+
     /// The chart's data as CSV, with a row for each point of each series.
-    fn to_csv(&self) -> Vec<u8> {
+    pub fn to_csv(&self) -> Vec<u8> {
         let mut rows = Vec::new();
         for series in &self.series {
             for point in &series.points {
@@ -213,12 +240,7 @@ fn legend_entry(ui: &mut Ui, name: &str, colour: Color32) {
     ui.add(egui::Label::new(text).extend());
 }
 
-/// The series and the values of the point under the pointer.
-fn hover_text(hover: &HoverPosition, x_axis: Axis, y_axis: Axis) -> Option<String> {
-    let HoverPosition::NearDataPoint { plot_name, position, .. } = hover else {
-        return None;
-    };
-    let x = short_number(x_axis.value_at(position.x) as f32);
-    let y = short_number(y_axis.value_at(position.y) as f32);
-    Some(format!("{plot_name}\n{}: {x}\n{}: {y}", x_axis.label, y_axis.label))
+/// A whole number has no decimals, since many axes count.
+fn value_text(value: f32) -> String {
+    if value.fract() == 0.0 { format!("{value}") } else { short_number(value) }
 }

@@ -40,17 +40,19 @@ pub(crate) enum Answer {
 
 /// A dialog's two buttons: one labelled `verb`, which confirms, and Cancel. Returns `None` until one is clicked.
 pub(crate) fn dialog_buttons(ui: &mut Ui, verb: &str) -> Option<Answer> {
+    answer_buttons(ui, &[(verb, Answer::Confirmed), ("Cancel", Answer::Cancelled)])
+}
+
+/// A dialog's row of buttons, each with its label and the answer that it gives.
+pub(crate) fn answer_buttons<T: Copy>(ui: &mut Ui, buttons: &[(&str, T)]) -> Option<T> {
     ui.add_space(4.0);
-    let row = ui.horizontal(|ui| {
-        let confirm = ui.button(verb);
-        let cancel = ui.button("Cancel");
-        if confirm.clicked() {
-            Some(Answer::Confirmed)
-        } else if cancel.clicked() {
-            Some(Answer::Cancelled)
-        } else {
-            None
+    let mut given = None;
+    ui.horizontal(|ui| {
+        for &(label, answer) in buttons {
+            if ui.button(label).clicked() {
+                given = Some(answer);
+            }
         }
     });
-    row.inner
+    given
 }

@@ -1,6 +1,6 @@
 //! Placing and fitting a panel's content.
 
-use egui::{Align, Color32, Layout, RichText, Ui, vec2};
+use egui::{Align, Color32, Layout, Ui, vec2};
 
 /// In points. Every row's label is this wide, so that the controls line up.
 const LABEL_WIDTH: f32 = 96.0;
@@ -31,20 +31,6 @@ fn row_label(ui: &mut Ui, label: &str, tooltip: &str) -> egui::Id {
         ui.add(egui::Label::new(label).truncate()).on_hover_text(tooltip)
     });
     column.inner.id
-}
-
-/// Controls that are seldom needed, folded away under a title.
-pub(crate) fn fold(ui: &mut Ui, title: &str, tooltip: &str, content: impl FnOnce(&mut Ui)) {
-    fold_header(title).show_unindented(ui, content).header_response.on_hover_text(tooltip);
-}
-
-/// The same as [`fold`], but open until it is folded away.
-pub(crate) fn fold_open(ui: &mut Ui, title: &str, tooltip: &str, content: impl FnOnce(&mut Ui)) {
-    fold_header(title).default_open(true).show_unindented(ui, content).header_response.on_hover_text(tooltip);
-}
-
-fn fold_header(title: &str) -> egui::CollapsingHeader<'_> {
-    egui::CollapsingHeader::new(RichText::new(title).strong())
 }
 
 /// Clears a floating window's `is_open` flag if Escape was pressed. Returns the flag, to pass to `Window::open`.

@@ -12,12 +12,12 @@ const float MARGIN = 0.5;
 const float LEAST_LENGTH = 0.01;
 
 uniform mat4 clipFromWorld;
-uniform vec3 eye;
+// Homogeneous: w is zero in an orthographic view.
+uniform vec4 eye;
 // In pixels.
 uniform vec2 halfViewport;
 // Three texels to a mark: its start and its radius in pixels, its end and its shape, and its colour.
 uniform sampler2D marks;
-uniform int firstMark;
 
 // Which end, 0 or 1, and which side, -1 or 1.
 in vec2 corner;
@@ -31,7 +31,7 @@ flat out vec4 markColour;
 
 // A world point in clip space, pulled a little toward the eye.
 vec4 project(vec3 point) {
-    return clipFromWorld * vec4(mix(point, eye, PULL_TO_EYE), 1.0);
+    return clipFromWorld * vec4(point + PULL_TO_EYE * (eye.xyz - eye.w * point), 1.0);
 }
 
 // Shortens a line that crosses the near plane, since an end behind the eye has no place on screen.
@@ -47,7 +47,7 @@ void cutAtNearPlane(inout vec4 start, inout vec4 end) {
 }
 
 void main() {
-    int firstTexel = 3 * (firstMark + gl_VertexID / 4);
+    int firstTexel = 3 * (gl_VertexID / 4);
     vec4 startAndRadius = item(marks, firstTexel);
     vec4 endAndShape = item(marks, firstTexel + 1);
     markRadius = startAndRadius.w;

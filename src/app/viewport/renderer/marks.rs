@@ -2,13 +2,12 @@
 //!
 //! A *mark* is one such line or point. A *texel* is four floats of the list that the shader reads marks from.
 
-use std::ops::Range;
-
 use three_d::{Context, DepthTest, ElementBuffer, Texture2D, VertexBuffer};
 
 use super::list_texture::{Texel, upload_list};
-use super::pass::{Pass, Picture, translucent};
+use super::pass::{Pass, matrix_uniform, translucent};
 use super::programs::{GlResult, Programs};
+use crate::app::scene::Mark;
 
 /// For each corner of a quad: which end of the mark it is at, 0 or 1, and which side, -1 or 1.
 const QUAD_CORNERS: [[f32; 2]; 4] = [[0.0, -1.0], [1.0, -1.0], [1.0, 1.0], [0.0, 1.0]];
@@ -31,30 +30,19 @@ impl MarkRenderer {
         }
     }
 
-    /// Draws the marks that surfaces can hide, and then the marks that go on top.
-    pub fn draw(&mut self, pass: &Pass) -> GlResult<()> {
-        let list = upload_marks(pass);
-        let first_on_top = pass.picture.marks.len();
-        let end = first_on_top + pass.picture.marks_on_top.len();
-
-        self.draw_range(pass, &list, 0..first_on_top, DepthTest::LessOrEqual)?;
-        self.draw_range(pass, &list, first_on_top..end, DepthTest::Always)
-    }
-
-    /// Draws the marks that have these indices in `list`, which [`upload_marks`] made.
-    fn draw_range(&mut self, pass: &Pass, list: &Texture2D, marks: Range<usize>, depth: DepthTest) -> GlResult<()> {
+    pub fn draw(&mut self, pass: &Pass, marks: &[Mark], depth: DepthTest) -> GlResult<()> {
         if marks.is_empty() {
             return Ok(());
         }
         self.reserve_quads(marks.len());
+        let list = upload_marks(pass, marks);
 
         let half_viewport = three_d::vec2(pass.viewport.width as f32, pass.viewport.height as f32) / 2.0;
         let program = self.programs.get(pass.context, Vec::new())?;
-        program.use_uniform("clipFromWorld", pass.clip_from_world);
+        program.use_uniform("clipFromWorld", matrix_uniform(pass.clip_from_world));
         program.use_uniform("eye", pass.eye);
         program.use_uniform("halfViewport", half_viewport);
-        program.use_uniform("firstMark", marks.start as i32);
-        program.use_texture("marks", list);
+        program.use_texture("marks", &list);
         program.use_vertex_attribute("corner", &self.quad_corners);
 
         let index_count = (QUAD_INDICES.len() * marks.len()) as u32;
@@ -80,12 +68,10 @@ impl MarkRenderer {
     }
 }
 
-/// Uploads the picture's `marks` and then its `marks_on_top` as one list. Each mark takes three texels: its start and
-/// radius, its end and shape, and its colour.
-fn upload_marks(pass: &Pass) -> Texture2D {
-    let Picture { marks, marks_on_top, .. } = pass.picture;
-    let mut texels: Vec<Texel> = Vec::with_capacity(3 * (marks.len() + marks_on_top.len()));
-    for mark in marks.iter().chain(marks_on_top) {
+/// Each mark takes three texels: its start and radius, its end and shape, and its colour.
+fn upload_marks(pass: &Pass, marks: &[Mark]) -> Texture2D {
+    let mut texels: Vec<Texel> = Vec::with_capacity(3 * marks.len());
+    for mark in marks {
         let radius_pixels = 0.5 * mark.width * pass.pixels_per_point;
         let shape_number = f32::from(mark.shape as u8);
         texels.push(mark.from.extend(radius_pixels).into());

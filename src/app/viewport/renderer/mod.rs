@@ -1,10 +1,17 @@
 //! Draws a scene with three-d, inside an egui paint callback.
+//!
+//! Surfaces and marks go on a clear canvas, which is then laid over the backdrop and the floor. The floor stays out of
+//! the canvas, since filling its samples would cost a software renderer as much as the rig does.
 
+mod canvas;
 mod gpu_cache;
 mod list_texture;
 mod marks;
 mod pass;
+mod picture;
 mod programs;
+mod shadow;
+mod square;
 mod surface_buffers;
 mod surfaces;
 
@@ -13,13 +20,17 @@ use std::sync::{Arc, OnceLock};
 
 use eframe::egui_glow::{CallbackFn, Painter};
 use egui::{PaintCallbackInfo, Rect};
-use three_d::{ClearState, Context, RenderTarget, ScissorBox};
+use three_d::{ClearState, Context, DepthTest, RenderTarget, ScissorBox, Viewport};
 
+use self::canvas::Canvas;
 use self::marks::MarkRenderer;
 use self::pass::Pass;
-pub(super) use self::pass::Picture;
+pub(super) use self::picture::{Floor, Lit, Picture};
 use self::programs::GlResult;
+use self::shadow::Shadow;
+use self::square::SquareRenderer;
 use self::surfaces::SurfaceRenderer;
+use crate::app::scene::Finish;
 
 thread_local! {
     /// Made at the first paint, since a window under test has no GL context.
@@ -67,31 +78,65 @@ struct Renderer {
     context: Context,
     surfaces: SurfaceRenderer,
     marks: MarkRenderer,
+    squares: SquareRenderer,
+    shadow: Shadow,
+    /// Made again whenever the viewport's size changes.
+    canvas: Option<Canvas>,
 }
 
 impl Renderer {
     fn new(context: Context) -> Self {
-        Self { surfaces: SurfaceRenderer::new(), marks: MarkRenderer::new(&context), context }
+        Self {
+            surfaces: SurfaceRenderer::new(),
+            marks: MarkRenderer::new(&context),
+            squares: SquareRenderer::new(&context),
+            shadow: Shadow::new(&context),
+            canvas: None,
+            context,
+        }
     }
 
-    /// Clears the depth within egui's clip rectangle, and draws the surfaces and then the marks there.
     fn draw(&mut self, picture: &Picture, info: &PaintCallbackInfo) -> GlResult<()> {
-        let pass = Pass::new(&self.context, picture, info);
-        let [screen_width, screen_height] = info.screen_size_px;
-        let screen = RenderTarget::screen(&self.context, screen_width, screen_height);
-        let clip = info.clip_rect_in_pixels();
-        let scissor = ScissorBox {
-            x: clip.left_px,
-            y: clip.from_bottom_px,
-            width: clip.width_px as u32,
-            height: clip.height_px as u32,
-        };
+        let Self { context, surfaces, marks, squares, shadow, canvas } = self;
+        let pass = &Pass::new(context, picture, info);
+        canvas.take_if(|canvas| !canvas.suits(pass.viewport, picture.is_smoothed));
+        let canvas = canvas.get_or_insert_with(|| Canvas::new(context, pass.viewport, picture.is_smoothed));
 
-        screen.clear_partially(scissor, ClearState::depth(1.0));
-        screen.write_partially(scissor, || {
-            self.surfaces.draw(&pass)?;
-            self.marks.draw(&pass)
+        let palettes = &surfaces::upload_palettes(pass);
+        if let Some(floor) = &picture.floor {
+            shadow.cast(pass, floor, palettes, surfaces)?;
+        }
+
+        // Opaque surfaces come first, since all else is blended over them.
+        canvas.draw(ClearState::color_and_depth(0.0, 0.0, 0.0, 0.0, 1.0), || {
+            surfaces.draw(pass, palettes, &[Finish::Lit, Finish::Flat, Finish::SeeThrough, Finish::Edges])?;
+            marks.draw(pass, &picture.marks, DepthTest::LessOrEqual)
         })?;
+
+        let has_surfaces_in_front = picture.draws.iter().any(|draw| draw.finish == Finish::InFront);
+        canvas.draw(if has_surfaces_in_front { ClearState::depth(1.0) } else { ClearState::none() }, || {
+            surfaces.draw(pass, palettes, &[Finish::InFront])?;
+            marks.draw(pass, &picture.marks_on_top, DepthTest::Always)
+        })?;
+        surfaces.drop_unused();
+
+        // Blurring waits for the sharp shadow, so it comes after work that a software renderer can do meanwhile.
+        if picture.floor.is_some() {
+            shadow.blur(pass, squares)?;
+        }
+
+        let image = canvas.finished_image();
+        let area = info.viewport_in_pixels();
+        let on_screen = Viewport { x: area.left_px, y: area.from_bottom_px, ..pass.viewport };
+        let [screen_width, screen_height] = info.screen_size_px;
+        let screen = RenderTarget::screen(context, screen_width, screen_height);
+        screen.write_partially(scissor_of(info), || squares.compose(pass, image, &shadow.image, on_screen))?;
         Ok(())
     }
+}
+
+/// egui's clip rectangle.
+fn scissor_of(info: &PaintCallbackInfo) -> ScissorBox {
+    let clip = info.clip_rect_in_pixels();
+    ScissorBox { x: clip.left_px, y: clip.from_bottom_px, width: clip.width_px as u32, height: clip.height_px as u32 }
 }

@@ -2,21 +2,23 @@
 //!
 //! A *palette* is one draw's list of matrices. A *texel* is four floats of a list that the shader reads.
 
-use glam::Vec3;
+use glam::{Vec3, Vec4};
 use three_d::context::{HasContext, LINES, UNSIGNED_INT};
 use three_d::{DepthTest, ElementBuffer, Program, RenderStates, Texture2D};
 
 use super::list_texture::{Texel, upload_list};
-use super::pass::{Pass, Picture, to_three_d, translucent};
+use super::pass::{Pass, colour_uniform, greatest, matrix_uniform, translucent, vector_uniform};
+use super::picture::Picture;
 use super::programs::{GlResult, Programs};
 use super::surface_buffers::{SurfaceBuffers, SurfaceCache};
 use crate::app::scene::{Draw, Finish};
 
-/// Opaque surfaces come first, since the others are blended over them.
-const FINISHES_IN_DRAWING_ORDER: [Finish; 4] = [Finish::Lit, Finish::Flat, Finish::SeeThrough, Finish::Edges];
-
-/// In the camera's space: the light is behind the eye, above it and to its left.
-const TO_LIGHT: Vec3 = Vec3::new(-0.45, 0.6, 0.66);
+/// In the camera's space: the key light is behind the eye, above it and to its left.
+const TO_KEY_LIGHT: Vec3 = Vec3::new(-0.5, 0.62, 0.605);
+/// The fill light is low, and to the eye's right.
+const TO_FILL_LIGHT: Vec3 = Vec3::new(0.78, -0.1, 0.618);
+/// The back light is behind the subject and to its right, and draws its outline.
+const TO_BACK_LIGHT: Vec3 = Vec3::new(0.66, 0.45, -0.602);
 /// How much of the lighting shows on a surface whose finish is [`Finish::Flat`].
 const FLAT_LIGHTING_SHARE: f32 = 0.6;
 /// Edges move toward the eye by no more than this fraction of the camera's distance, so that they do not pass the eye.
@@ -32,7 +34,7 @@ pub(super) struct SurfaceRenderer {
 }
 
 /// The palettes of all of a picture's draws, end to end in one list.
-struct Palettes {
+pub(super) struct Palettes {
     texture: Texture2D,
     /// By draw: the index of its first entry.
     starts: Vec<usize>,
@@ -43,46 +45,73 @@ impl SurfaceRenderer {
         Self { programs: Programs::new(include_str!("surface.glsl")), cache: SurfaceCache::default() }
     }
 
-    /// Draws all of the picture's surfaces, and then frees the buffers that are no longer in use.
-    pub fn draw(&mut self, pass: &Pass) -> GlResult<()> {
-        let palettes = upload_palettes(pass);
-        for finish in FINISHES_IN_DRAWING_ORDER {
-            for (draw, &palette_start) in pass.picture.draws.iter().zip(&palettes.starts) {
+    /// Draws the picture's surfaces that have these finishes, in that order.
+    pub fn draw(&mut self, pass: &Pass, palettes: &Palettes, finishes: &[Finish]) -> GlResult<()> {
+        for &finish in finishes {
+            for (index, draw) in pass.picture.draws.iter().enumerate() {
                 if draw.finish == finish && !draw.triangle_range.is_empty() {
-                    self.draw_one(pass, draw, &palettes.texture, palette_start)?;
+                    self.draw_one(pass, palettes, index, Purpose::Picture)?;
                 }
             }
         }
-        self.cache.drop_unused();
         Ok(())
     }
 
-    /// Makes one draw call. The draw's palette starts at entry `palette_start` of `palettes`.
-    fn draw_one(&mut self, pass: &Pass, draw: &Draw, palettes: &Texture2D, palette_start: usize) -> GlResult<()> {
+    /// Draws how near each surface is to the floor. The pass's clip z must be the height over the floor.
+    pub fn draw_shadows(&mut self, pass: &Pass, palettes: &Palettes) -> GlResult<()> {
+        for (index, draw) in pass.picture.draws.iter().enumerate() {
+            let casts_shadow = matches!(draw.finish, Finish::Lit | Finish::Flat | Finish::SeeThrough);
+            if casts_shadow && !draw.triangle_range.is_empty() {
+                self.draw_one(pass, palettes, index, Purpose::Shadow)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Frees the buffers that are no longer in use.
+    pub fn drop_unused(&mut self) {
+        self.cache.drop_unused();
+    }
+
+    /// Makes one draw call, for the picture's draw at `index`.
+    fn draw_one(&mut self, pass: &Pass, palettes: &Palettes, index: usize, purpose: Purpose) -> GlResult<()> {
+        let draw = &pass.picture.draws[index];
         debug_assert!(draw.triangle_range.end <= draw.surface.triangles.len());
         // Everything is uploaded before anything is bound, since an upload rebinds the active texture.
-        let buffers = self.cache.buffers(pass.context, draw);
-        let program = self.programs.get(pass.context, shader_defines(pass.picture, draw))?;
+        let mut buffers = self.cache.buffers(pass.context, draw);
+        if purpose == Purpose::Shadow {
+            buffers.vertex_colours = None;
+            buffers.texture = None;
+        }
+        let program = self.programs.get(pass.context, shader_defines(pass.picture, draw, purpose))?;
 
-        program.use_texture("palettes", palettes);
-        program.use_uniform("paletteStart", palette_start as i32);
+        program.use_texture("palettes", &palettes.texture);
+        program.use_uniform("paletteStart", palettes.starts[index] as i32);
         bind_camera_and_colour(program, pass, draw);
         bind_buffers(program, &buffers);
 
+        let indices = &buffers.indices;
         match draw.finish {
-            Finish::Lit | Finish::Flat => {
-                draw_triangles(program, pass, draw, &buffers.indices, RenderStates::default())
+            _ if purpose == Purpose::Shadow => draw_triangles(program, pass, draw, indices, greatest()),
+            Finish::Lit | Finish::Flat | Finish::InFront => {
+                draw_triangles(program, pass, draw, indices, RenderStates::default());
             }
-            Finish::SeeThrough => draw_triangles(program, pass, draw, &buffers.indices, translucent(DepthTest::Less)),
-            Finish::Edges => draw_edges(program, pass, draw, &buffers.indices),
+            Finish::SeeThrough => draw_triangles(program, pass, draw, indices, translucent(DepthTest::Less)),
+            Finish::Edges => draw_edges(program, pass, draw, indices),
         }
         Ok(())
     }
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Purpose {
+    Picture,
+    Shadow,
+}
+
 /// Uploads every draw's palette as one list. Each entry takes four texels: three rows of its matrix, and whether its
-/// bone is hidden.
-fn upload_palettes(pass: &Pass) -> Palettes {
+/// bone is hidden and is lit.
+pub(super) fn upload_palettes(pass: &Pass) -> Palettes {
     let Picture { draws, hidden_nodes, .. } = pass.picture;
     let mut texels: Vec<Texel> = Vec::new();
     let mut starts = Vec::with_capacity(draws.len());
@@ -96,29 +125,37 @@ fn upload_palettes(pass: &Pass) -> Palettes {
             texels.push(matrix.row(0).into());
             texels.push(matrix.row(1).into());
             texels.push(matrix.row(2).into());
-            texels.push([f32::from(is_hidden); 4]);
+            texels.push([f32::from(is_hidden), f32::from(pass.picture.is_lit(draw, joint)), 0.0, 0.0]);
         }
     }
     Palettes { texture: upload_list(pass.context, texels), starts }
 }
 
 /// Picks the variant of the shader that does no more than this draw needs.
-fn shader_defines(picture: &Picture, draw: &Draw) -> Vec<&'static str> {
+fn shader_defines(picture: &Picture, draw: &Draw, purpose: Purpose) -> Vec<&'static str> {
     let mut defines = Vec::new();
     if draw.surface.influences.is_some() {
         defines.push("SKINNED");
     }
+    if draw.palette_nodes.iter().any(|&node| picture.hidden_nodes[node]) {
+        defines.push("HAS_HIDDEN_BONES");
+    }
+    if purpose == Purpose::Shadow {
+        defines.push("SHADOW");
+        return defines;
+    }
+
     if draw.vertex_colours.is_some() {
         defines.push("PAINTED");
     }
     if draw.texture.is_some() {
         defines.push("TEXTURED");
     }
-    if draw.palette_nodes.iter().any(|&node| picture.hidden_nodes[node]) {
-        defines.push("HAS_HIDDEN_BONES");
+    if (0..draw.palette.len()).any(|joint| picture.is_lit(draw, joint)) {
+        defines.push("HAS_LIT_BONES");
     }
     match draw.finish {
-        Finish::Lit | Finish::Flat => {}
+        Finish::Lit | Finish::Flat | Finish::InFront => {}
         Finish::SeeThrough => defines.push("SEE_THROUGH"),
         Finish::Edges => defines.push("EDGES"),
     }
@@ -127,17 +164,27 @@ fn shader_defines(picture: &Picture, draw: &Draw) -> Vec<&'static str> {
 
 fn bind_camera_and_colour(program: &Program, pass: &Pass, draw: &Draw) {
     let camera = &pass.picture.camera;
-    let colour = draw.colour.to_srgba_unmultiplied().map(|channel| f32::from(channel) / 255.0);
     let lighting_share = if draw.finish == Finish::Flat { FLAT_LIGHTING_SHARE } else { 1.0 };
     let lift = draw.lift.min(MOST_LIFT_SHARE * camera.distance);
 
-    program.use_uniform("clipFromWorld", pass.clip_from_world);
-    program.use_uniform("colour", three_d::Vec4::from(colour));
+    program.use_uniform("clipFromWorld", matrix_uniform(pass.clip_from_world));
     // The driver drops the uniforms that a variant does not read.
     program.use_uniform_if_required("eye", pass.eye);
-    program.use_uniform_if_required("toLight", to_three_d(camera.orientation() * TO_LIGHT));
+    program.use_uniform_if_required("colour", colour_uniform(draw.colour));
+    program.use_uniform_if_required("toKeyLight", vector_uniform(camera.orientation() * TO_KEY_LIGHT));
+    let mirror_normal = (TO_KEY_LIGHT + Vec3::Z).normalize();
+    program.use_uniform_if_required("mirrorNormal", vector_uniform(camera.orientation() * mirror_normal));
+    program.use_uniform_if_required("toFillLight", vector_uniform(camera.orientation() * TO_FILL_LIGHT));
+    program.use_uniform_if_required("toBackLight", vector_uniform(camera.orientation() * TO_BACK_LIGHT));
     program.use_uniform_if_required("lightingShare", lighting_share);
     program.use_uniform_if_required("lift", lift);
+
+    // Colours that are read against a legend stay as they are under the floor.
+    let floor = pass.picture.floor.as_ref().filter(|_| matches!(draw.finish, Finish::Lit | Finish::SeeThrough));
+    let everything_is_above = Vec4::W;
+    let plane = floor.map_or(everything_is_above, |floor| floor.plane);
+    program.use_uniform_if_required("floorPlane", three_d::Vec4::from(plane.to_array()));
+    program.use_uniform_if_required("backdrop", colour_uniform(pass.picture.backdrop));
 }
 
 fn bind_buffers(program: &Program, buffers: &SurfaceBuffers) {

@@ -93,14 +93,14 @@ fn outline(capsule: &Placed, colour: Color32, width: f32) -> Vec<Mark> {
 
 /// The bone of the capsule under the pointer. Where several overlap, it is the one that the pointer is most inside.
 pub(super) fn capsule_under(pointer: &Pointer, shown: &ShownFrame, physics: &SimSettings) -> Option<usize> {
-    let eye = pointer.eye();
-    let direction = pointer.direction_through(pointer.position?).normalize();
+    let ray = pointer.ray_through(pointer.position?);
+    let direction = ray.direction.normalize();
 
     let mut best = None;
     let mut least_share_of_radius = 1.0;
     for capsule in placed_capsules(shown, physics) {
         // Seen along the ray, the ray is a point.
-        let flattened_ends = capsule.ends.map(|end| (end - eye).reject_from_normalized(direction));
+        let flattened_ends = capsule.ends.map(|end| (end - ray.origin).reject_from_normalized(direction));
         let share_of_radius = distance_to_segment(Vec3::ZERO, flattened_ends) / capsule.radius;
         if share_of_radius < least_share_of_radius {
             best = Some(capsule.node);

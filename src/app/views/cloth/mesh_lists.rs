@@ -32,15 +32,10 @@ enum MeshChoice {
 }
 
 impl ClothView {
-    pub(super) fn mesh_lists(&mut self, ui: &mut Ui, cx: &mut Context, settings: &ClothSettings) {
-        let meshes = listed_meshes(cx.rig, self.candidates());
-        self.render_mesh_list(ui, cx, &meshes, &settings.render);
-        self.sim_mesh_list(ui, cx, &meshes, settings);
-    }
-
     /// The drop-down list of render meshes. Its line for a file opens the file dialog, and the open rig wears that
     /// file.
-    fn render_mesh_list(&mut self, ui: &mut Ui, cx: &mut Context, meshes: &[ListedMesh], render: &str) {
+    pub(super) fn render_mesh_list(&mut self, ui: &mut Ui, cx: &mut Context, render: &str) {
+        let meshes = &listed_meshes(cx.rig, self.candidates());
         let mut choices = file_choices(meshes, Some(render));
         for mesh in meshes {
             choices.push(Choice::new(MeshChoice::Named(mesh.name.clone()), &mesh.description));
@@ -58,8 +53,8 @@ impl ClothView {
     }
 
     /// The drop-down list of simulated meshes. Its line for a file opens the file dialog.
-    fn sim_mesh_list(&mut self, ui: &mut Ui, cx: &mut Context, meshes: &[ListedMesh], settings: &ClothSettings) {
-        let choices = sim_choices(meshes, settings);
+    pub(super) fn sim_mesh_list(&mut self, ui: &mut Ui, cx: &mut Context, settings: &ClothSettings) {
+        let choices = sim_choices(&listed_meshes(cx.rig, self.candidates()), settings);
         let mut chosen = match &settings.sim {
             Some(name) => MeshChoice::Named(name.clone()),
             None => MeshChoice::Proxy,

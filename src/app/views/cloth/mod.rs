@@ -15,6 +15,7 @@ mod panel;
 mod plots;
 mod results;
 mod simulation_panel;
+mod verdict;
 mod vertex_panel;
 mod work;
 
@@ -28,9 +29,10 @@ pub(in crate::app) use self::choices::{ClothChoices, Garment};
 use self::display::Display;
 use self::painting::{Painting, Tool};
 use self::work::{Jobs, MovingGarment};
-use super::view::{View, export_button, side_export_button, whole_rig};
+use super::view::{Guide, View, export_button, side_export_button, whole_rig};
 use crate::app::context::{Context, Export};
 use crate::app::scene::Scene;
+use crate::app::timeline::WorstMark;
 use crate::app::viewport::camera::Focus;
 use crate::app::viewport::{Pick, Pointer};
 use crate::cloth::bake::candidates::Candidate;
@@ -48,6 +50,16 @@ use crate::{Progress, Result};
 
 /// The proxy sizes that the window offers. The command line takes more.
 const OFFERED_PROXY_SIZES: RangeInclusive<usize> = 8..=2000;
+
+const GUIDE: Guide = Guide {
+    title: "Cloth from a coarse mesh",
+    picture: "The wire cage is the coarse mesh, or proxy, that a game simulates. The solid garment is rebuilt from it in \
+        every frame, and the arrows are its rebuilt normals and tangents. Dots pin the cage to the rig.",
+    cards: "Skinned: how far the rebuilt garment is from the same garment on its bones, which judges the proxy. \
+        Simulated: how well the cloth behaves, as nothing is there to compare it with.",
+    to_try: "Choose your garment as the render mesh, switch to Simulated and press Space. Click the garment to see how a \
+        vertex is rebuilt.",
+};
 
 #[derive(Default)]
 pub(in crate::app) struct ClothView {
@@ -195,6 +207,14 @@ impl ClothView {
         }))
     }
 
+    fn show_side_exports(&self, ui: &mut Ui, cx: &mut Context) {
+        let binary = self.export_of("Export the 48-byte entries", "cloth.bin", |study, _| Ok(map_binary(study)));
+        side_export_button(ui, cx, "Binary…", binary);
+
+        let proxy = self.export_of("Export the simulated mesh", "proxy.obj", |study, _| Ok(sim_obj(study)));
+        side_export_button(ui, cx, "Proxy OBJ…", proxy);
+    }
+
     /// How the garment is drawn. While a tool is chosen, it shows what the tool paints and nothing over it.
     fn shown_display(&self) -> Display {
         if self.painting.tool == Tool::None {
@@ -239,24 +259,44 @@ impl View for ClothView {
         }
     }
 
-    fn panel(&mut self, ui: &mut Ui, cx: &mut Context) {
-        self.show_panel(ui, cx);
+    fn guide(&self) -> &'static Guide {
+        &GUIDE
+    }
+
+    fn cards(&mut self, ui: &mut Ui, cx: &mut Context) {
+        self.show_cards(ui, cx);
+    }
+
+    fn main_control(&mut self, ui: &mut Ui, cx: &mut Context) {
+        self.show_main_control(ui, cx);
+    }
+
+    fn verdict(&mut self, ui: &mut Ui, cx: &mut Context) {
+        self.show_verdict(ui, cx);
+    }
+
+    fn folds(&mut self, ui: &mut Ui, cx: &mut Context) {
+        self.show_folds(ui, cx);
+    }
+
+    fn picked_details(&mut self, ui: &mut Ui, _cx: &mut Context) {
+        if let Some(shown) = self.jobs.last_frame().filter(|_| self.painting.tool == Tool::None) {
+            vertex_panel::show(ui, shown, self.picked_vertex);
+        }
+    }
+
+    fn worst_marks(&self, cx: &Context) -> Vec<WorstMark> {
+        self.marks_of_clip(cx)
     }
 
     fn footer(&mut self, ui: &mut Ui, cx: &mut Context) {
-        let binary = self.export_of("Export the 48-byte entries", "cloth.bin", |study, _| Ok(map_binary(study)));
-        side_export_button(ui, cx, "Binary…", binary);
-
-        let proxy = self.export_of("Export the simulated mesh", "proxy.obj", |study, _| Ok(sim_obj(study)));
-        side_export_button(ui, cx, "Proxy OBJ…", proxy);
-
         let is_ready = self.jobs.binding.current().is_some();
         export_button(
             ui,
             cx,
             is_ready,
-            "Export JSON…",
-            "Save the map with its simulated mesh, skin, max distances and capsules",
+            "Export the cloth…",
+            "Save the map as JSON, with its simulated mesh, skin, max distances and capsules",
         );
     }
 

@@ -15,6 +15,7 @@ use super::results::{HeatColours, PINNED_COLOUR, ShownFrame};
 use crate::app::context::Context;
 use crate::app::scene::{Draw, Finish, LegendEntry, Mark, Scene, Shape, Surface};
 use crate::app::ui::theme::Colours;
+use crate::app::ui::widgets::HeatKey;
 use crate::cloth::study::heat::HeatMap;
 use crate::cloth::study::measure::{Measure, Mode};
 use crate::rig::Pose;
@@ -106,8 +107,8 @@ impl Overlay<'_> {
 
         if let Some(heat) = heat {
             self.scene.draws.push(draw.painted(&heat.colours));
-            let top_label = heat_map_value(heat.heat_map, heat.top);
-            self.scene.legend.push(LegendEntry::heat(heat_map_title(heat.heat_map), top_label));
+            let key = HeatKey::of(heat.range, |value| heat_map_value(heat.heat_map, value));
+            self.scene.legend.push(LegendEntry::heat(heat_map_title(heat.heat_map), key));
             if heat.heat_map == HeatMap::MaxDistance {
                 self.scene.legend.push(LegendEntry::fill(PINNED_COLOUR, "Zero"));
             }

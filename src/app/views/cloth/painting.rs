@@ -10,6 +10,7 @@ use super::choices::ClothChoices;
 use super::results::{HeatColours, ShownFrame};
 use crate::app::ui::widgets::{self, Segment, Slider};
 use crate::app::viewport::Pointer;
+use crate::app::viewport::camera::Ray;
 use crate::cloth::paint::Paint;
 use crate::cloth::study::canvas::{Brush, Canvas, Effect};
 use crate::cloth::study::heat::{Heat, HeatMap};
@@ -157,7 +158,7 @@ impl Painting {
             if self.apply(&mut canvas, &mut stroke, pointer, shown) {
                 stroke.has_painted = true;
                 let heat = Heat::of_max_distances(shown.binding.study().rig(), &canvas.max_distances());
-                self.colours = Some(HeatColours::of(HeatMap::MaxDistance, heat));
+                self.colours = Some(HeatColours::of(HeatMap::MaxDistance, heat, None));
             }
             self.canvas = Some(canvas);
             self.stroke = Some(stroke);
@@ -259,14 +260,13 @@ fn drag_gradient(
 
 /// The place on the garment that is seen at a place on screen. The body does not hide it.
 fn spot_at(pointer: &Pointer, on_screen: Pos2, shown: &ShownFrame) -> Option<Spot> {
-    let eye = pointer.eye();
-    let direction = pointer.direction_through(on_screen);
+    let Ray { origin, direction } = pointer.ray_through(on_screen);
     let corners_in = |positions: &[Vec3], triangle: [u32; 3]| triangle.map(|corner| positions[corner as usize]);
 
     let mut nearest = None;
     let mut nearest_distance = f32::INFINITY;
     for &triangle in shown.binding.render_triangles.iter() {
-        if let Some(distance) = ray_meets_triangle(eye, direction, corners_in(&shown.positions, triangle))
+        if let Some(distance) = ray_meets_triangle(origin, direction, corners_in(&shown.positions, triangle))
             && distance < nearest_distance
         {
             nearest = Some(triangle);
@@ -275,7 +275,7 @@ fn spot_at(pointer: &Pointer, on_screen: Pos2, shown: &ShownFrame) -> Option<Spo
     }
 
     let triangle = nearest?;
-    let point = eye + direction * nearest_distance;
+    let point = origin + direction * nearest_distance;
     let weights = nearest_on_triangle(point, corners_in(&shown.positions, triangle)).weights;
     let [a, b, c] = corners_in(&shown.binding.study().garment().at_rest().positions, triangle);
     let at_rest = a * weights.x + b * weights.y + c * weights.z;

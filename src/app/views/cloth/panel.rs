@@ -8,20 +8,18 @@ use super::cards::cards_of;
 use super::display::Display;
 use super::labels::{heat_map_title, measure_name};
 use super::painting::Tool;
-use super::{ClothView, OFFERED_PROXY_SIZES, vertex_panel};
+use super::{ClothView, OFFERED_PROXY_SIZES};
 use crate::app::context::Context;
 use crate::app::jobs::show_failure;
 use crate::app::ui::widgets::{self, Choice, Segment, Slider};
 use crate::app::views::tick_lists::show_clip_controls;
-use crate::app::views::view::{NO_MESH, worst_frame_button};
+use crate::app::views::view::worst_frame_button;
 use crate::cloth::bake::proxy::DEFAULT_PROXY_VERTICES;
 use crate::cloth::study::heat::HeatMap;
 use crate::cloth::study::measure::Mode;
 use crate::cloth::{ClothStudy, Region};
 use crate::text::{counted, grouped};
 
-const REST_POSE_HINT: &str =
-    "The rest pose has almost no error. Choose a clip, or add one from the File menu, to see it in motion.";
 const GUESSED_MESH_HINT: &str = "No mesh looks like a garment of its own, so the largest is taken.";
 
 const MODES: [Segment<Mode>; 2] = [
@@ -39,59 +37,74 @@ const REGIONS: [Segment<Region>; 2] = [
 ];
 
 impl ClothView {
-    pub(super) fn show_panel(&mut self, ui: &mut Ui, cx: &mut Context) {
-        let Some(settings) = self.settings(cx.rig) else {
-            if cx.rig.meshes.is_empty() {
-                widgets::callout(ui, cx.colours.blue, NO_MESH);
-            }
-            show_failure(ui, &mut self.jobs.candidates);
-            return;
-        };
-
-        self.show_cards(ui, cx);
-        if cx.timeline.motion.clip_index().is_none() && self.mode() == Mode::Skinned {
-            widgets::callout(ui, cx.colours.blue, REST_POSE_HINT);
-        }
-
-        self.mesh_lists(ui, cx, &settings);
-        self.show_lost_mesh(ui, &settings.render);
+    pub(super) fn show_main_control(&mut self, ui: &mut Ui, cx: &mut Context) {
+        let Some(settings) = self.settings(cx.rig) else { return };
+        self.render_mesh_list(ui, cx, &settings.render);
         if self.choices.meshes.sim.is_none() {
             self.proxy_size_slider(ui);
         }
+        self.mode_buttons(ui);
+    }
+
+    pub(super) fn show_verdict(&mut self, ui: &mut Ui, cx: &mut Context) {
+        show_failure(ui, &mut self.jobs.candidates);
+        let Some(settings) = self.settings(cx.rig) else { return };
+        self.show_lost_mesh(ui, &settings.render);
         if self.is_render_mesh_a_guess() {
             widgets::callout(ui, cx.colours.blue, GUESSED_MESH_HINT);
         }
-        show_failure(ui, &mut self.jobs.binding);
-
-        widgets::heading(ui, "Cloth and its max distances");
-        self.region_controls(ui);
-        self.painting.show_controls(ui, &mut self.choices, &settings.render);
-
-        widgets::heading(ui, "Motion");
-        let mode = self.mode_buttons(ui);
-        if mode == Mode::Simulated {
-            self.simulation_controls(ui);
+        self.show_failures(ui);
+        if let Some(study) = self.jobs.last_study() {
+            widgets::callout(ui, cx.colours.blue, &self.verdict_text(cx));
+            widgets::warnings(ui, study.warnings());
         }
-        ui.add_enabled_ui(self.painting.tool == Tool::None, |ui| self.heat_map_list(ui, mode));
-        worst_frame_button(ui, cx, "the worst frame and vertex, by the heat map's measure");
 
-        self.show_results(ui);
-
-        widgets::fold(ui, "Capsules", "What the cloth collides with", |ui| self.capsule_controls(ui, cx));
-        if mode == Mode::Simulated {
-            widgets::fold(ui, "Physics", "Gravity, and going back to the defaults", |ui| self.physics_controls(ui, cx));
-        }
-        let only_clips = &mut self.choices.only_clips;
-        widgets::fold(ui, "Clips", "Which clips it is fitted to and measured in", |ui| {
-            show_clip_controls(ui, cx.rig, only_clips)
+        ui.horizontal(|ui| {
+            worst_frame_button(ui, cx, "the worst frame and vertex, by the heat map's measure");
+            ui.add_enabled_ui(self.painting.tool == Tool::None, |ui| self.heat_map_list(ui));
         });
+    }
 
-        let display = &mut self.display;
-        widgets::fold(ui, "Arrows", "Which normals and tangents are drawn", |ui| arrow_controls(ui, display));
-        widgets::fold(ui, "Actor scale", "Scale the whole actor", |ui| scale_controls(ui, display));
+    pub(super) fn show_folds(&mut self, ui: &mut Ui, cx: &mut Context) {
+        let Some(settings) = self.settings(cx.rig) else { return };
+        let tooltip = "Which part is cloth, and how far it may stray";
+        let shows_tools = widgets::fold(ui, "Loose part and paint", tooltip, |ui| {
+            self.region_controls(ui);
+            self.painting.show_controls(ui, &mut self.choices, &settings.render);
+        });
+        // A tool that cannot be seen must not paint.
+        if !shows_tools {
+            self.painting.tool = Tool::None;
+        }
 
-        let tooltip = "With the JSON, also save the code that runs it in three.js and Unity";
-        widgets::toggle(ui, &mut self.saves_evaluators, "Export with evaluators", tooltip);
+        if self.mode() == Mode::Simulated {
+            widgets::fold(ui, "Fabric and wind", "How the cloth behaves", |ui| {
+                self.simulation_controls(ui);
+                self.physics_controls(ui, cx);
+            });
+        }
+        widgets::fold(ui, "Capsules", "What the cloth collides with", |ui| self.capsule_controls(ui, cx));
+        widgets::fold(
+            ui,
+            "Binding and clips",
+            "Your own simulated mesh, and the clips to fit to and measure in",
+            |ui| {
+                self.sim_mesh_list(ui, cx, &settings);
+                if let Some(study) = self.jobs.last_study() {
+                    widgets::note(ui, &binding_summary(study));
+                }
+                show_clip_controls(ui, cx.rig, &mut self.choices.only_clips);
+            },
+        );
+        widgets::fold(ui, "Arrows and scale", "Which normals and tangents are drawn, and the actor's size", |ui| {
+            arrow_controls(ui, &mut self.display);
+            scale_controls(ui, &mut self.display);
+        });
+        widgets::fold(ui, "Export options", "The engines' code, and the other files", |ui| {
+            let tooltip = "With the JSON, also save the code that runs it in three.js and Unity";
+            widgets::toggle(ui, &mut self.saves_evaluators, "With evaluators", tooltip);
+            ui.horizontal(|ui| self.show_side_exports(ui, cx));
+        });
     }
 
     /// Warns if the garment's mesh is not in the rig, and offers `shown_render`, which stands in for it.
@@ -107,7 +120,7 @@ impl ClothView {
     }
 
     /// Shows the newest cards, faded while they are out of date.
-    fn show_cards(&self, ui: &mut Ui, cx: &mut Context) {
+    pub(super) fn show_cards(&self, ui: &mut Ui, cx: &mut Context) {
         let jobs = &self.jobs;
         let mode = self.mode();
         let is_mode_current = match mode {
@@ -133,14 +146,13 @@ impl ClothView {
         }
     }
 
-    /// The buttons that choose the mode. A change of mode turns the heat map off. Returns the mode after any click.
-    fn mode_buttons(&mut self, ui: &mut Ui) -> Mode {
+    /// The buttons that choose the mode. A change of mode turns the heat map off.
+    fn mode_buttons(&mut self, ui: &mut Ui) {
         let mut mode = self.mode();
         if widgets::segmented_buttons(ui, &mut mode, &MODES) {
             self.choices.is_simulated = Some(mode == Mode::Simulated);
             self.display.heat_map = None;
         }
-        mode
     }
 
     fn region_controls(&mut self, ui: &mut Ui) {
@@ -160,8 +172,9 @@ impl ClothView {
         }
     }
 
-    fn heat_map_list(&mut self, ui: &mut Ui, mode: Mode) {
-        let mut choices = vec![Choice::new(None, "None")];
+    fn heat_map_list(&mut self, ui: &mut Ui) {
+        let mode = self.mode();
+        let mut choices = vec![Choice::new(None, "No heat map")];
         for &measure in mode.measures() {
             choices.push(Choice::new(Some(HeatMap::Measure(measure)), measure_name(measure)));
         }
@@ -171,26 +184,26 @@ impl ClothView {
 
         // A new garment can change the mode without a click, so show the heat map's counterpart in this mode.
         let mut chosen = self.shown_display().heat_map.map(|heat_map| heat_map.in_mode(mode));
-        if widgets::drop_down_row(ui, "Heat map", "What the render mesh is coloured by", &mut chosen, &choices) {
+        let chosen_before = chosen;
+        let list = widgets::drop_down(ui, "heat map", ui.available_width(), &mut chosen, &choices);
+        widgets::with_accessible_name(list, "Heat map").on_hover_text("What the render mesh is coloured by");
+        if chosen != chosen_before {
             self.display.heat_map = chosen;
         }
     }
 
-    /// The binding's figures and warnings, any failure to measure it, and the picked vertex.
-    fn show_results(&mut self, ui: &mut Ui) {
-        let Some(shown) = self.jobs.last_frame().cloned() else { return };
-        let study = shown.binding.study();
-        widgets::note(ui, &binding_summary(study));
-        widgets::warnings(ui, study.warnings());
-
+    fn show_failures(&mut self, ui: &mut Ui) {
+        show_failure(ui, &mut self.jobs.binding);
+        if self.jobs.binding.last().is_none() {
+            return;
+        }
+        if self.mode() == Mode::Simulated {
+            show_failure(ui, &mut self.jobs.recording);
+        }
         show_failure(ui, &mut self.jobs.frame);
         show_failure(ui, &mut self.jobs.clip_measures);
         show_failure(ui, &mut self.jobs.moving_error);
         show_failure(ui, &mut self.jobs.size_curve);
-
-        if self.painting.tool == Tool::None {
-            vertex_panel::show(ui, &shown, self.picked_vertex);
-        }
     }
 }
 

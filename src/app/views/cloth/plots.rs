@@ -3,15 +3,24 @@
 
 use egui::Ui;
 
-use super::labels::{axis_label, measure_name};
+use super::labels::{axis_label, measure_name, measure_value};
 use super::{ClothView, OFFERED_PROXY_SIZES};
 use crate::app::context::Context;
+use crate::app::plot_row::Slot;
+use crate::app::timeline::WorstMark;
 use crate::app::ui::charts::{Axis, Chart, ChartPoint, Stroke};
 use crate::app::ui::theme::Colours;
 use crate::app::ui::widgets;
 use crate::cloth::study::clip_measures::ClipMeasures;
 use crate::cloth::study::measure::{Measure, Mode};
 use crate::cloth::study::sizes::SizePoint;
+
+#[derive(Clone, Copy)]
+enum Plot {
+    Measure(Measure),
+    Sizes,
+    Flipped,
+}
 
 impl ClothView {
     pub(super) fn show_plots(&mut self, ui: &mut Ui, cx: &mut Context) {
@@ -22,18 +31,31 @@ impl ClothView {
             return;
         };
 
-        let measures = clip_measures.mode.measures();
-        ui.columns(measures.len() + 1, |columns| {
-            for (column, &measure) in columns.iter_mut().zip(measures) {
-                cx.show_chart_on_timeline(column, measure_chart(&clip_measures, measure, cx.colours));
-            }
-
-            let last_column = &mut columns[measures.len()];
-            match clip_measures.mode {
-                Mode::Skinned => self.show_size_plot(last_column, cx),
-                Mode::Simulated => cx.show_chart_on_timeline(last_column, flipped_chart(&clip_measures, cx.colours)),
-            }
+        let mode = clip_measures.mode;
+        let mut slots: Vec<_> = mode.measures().iter().map(|&measure| Slot::new(Plot::Measure(measure))).collect();
+        slots.push(Slot::new(if mode == Mode::Skinned { Plot::Sizes } else { Plot::Flipped }));
+        cx.show_plot_row(ui, &slots, |ui, cx, plot| match plot {
+            Plot::Measure(measure) => cx.show_chart_on_timeline(ui, measure_chart(&clip_measures, measure, cx.colours)),
+            Plot::Sizes => self.show_size_plot(ui, cx),
+            Plot::Flipped => cx.show_chart_on_timeline(ui, flipped_chart(&clip_measures, cx.colours)),
         });
+    }
+
+    /// A mark for each measure whose card gives its worst.
+    pub(super) fn marks_of_clip(&self, cx: &Context) -> Vec<WorstMark> {
+        let Some(measures) = self.jobs.clip_measures.current() else { return Vec::new() };
+        let mut marks = Vec::new();
+        for measure in [Measure::Stretch, Measure::Depth, Measure::Position] {
+            if let Some(error) = measures.error(measure).filter(|error| error.worst > 0.0) {
+                let name = measure_name(measure).to_lowercase();
+                marks.push(WorstMark {
+                    seconds: error.worst_seconds,
+                    text: format!("Worst {name}: {}", measure_value(measure, error.worst)),
+                    colour: if measure == Measure::Stretch { cx.colours.orange } else { cx.colours.red },
+                });
+            }
+        }
+        marks
     }
 
     /// Plots the error by proxy size; a click on the plot chooses a proxy of that size. Where the plot is slow to

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use egui::Color32;
 use glam::Vec3;
 
-use crate::app::ui::theme;
+use crate::app::ui::widgets::HeatRange;
 use crate::cloth::ClothStudy;
 use crate::cloth::study::canvas::PaintSurface;
 use crate::cloth::study::frame::ClothFrame;
@@ -77,9 +77,10 @@ impl ShownFrame {
         binding: Arc<Binding>,
         frame: ClothFrame,
         heat_map: Option<HeatMap>,
+        held_top: Option<f32>,
         RegionColours { tight, cloth }: RegionColours,
     ) -> Self {
-        let heat = heat_map.and_then(|heat_map| HeatColours::new(binding.study(), &frame, heat_map));
+        let heat = heat_map.and_then(|heat_map| HeatColours::new(binding.study(), &frame, heat_map, held_top));
         let mut region_colours = None;
         if heat.is_none() && binding.has_tight_part() {
             let weights = binding.study().cloth_weights().iter();
@@ -107,21 +108,21 @@ pub(super) struct RegionColours {
 /// A heat map, as a colour for each render vertex.
 pub(super) struct HeatColours {
     pub heat_map: HeatMap,
-    /// The value at the top of the ramp.
-    pub top: f32,
+    pub range: HeatRange,
     pub colours: Arc<Vec<Color32>>,
 }
 
 impl HeatColours {
     /// Colours the frame by `heat_map`, or by its counterpart in the frame's mode. `None` if it has no counterpart.
-    fn new(study: &ClothStudy, frame: &ClothFrame, heat_map: HeatMap) -> Option<Self> {
+    fn new(study: &ClothStudy, frame: &ClothFrame, heat_map: HeatMap, held_top: Option<f32>) -> Option<Self> {
         let heat_map = heat_map.in_mode(frame.mode());
-        Some(Self::of(heat_map, Heat::new(study.garment(), frame, heat_map)?))
+        Some(Self::of(heat_map, Heat::new(study.garment(), frame, heat_map)?, held_top))
     }
 
-    pub fn of(heat_map: HeatMap, Heat { top, shares }: Heat) -> Self {
+    pub fn of(heat_map: HeatMap, Heat { top, shares }: Heat, held_top: Option<f32>) -> Self {
+        let range = HeatRange::new(held_top, top);
         let is_pin = |share: f32| heat_map == HeatMap::MaxDistance && share == 0.0;
-        let colour_of = |share: f32| if is_pin(share) { PINNED_COLOUR } else { theme::heat(share) };
-        Self { heat_map, top, colours: Arc::new(shares.into_iter().map(colour_of).collect()) }
+        let colour_of = |share: f32| if is_pin(share) { PINNED_COLOUR } else { range.colour_of(share * top) };
+        Self { heat_map, range, colours: Arc::new(shares.into_iter().map(colour_of).collect()) }
     }
 }

@@ -4,7 +4,6 @@ use egui::Ui;
 
 use super::ClothView;
 use crate::app::context::Context;
-use crate::app::jobs::show_failure;
 use crate::app::ui::widgets::{self, Choice, Segment, Slider};
 use crate::cloth::{CapsuleEdit, Fabric, SimSettings};
 
@@ -16,7 +15,6 @@ const FABRICS: [Segment<Fabric>; 3] = [
 
 impl ClothView {
     pub(super) fn simulation_controls(&mut self, ui: &mut Ui) {
-        show_failure(ui, &mut self.jobs.recording);
         let physics = &mut self.choices.simulation.physics;
 
         widgets::segmented_buttons(ui, &mut physics.fabric, &FABRICS);

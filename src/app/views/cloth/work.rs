@@ -14,6 +14,7 @@ use crate::cloth::bake::candidates::{Candidate, likeliest_first};
 use crate::cloth::study::clip_measures::ClipMeasures;
 use crate::cloth::study::frame::{ActorScaling, ClothFrame, Driver};
 use crate::cloth::study::heat::HeatMap;
+use crate::cloth::study::measure::Mode;
 use crate::cloth::study::simulation::Recording;
 use crate::cloth::study::sizes::{SizePoint, size_curve};
 use crate::cloth::{ClothSettings, ClothStudy, MovingError, SimSettings};
@@ -73,7 +74,9 @@ impl Jobs {
 
     /// Asks for the garment to be rebuilt at the timeline's time, to draw it.
     pub fn want_frame(&mut self, cx: &mut Context, garment: MovingGarment, display: &Display) {
+        let mode = if garment.recording.is_some() { Mode::Simulated } else { Mode::Skinned };
         let inputs = FrameInputs {
+            held_top: display.heat_map.and_then(|heat_map| self.held_top(cx, heat_map.in_mode(mode))),
             garment,
             actor_scaling: display.actor_scaling(),
             pose: ByIdentity::of(cx.pose),
@@ -82,6 +85,22 @@ impl Jobs {
             region_colours: RegionColours { tight: cx.colours.tight, cloth: cx.colours.cloth },
         };
         self.frame.want(cx.workers, "Rebuilding", inputs, |inputs, _| inputs.run());
+    }
+
+    /// The top of a heat map's ramp. A measure's is first set by its worst in the whole clip, so that it suits every
+    /// frame. Max distances and cloth weights have steady ramps of their own.
+    fn held_top(&self, cx: &mut Context, heat_map: HeatMap) -> Option<f32> {
+        let worst = match heat_map {
+            HeatMap::MaxDistance | HeatMap::ClothWeight => return None,
+            HeatMap::Measure(measure) => {
+                self.clip_measures.current().and_then(|measures| measures.error(measure)).map(|error| error.worst)
+            }
+            HeatMap::Height | HeatMap::Extrapolation => {
+                let shown = self.frame.last().and_then(|shown| shown.heat.as_ref());
+                shown.filter(|heat| heat.heat_map == heat_map).map(|heat| heat.range.worst)
+            }
+        };
+        cx.heat_scales.held_top(&format!("{heat_map:?} of {}", cx.comparison.subject), worst)
     }
 
     /// Asks for the garment to be measured through the timeline's clip, for the cards and plots.
@@ -165,6 +184,7 @@ pub(super) struct FrameInputs {
     pose: ByIdentity<Pose>,
     seconds: f32,
     heat_map: Option<HeatMap>,
+    held_top: Option<f32>,
     region_colours: RegionColours,
 }
 
@@ -174,7 +194,7 @@ impl FrameInputs {
         let pose = Pose::clone(&self.pose);
         let frame =
             ClothFrame::new(binding.study().garment(), pose, self.seconds, self.garment.driver(), self.actor_scaling)?;
-        Ok(ShownFrame::new(Arc::clone(binding.shared()), frame, self.heat_map, self.region_colours))
+        Ok(ShownFrame::new(Arc::clone(binding.shared()), frame, self.heat_map, self.held_top, self.region_colours))
     }
 }
 

@@ -8,9 +8,9 @@ use super::shading::Shading;
 use super::state::{FindingIndex, RigView};
 use crate::app::commands::Command;
 use crate::app::context::Context;
-use crate::app::jobs::show_failure;
 use crate::app::selection::Item;
-use crate::app::ui::widgets::{self, millimetres, sentence};
+use crate::app::timeline::WorstMark;
+use crate::app::ui::widgets::{millimetres, sentence};
 use crate::rig::findings::{Finding, FindingKind};
 
 /// In points.
@@ -20,7 +20,6 @@ impl RigView {
     /// Draws a button for each finding: the faults in the weights, with the one that moves the skin farthest first,
     /// and then the others. A click selects or deselects that finding.
     pub(super) fn findings_list(&mut self, ui: &mut Ui, cx: &mut Context) {
-        show_failure(ui, &mut self.weight_findings);
         let document = cx.document;
         let of_weights = self.weight_findings.last().cloned();
 
@@ -30,12 +29,20 @@ impl RigView {
         for (index, finding) in document.findings.iter().enumerate() {
             self.finding_button(ui, cx, FindingIndex::AtRest(index), finding);
         }
+    }
 
-        if of_weights.is_none() && self.weight_findings.error().is_none() {
-            widgets::note(ui, "Reading the weights…");
-        } else if self.finding_count(cx) == Some(0) {
-            widgets::note(ui, "None: the weights, bones, names, scales, height and axes all look right.");
+    /// A mark for each fault in the weights whose worst frame is in the timeline's clip.
+    pub(super) fn marks_of_findings(&self, cx: &Context) -> Vec<WorstMark> {
+        let mut marks = Vec::new();
+        for finding in self.weight_findings.last().into_iter().flat_map(|found| found.iter()) {
+            if let (Some(seconds), Some(mm)) = (finding.seconds, finding.moved_mm)
+                && finding.clip == cx.timeline.motion.clip_index()
+            {
+                let text = format!("{}, at its worst: {}", title_of(finding.kind), millimetres(mm));
+                marks.push(WorstMark { seconds, text, colour: cx.colours.red });
+            }
         }
+        marks
     }
 
     fn finding_button(&mut self, ui: &mut Ui, cx: &mut Context, index: FindingIndex, finding: &Finding) {

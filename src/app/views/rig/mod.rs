@@ -15,11 +15,11 @@ use egui::Ui;
 use self::shading::Shading;
 use self::state::PickedVertex;
 pub(in crate::app) use self::state::RigView;
-use super::view::{View, export_button, whole_rig};
+use super::view::{Guide, View, export_button, whole_rig};
 use crate::app::context::{Context, Export};
 use crate::app::scene::Scene;
 use crate::app::selection::Item;
-use crate::app::timeline::Motion;
+use crate::app::timeline::{Motion, WorstMark};
 use crate::app::viewport::camera::Focus;
 use crate::app::viewport::{Pick, Pointer};
 use crate::formats::obj::posed_obj;
@@ -29,6 +29,13 @@ use crate::rig::{HandPose, Pose};
 /// The camera takes in at least this share of the rig's longest side round a finding, to show where it is.
 const LEAST_FRAMED_SHARE: f32 = 0.25;
 
+const GUIDE: Guide = Guide {
+    title: "The rig as it is",
+    picture: "The character as its file has it, with nothing approximated: its materials, or its weights in colour.",
+    cards: "Its size, and its findings: things that are legal in the file, but that its author may not have meant.",
+    to_try: "Click a finding to be taken to it. Click the skin for a vertex's weights, and drag a ring to turn that bone.",
+};
+
 impl View for RigView {
     fn update(&mut self, cx: &mut Context) {
         self.want_shaded_skin(cx);
@@ -37,8 +44,32 @@ impl View for RigView {
         self.rings.place(cx, cx.selection.bone());
     }
 
-    fn panel(&mut self, ui: &mut Ui, cx: &mut Context) {
-        self.show_panel(ui, cx);
+    fn guide(&self) -> &'static Guide {
+        &GUIDE
+    }
+
+    fn cards(&mut self, ui: &mut Ui, cx: &mut Context) {
+        self.show_cards(ui, cx);
+    }
+
+    fn main_control(&mut self, ui: &mut Ui, _cx: &mut Context) {
+        self.show_shadings(ui);
+    }
+
+    fn verdict(&mut self, ui: &mut Ui, cx: &mut Context) {
+        self.show_verdict(ui, cx);
+    }
+
+    fn folds(&mut self, ui: &mut Ui, cx: &mut Context) {
+        self.show_folds(ui, cx);
+    }
+
+    fn picked_details(&mut self, ui: &mut Ui, cx: &mut Context) {
+        self.show_picked(ui, cx);
+    }
+
+    fn worst_marks(&self, cx: &Context) -> Vec<WorstMark> {
+        self.marks_of_findings(cx)
     }
 
     fn footer(&mut self, ui: &mut Ui, cx: &mut Context) {

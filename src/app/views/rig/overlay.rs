@@ -47,7 +47,7 @@ impl RigView {
         if turned_count > 0 {
             scene.legend.insert(0, LegendEntry::text(format!("{} turned by hand", counted(turned_count, "bone"))));
         }
-        self.rings.add_to(&mut scene, [cx.colours.red, cx.colours.green, cx.colours.blue]);
+        self.rings.add_to(&mut scene, cx.colours.axes());
         scene
     }
 

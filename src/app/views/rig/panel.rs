@@ -9,13 +9,16 @@ use crate::app::context::Context;
 use crate::app::jobs::show_failure;
 use crate::app::selection::Item;
 use crate::app::timeline::Motion;
-use crate::app::ui::widgets::{self, Card, Segment, values_row};
+use crate::app::ui::widgets::{self, Card, Segment, ValueTable};
 use crate::rig::HandPose;
 use crate::rig::inspect::{local_transform, position_metres};
 use crate::text::printable;
 
-/// In points. A longer list scrolls, so that the picked vertex stays in sight.
-const MOST_FINDINGS_HEIGHT: f32 = 210.0;
+// In points.
+/// The findings take the room that the panel has left, but no less than this.
+const LEAST_FINDINGS_HEIGHT: f32 = 110.0;
+/// They leave this much for what is picked.
+const DETAILS_HEIGHT: f32 = 130.0;
 
 const SHADINGS: [Segment<Shading>; 4] = [
     Segment::new(Shading::Material, "Material", "Base colours and textures"),
@@ -30,36 +33,65 @@ const POSES: [Segment<Motion>; 2] = [
 ];
 
 impl RigView {
-    pub(super) fn show_panel(&mut self, ui: &mut Ui, cx: &mut Context) {
+    pub(super) fn show_cards(&self, ui: &mut Ui, cx: &Context) {
+        let findings = match self.finding_count(cx) {
+            Some(count) => Card::count(count, "finding", "Listed below"),
+            None => Card::new("…".into(), "findings", "The weights are being read"),
+        };
+        let cards = [
+            Card::count(cx.document.drawn_vertex_count, "vertex", "Those that a triangle uses"),
+            Card::count(cx.rig.skeleton.bones().count(), "bone", "The nodes in any skin"),
+            findings,
+        ];
+        widgets::cards(ui, &cards);
+    }
+
+    pub(super) fn show_shadings(&mut self, ui: &mut Ui) {
+        widgets::segmented_buttons(ui, &mut self.display.shading, &SHADINGS);
+    }
+
+    pub(super) fn show_verdict(&mut self, ui: &mut Ui, cx: &Context) {
         show_failure(ui, &mut self.shaded_skin);
         show_failure(ui, &mut self.bone_path);
-        count_cards(ui, cx, self.finding_count(cx));
-        self.display_controls(ui, cx);
+        show_failure(ui, &mut self.weight_findings);
+        match self.finding_count(cx) {
+            Some(0) => widgets::callout(ui, cx.colours.green, "The weights, bones, names, scales and axes look right."),
+            Some(_) => widgets::callout(ui, cx.colours.blue, "No finding stops an export. Click one to see it."),
+            None if self.weight_findings.error().is_some() => {}
+            None => widgets::callout(ui, cx.colours.blue, "Reading the weights…"),
+        }
+    }
 
-        self.hand_controls(ui, cx);
-
-        // What a click selects is described under the list, so that the list stays put.
-        widgets::fold_open(ui, "Findings", "What the rig's author should know", |ui| {
-            let list = egui::ScrollArea::vertical().max_height(MOST_FINDINGS_HEIGHT).auto_shrink([false, true]);
-            list.show(ui, |ui| self.findings_list(ui, cx));
+    pub(super) fn show_folds(&mut self, ui: &mut Ui, cx: &mut Context) {
+        let panel_top = ui.min_rect().top();
+        widgets::fold(ui, "Pose", "The rest and bind poses, and turning bones by hand", |ui| {
+            widgets::segmented_buttons(ui, &mut cx.timeline.motion, &POSES);
+            self.hand_controls(ui, cx);
         });
-        match self.picked_vertex {
-            Some(picked) => vertex_details(ui, cx, picked),
-            None => widgets::note(ui, "Click a vertex for its bones and weights."),
+        widgets::fold(ui, "Names and axes", "Label the bones in the 3D view", |ui| {
+            let display = &mut self.display;
+            widgets::toggle(ui, &mut display.shows_bone_names, "Bone names", "Label every bone that has room");
+            widgets::toggle(ui, &mut display.shows_bone_axes, "Bone axes", "Draw every bone's own axes");
+        });
+
+        let has_details = self.picked_vertex.is_some() || cx.selection.bone().is_some();
+        let kept_height = if has_details { DETAILS_HEIGHT } else { 0.0 };
+        let panel_height = ui.clip_rect().height() - 4.0 * ui.spacing().item_spacing.y;
+        widgets::fold_open(ui, "Findings", "What the rig's author should know", |ui| {
+            let free_height = panel_height - (ui.cursor().top() - panel_top) - kept_height;
+            let height = free_height.max(LEAST_FINDINGS_HEIGHT);
+            let list = egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height);
+            list.auto_shrink([false, true]).show(ui, |ui| self.findings_list(ui, cx));
+        });
+    }
+
+    pub(super) fn show_picked(&self, ui: &mut Ui, cx: &mut Context) {
+        if let Some(picked) = self.picked_vertex {
+            vertex_details(ui, cx, picked);
         }
         if let Some(bone) = cx.selection.bone() {
             bone_details(ui, cx, bone);
         }
-    }
-
-    fn display_controls(&mut self, ui: &mut Ui, cx: &mut Context) {
-        let display = &mut self.display;
-        widgets::segmented_buttons(ui, &mut display.shading, &SHADINGS);
-        widgets::segmented_buttons(ui, &mut cx.timeline.motion, &POSES);
-        ui.horizontal(|ui| {
-            widgets::toggle(ui, &mut display.shows_bone_names, "Bone names", "Label every bone that has room");
-            widgets::toggle(ui, &mut display.shows_bone_axes, "Bone axes", "Draw every bone's own axes");
-        });
     }
 
     /// Draws the selected bone's turn, and buttons that put bones back.
@@ -93,19 +125,6 @@ impl RigView {
     }
 }
 
-fn count_cards(ui: &mut Ui, cx: &Context, finding_count: Option<usize>) {
-    let findings = match finding_count {
-        Some(count) => Card::count(count, "finding", "Listed below"),
-        None => Card::new("…".into(), "findings", "The weights are being read"),
-    };
-    let cards = [
-        Card::count(cx.document.drawn_vertex_count, "vertex", "Those that a triangle uses"),
-        Card::count(cx.rig.skeleton.bones().count(), "bone", "The nodes in any skin"),
-        findings,
-    ];
-    widgets::cards(ui, &cards);
-}
-
 /// Lists a vertex's bones with their weights. A click on a bone selects that bone.
 fn vertex_details(ui: &mut Ui, cx: &mut Context, picked: PickedVertex) {
     /// In points.
@@ -136,14 +155,16 @@ fn bone_details(ui: &mut Ui, cx: &Context, bone: usize) {
     let rotation_degrees = Vec3::from(local.rotation.to_euler(EulerRot::XYZ)).map(f32::to_degrees);
 
     widgets::heading(ui, &format!("{}, node {bone}", skeleton.label(bone)));
-    values_row(ui, "In this pose", ["x", "y", "z"].map(String::from));
-    vector_row(ui, "World position (m)", position_metres(cx.rig, cx.pose, bone), DECIMALS);
-    vector_row(ui, "Translation (units)", local.translation, DECIMALS);
-    vector_row(ui, "Rotation, XYZ (°)", rotation_degrees, ANGLE_DECIMALS);
-    vector_row(ui, "Scale", local.scale, DECIMALS);
+    let mut table = ValueTable::new("bone");
+    table.heading("In this pose", ["x", "y", "z"]);
+    vector_row(&mut table, "World position (m)", position_metres(cx.rig, cx.pose, bone), DECIMALS);
+    vector_row(&mut table, "Translation (units)", local.translation, DECIMALS);
+    vector_row(&mut table, "Rotation, XYZ (°)", rotation_degrees, ANGLE_DECIMALS);
+    vector_row(&mut table, "Scale", local.scale, DECIMALS);
+    table.show(ui);
 }
 
-fn vector_row(ui: &mut Ui, name: &str, vector: Vec3, decimals: usize) {
+fn vector_row(table: &mut ValueTable, name: &str, vector: Vec3, decimals: usize) {
     let components = vector.to_array().map(|component| widgets::fixed_decimals(component, decimals));
-    values_row(ui, name, components);
+    table.row(name, components);
 }

@@ -4,16 +4,21 @@ use egui::Ui;
 
 use super::state::RigView;
 use crate::app::context::Context;
+use crate::app::plot_row::Slot;
 use crate::app::ui::charts::{Axis, Chart, ChartPoint, Stroke};
 use crate::rig::inspect::PathPoint;
 
+#[derive(Clone, Copy)]
+enum Plot {
+    Influences,
+    BonePath,
+}
+
 impl RigView {
     pub(super) fn show_plots(&self, ui: &mut Ui, cx: &mut Context) {
-        let influence_chart = self.influence_count_chart(cx);
-        let path_chart = self.bone_path_chart(cx);
-        ui.columns_const(|[left, right]| {
-            cx.show_chart(left, influence_chart);
-            cx.show_chart_on_timeline(right, path_chart);
+        cx.show_plot_row(ui, &[Plot::Influences, Plot::BonePath].map(Slot::new), |ui, cx, plot| match plot {
+            Plot::Influences => _ = cx.show_chart(ui, self.influence_count_chart(cx)),
+            Plot::BonePath => cx.show_chart_on_timeline(ui, self.bone_path_chart(cx)),
         });
     }
 

@@ -7,6 +7,7 @@ use egui::Color32;
 use crate::app::context::Context;
 use crate::app::scene::LegendEntry;
 use crate::app::ui::theme::{CATEGORIES, NO_WEIGHT, heat};
+use crate::app::ui::widgets::HeatKey;
 use crate::rig::inspect::{WeightSummary, bone_weight, influence_count};
 use crate::rig::{Mesh, Rig};
 use crate::text::counted;
@@ -96,7 +97,8 @@ fn weight_legend(rig: &Rig, bone: Option<usize>) -> Vec<LegendEntry> {
     let Some(bone) = bone else {
         return vec![LegendEntry::text("Click the mesh or select a bone to see its weights")];
     };
-    let ramp = LegendEntry::heat(format!("Weight of {}, however small", rig.skeleton.label(bone)), "1".into());
+    let ramp =
+        LegendEntry::heat(format!("Weight of {}, however small", rig.skeleton.label(bone)), HeatKey::fixed("1".into()));
     vec![ramp, LegendEntry::fill(NO_WEIGHT, "No weight")]
 }
 

@@ -7,51 +7,52 @@ use super::state::SectionsView;
 use crate::app::context::Context;
 use crate::app::jobs::show_failure;
 use crate::app::ui::widgets::{self, Slider, millimetres};
-use crate::sections::study::Fit;
+use crate::sections::study::{Fit, Saving};
 use crate::text::counted;
 
 /// The slider for the number of draw calls ends here.
 const MOST_SLIDER_DRAWS: usize = 64;
-/// The savings after so many are folded away.
-const SAVINGS_IN_SIGHT: usize = 3;
 
 impl SectionsView {
-    pub(super) fn show_savings(&mut self, ui: &mut Ui, cx: &Context, split: &DrawableSplit) {
-        let Some(drawable) = split.drawable_skin() else { return };
+    /// Always draws one callout for a rig with sections, so that the folds under it move little.
+    pub(super) fn show_cheapest_saving(&mut self, ui: &mut Ui, cx: &Context, split: &DrawableSplit) {
+        let Some(drawable) = split.drawable_skin().filter(|_| split.has_sections()) else { return };
         let draws = drawable.skin.draw_count();
         if draws <= 1 {
+            widgets::callout(ui, cx.colours.green, "One draw: there can be no fewer.");
             return;
         }
-
-        widgets::heading(ui, "To save a draw, cheapest first");
         let Some(savings) = self.work.current_savings().cloned() else {
-            widgets::note(ui, "Trying each change…");
+            widgets::callout(ui, cx.colours.blue, "Looking for the cheapest way to save a draw…");
             return;
         };
+
         let scope = &split.recipe.scope;
-        if savings.is_empty() && draws == scope.batches.len() {
-            widgets::note(ui, "No mesh is split, and no more can be merged. Fewer draws need fewer materials.");
-        } else if savings.is_empty() {
-            widgets::note(ui, "No one change does it.");
+        if let Some(cheapest) = savings.first() {
+            self.show_saving(ui, cx, split, cheapest);
+        } else if draws == scope.batches.len() {
+            let text = "No mesh is split, and no more can be merged. Fewer draws need fewer materials.";
+            widgets::callout(ui, cx.colours.green, text);
+        } else {
+            widgets::callout(ui, cx.colours.blue, "No one change saves a draw.");
         }
-
-        let mut show_some = |ui: &mut Ui, skipped: usize, count: usize| {
-            for saving in savings.iter().skip(skipped).take(count) {
-                let text = format!("{}: {}", gain_and_cost(saving.draws, saving.cost_mm), saving.change);
-                if widgets::callout_with_button(ui, cx.colours.blue, &text, Some("Take")) {
-                    self.choices.take_change(&saving.change, split.settings.palette);
-                    self.selected_section = None;
-                }
-            }
-        };
-        show_some(ui, 0, SAVINGS_IN_SIGHT);
-        if savings.len() > SAVINGS_IN_SIGHT {
-            let tooltip = "Other changes that would each save a draw";
-            widgets::fold(ui, "Dearer changes", tooltip, |ui| show_some(ui, SAVINGS_IN_SIGHT, savings.len()));
-        }
-
         if draws > scope.batches.len() && scope.clips.is_empty() {
             widgets::note(ui, "With clips to measure in, folds and influence limits would be offered too.");
+        }
+    }
+
+    pub(super) fn show_dearer_savings(&mut self, ui: &mut Ui, cx: &Context, split: &DrawableSplit) {
+        let Some(savings) = self.work.current_savings().cloned() else { return };
+        for saving in savings.iter().skip(1) {
+            self.show_saving(ui, cx, split, saving);
+        }
+    }
+
+    fn show_saving(&mut self, ui: &mut Ui, cx: &Context, split: &DrawableSplit, saving: &Saving) {
+        let text = format!("{}: {}", gain_and_cost(saving.draws, saving.cost_mm), saving.change);
+        if widgets::callout_with_button(ui, cx.colours.blue, &text, Some("Take")) {
+            self.choices.take_change(&saving.change, split.settings.palette);
+            self.selected_section = None;
         }
     }
 

@@ -7,15 +7,20 @@ use egui::Color32;
 
 use crate::app::document::Document;
 use crate::app::scene::Surface;
-use crate::app::ui::theme::{CATEGORIES, heat};
+use crate::app::ui::theme::CATEGORIES;
+use crate::app::ui::widgets::HeatRange;
 use crate::rig::{Influences, Rig};
 use crate::sections::edit::{Recipe, reasons_apart};
 use crate::sections::study::{Colouring, Comparison, PaletteTooSmall, Seams, Sectioned, Split};
 use crate::sections::{InfluenceCost, Section, SectionSettings, SectionedMesh, SectionedSkin};
 use crate::{Result, Warning};
 
-/// For each sectioned mesh, the heat colour of each vertex.
-pub(super) type HeatMap = Vec<Arc<Vec<Color32>>>;
+pub(super) struct HeatMap {
+    /// For each sectioned mesh, the colour of each vertex.
+    pub colours: Vec<Arc<Vec<Color32>>>,
+    /// In millimetres.
+    pub range: HeatRange,
+}
 
 /// A [`Split`], ready to draw.
 pub(super) struct DrawableSplit {
@@ -68,9 +73,10 @@ impl DrawableSplit {
     }
 
     /// Colours each vertex by how far it is moved. The result is empty where the palette is too small.
-    pub fn heat_map(&self, cost: &InfluenceCost) -> HeatMap {
-        let Some(drawable) = self.drawable_skin() else { return Vec::new() };
-        drawable.skin.meshes().iter().map(|mesh| heat_colours(mesh, cost)).collect()
+    pub fn heat_map(&self, cost: &InfluenceCost, held_top_mm: Option<f32>) -> HeatMap {
+        let range = HeatRange::new(held_top_mm, cost.worst().mm);
+        let meshes = self.drawable_skin().map_or(&[][..], |drawable| drawable.skin.meshes());
+        HeatMap { colours: meshes.iter().map(|mesh| heat_colours(mesh, cost, range)).collect(), range }
     }
 }
 
@@ -183,7 +189,7 @@ fn runs_of(mesh: &SectionedMesh, section: &Section) -> Vec<Run> {
     runs
 }
 
-fn heat_colours(mesh: &SectionedMesh, cost: &InfluenceCost) -> Arc<Vec<Color32>> {
-    let fractions_of_worst = mesh.source_vertices().iter().map(|&vertex| cost.heat(&mesh.batch, vertex as usize));
-    Arc::new(fractions_of_worst.map(heat).collect())
+fn heat_colours(mesh: &SectionedMesh, cost: &InfluenceCost, range: HeatRange) -> Arc<Vec<Color32>> {
+    let moved_mm = mesh.source_vertices().iter().map(|&vertex| cost.mm_of_vertex(&mesh.batch, vertex as usize));
+    Arc::new(moved_mm.map(|mm| range.colour_of(mm)).collect())
 }

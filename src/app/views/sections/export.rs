@@ -35,10 +35,12 @@ impl TableFormat {
 }
 
 impl SectionsView {
-    pub(super) fn show_export_buttons(&self, ui: &mut Ui, cx: &mut Context) {
-        side_export_button(ui, cx, "JSON…", self.table_export(TableFormat::Json));
-        side_export_button(ui, cx, "CSV…", self.table_export(TableFormat::Csv));
+    pub(super) fn show_table_exports(&self, ui: &mut Ui, cx: &mut Context) {
+        side_export_button(ui, cx, "Table as JSON…", self.table_export(TableFormat::Json));
+        side_export_button(ui, cx, "Table as CSV…", self.table_export(TableFormat::Csv));
+    }
 
+    pub(super) fn show_export_button(&self, ui: &mut Ui, cx: &mut Context) {
         let is_ready = self.exportable_split().is_some();
         export_button(ui, cx, is_ready, "Export GLB…", "Save the rig with each section as a primitive");
     }

@@ -15,7 +15,7 @@ use crate::app::context::Context;
 use crate::app::jobs::{ByIdentity, Finished};
 use crate::app::scene::{Draw, Finish, LegendEntry, Mark, Scene, Shape, Surface};
 use crate::app::ui::theme::{CATEGORIES, heat};
-use crate::app::ui::widgets::millimetres;
+use crate::app::ui::widgets::{HeatKey, millimetres};
 use crate::rig::skin_point;
 use crate::sections::edit::Recipe;
 use crate::sections::study::{PaletteTooSmall, SectionReasons};
@@ -32,7 +32,7 @@ const DOT_WIDTH: f32 = 6.0;
 
 impl SectionsView {
     pub(super) fn build_scene(&self, cx: &Context) -> Scene {
-        let mut scene = Scene::new(cx.pose);
+        let mut scene = Scene { tag_noun: Some("Section"), ..Scene::new(cx.pose) };
         let Some(split) = self.split() else {
             add_whole_rig(&mut scene, cx, Finish::Lit);
             return scene;
@@ -75,10 +75,10 @@ impl SectionsView {
 
         if let Some(painted) = heat_map {
             self.add_sections(scene, cx, drawable, Some(&painted.result));
-            add_worst_vertex(scene, cx, &painted.inputs.costs.total);
+            add_worst_vertex(scene, cx, &painted.inputs.costs.total, &painted.result);
         } else {
             self.add_sections(scene, cx, drawable, None);
-            scene.legend.push(LegendEntry::fill(CATEGORIES[0], "One colour is one draw call; see the table"));
+            scene.legend.push(LegendEntry::fill(CATEGORIES[0], "One colour is one draw call"));
         }
 
         if self.display.shows_seams {
@@ -116,7 +116,7 @@ impl SectionsView {
                 give_own_weights(&mut draw, cx, drawable, listed.sectioned_mesh);
             }
             if let Some(heat_map) = heat_map {
-                draw = draw.painted(&heat_map[listed.sectioned_mesh]);
+                draw = draw.painted(&heat_map.colours[listed.sectioned_mesh]);
             } else if another_is_selected {
                 draw.colour = draw.colour.lerp_to_gamma(cx.colours.backdrop, UNSELECTED_FADE);
             }
@@ -209,7 +209,7 @@ fn section_draw(cx: &Context, listed: &ListedSection, surface: &Surface) -> Draw
 }
 
 /// Rings the vertex that is moved farthest, and explains the heat map in the legend.
-fn add_worst_vertex(scene: &mut Scene, cx: &Context, cost: &InfluenceCost) {
+fn add_worst_vertex(scene: &mut Scene, cx: &Context, cost: &InfluenceCost, heat_map: &HeatMap) {
     let worst = cost.worst();
     if worst.mm == 0.0 {
         scene.legend.push(LegendEntry::fill(heat(0.0), "No vertex is moved"));
@@ -218,7 +218,7 @@ fn add_worst_vertex(scene: &mut Scene, cx: &Context, cost: &InfluenceCost) {
     let position = world_position(cx, SourceVertex { mesh: worst.mesh, vertex: worst.vertex });
     scene.marks_on_top.push(Mark::point(position, Shape::Ring, cx.colours.red, WORST_VERTEX_RING_WIDTH));
 
-    scene.legend.push(LegendEntry::heat("Farthest moved, in any frame", millimetres(worst.mm)));
+    scene.legend.push(LegendEntry::heat("Farthest moved, in any frame", HeatKey::of(heat_map.range, millimetres)));
     scene.legend.push(LegendEntry::point(Shape::Ring, cx.colours.red, "Worst vertex"));
 }
 

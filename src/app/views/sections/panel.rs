@@ -1,4 +1,4 @@
-//! The Sections view's cards, and the controls for the target's limits.
+//! The Sections view's panel, from top to bottom.
 
 use egui::Ui;
 
@@ -6,7 +6,6 @@ use super::drawable::DrawableSplit;
 use super::state::SectionsView;
 use crate::app::context::Context;
 use crate::app::ui::widgets::{self, Card, CardFigure, Choice, Slider, millimetres};
-use crate::app::views::NO_MESH;
 use crate::sections::study::PaletteTooSmall;
 use crate::sections::targets::{TARGETS, Target, UNLIMITED_PALETTE};
 use crate::text::{counted, grouped};
@@ -15,43 +14,47 @@ use crate::text::{counted, grouped};
 const LARGEST_SLIDER_PALETTE: usize = 400;
 
 impl SectionsView {
-    pub(super) fn show_panel(&mut self, ui: &mut Ui, cx: &mut Context) {
-        if cx.rig.meshes.is_empty() {
-            widgets::callout(ui, cx.colours.blue, NO_MESH);
-            return;
-        }
-
-        // The controls stay up whatever has failed, since one of them is the remedy.
-        let split = self.split().cloned();
-        self.show_cards(ui, cx, split.as_deref());
-        self.show_target(ui);
-        self.show_palette(ui);
-        self.show_edits(ui, cx);
+    pub(super) fn show_verdict(&mut self, ui: &mut Ui, cx: &mut Context) {
         self.work.show_failures(ui);
-
-        if let Some(split) = &split {
-            self.show_cost(ui, cx, split);
-            self.show_warnings(ui, cx, split);
-            match &split.outcome {
-                Ok(_) => self.show_savings(ui, cx, split),
-                Err(too_small) => self.show_remedies(ui, cx, too_small),
-            }
+        let Some(split) = self.split().cloned() else { return };
+        self.show_warnings(ui, cx, &split);
+        match &split.outcome {
+            Ok(_) => self.show_cheapest_saving(ui, cx, &split),
+            Err(too_small) => self.show_remedies(ui, cx, too_small),
         }
+        self.show_cost(ui, cx, &split);
+    }
 
-        self.show_fit(ui, cx);
+    pub(super) fn show_folds(&mut self, ui: &mut Ui, cx: &mut Context) {
+        let split = self.split().cloned();
+        widgets::fold(ui, "Merge, fold and limit", "Change the skin, to need fewer draws", |ui| {
+            self.show_edits(ui, cx)
+        });
+        widgets::fold(ui, "Ways to save draws", "Fit a number of draws, or see each change that saves one", |ui| {
+            self.show_fit(ui, cx);
+            if let Some(split) = &split {
+                self.show_dearer_savings(ui, cx, split);
+            }
+        });
         self.show_bones(ui, cx);
         self.show_clips(ui, cx);
-        if let Some(split) = &split
-            && let Some(drawable) = split.drawable_skin().filter(|_| split.has_sections())
-        {
-            self.show_table(ui, cx, drawable, split.settings.palette);
-        }
+        widgets::fold(ui, "Table of sections", "Each section's vertices and bones", |ui| {
+            if let Some(split) = &split
+                && let Some(drawable) = split.drawable_skin().filter(|_| split.has_sections())
+            {
+                self.show_table(ui, cx, drawable, split.settings.palette);
+            }
+        });
+        widgets::fold(ui, "Export options", "The table of sections as a file", |ui| {
+            ui.horizontal(|ui| self.show_table_exports(ui, cx));
+        });
     }
 
     /// There are always cards and a line under them, so that the slider does not move under a drag.
-    fn show_cards(&self, ui: &mut Ui, cx: &mut Context, split: Option<&DrawableSplit>) {
+    pub(super) fn show_cards(&self, ui: &mut Ui, cx: &mut Context) {
         const DRAW_CALLS: &str = "draw calls";
 
+        let split = self.split().map(AsRef::as_ref);
         let Some(drawable) = split.and_then(DrawableSplit::drawable_skin) else {
             let caption = if split.is_some() { "the palette is too small" } else { "yet" };
             let mut card = Card::new("No split".into(), caption, "The remedies are below");
@@ -82,10 +85,11 @@ impl SectionsView {
 
         let sections = counted(skin.section_count(), "section");
         let duplicates = counted(skin.duplicated_vertex_count(), "duplicated vertex");
-        widgets::note(ui, &format!("{sections}, at least {} needed; {duplicates}", skin.least_section_count()));
+        let summary = format!("{sections}, at least {} needed; {duplicates}", skin.least_section_count());
+        widgets::note(ui, &summary);
     }
 
-    fn show_target(&mut self, ui: &mut Ui) {
+    pub(super) fn show_target(&mut self, ui: &mut Ui) {
         let mut choices = vec![Choice::new(None, "Your own limits")];
         choices.extend(TARGETS.map(|target| Choice::new(Some(target), target_label(target))));
 
@@ -101,22 +105,25 @@ impl SectionsView {
     }
 
     /// A new palette makes new sections, so it clears the selection.
-    fn show_palette(&mut self, ui: &mut Ui) {
+    pub(super) fn show_palette(&mut self, ui: &mut Ui) {
         let Some(mut palette) = self.work.palette(&self.choices) else { return };
-        let slider = Slider::new("Palette", 1..=LARGEST_SLIDER_PALETTE).suffix(" bones").logarithmic();
+        let label = if self.choices.palette.is_some() { "Palette" } else { "Palette (auto)" };
+        let slider = Slider::new(label, 1..=LARGEST_SLIDER_PALETTE).suffix(" bones").logarithmic();
         if slider.named_value(UNLIMITED_PALETTE, "no limit").show(ui, &mut palette, "The most bones in one draw call") {
             self.choices.palette = Some(palette);
             self.selected_section = None;
-        }
-
-        if self.choices.palette.is_none() {
-            widgets::note(ui, "Automatic, until you set one or choose a target.");
         }
     }
 
     fn show_warnings(&self, ui: &mut Ui, cx: &Context, split: &DrawableSplit) {
         if split.drawable_skin().is_some() && !split.has_sections() {
             widgets::callout(ui, cx.colours.blue, "This rig has no skinned mesh, so there is nothing to split.");
+        }
+        if let (Some(drawable), Some(most_draws)) = (split.drawable_skin(), self.choices.most_draws)
+            && drawable.skin.draw_count() > most_draws
+        {
+            let draws = counted(drawable.skin.draw_count(), "draw");
+            widgets::callout(ui, cx.colours.orange, &format!("{draws} is over your limit of {most_draws}."));
         }
         widgets::warnings(ui, &split.warnings);
         widgets::warnings(ui, self.choices.target().and_then(|target| target.skeleton_warning(cx.rig)));

@@ -6,10 +6,21 @@ use egui::Ui;
 
 use super::state::SectionsView;
 use crate::app::context::Context;
+use crate::app::plot_row::Slot;
+use crate::app::timeline::WorstMark;
 use crate::app::ui::charts::{Axis, Chart, ChartPoint, Stroke};
 use crate::app::ui::theme::Colours;
 use crate::app::ui::widgets;
+use crate::sections::SectionSettings;
 use crate::sections::study::{Comparison, FoldPoint};
+
+#[derive(Clone, Copy)]
+enum Plot {
+    Sections,
+    Duplicates,
+    Folds,
+    Cost,
+}
 
 impl SectionsView {
     /// Shows two plots against the palette size, and one against the fold distance. Where weights change, another
@@ -20,34 +31,48 @@ impl SectionsView {
             return;
         }
 
+        let mut slots = [Plot::Sections, Plot::Duplicates, Plot::Folds].map(Slot::new).to_vec();
+        if self.split().is_some_and(|split| split.recipe.changes_weights()) {
+            slots.push(Slot::new(Plot::Cost));
+        }
         let curve = self.palette_points();
-        let cursor = self.palette_cursor();
-        let sections_chart = sections_chart(&curve, cx.colours).with_cursor(cursor);
-        let duplicates_chart = duplicates_chart(&curve, cx.colours).with_cursor(cursor);
-        let fold_points = self.fold_points();
-        let fold_chart = fold_chart(&fold_points, cx.colours).with_cursor(self.choices.edits.fold_mm);
-        let cost_chart = self.cost_chart(cx);
-
-        let column_count = if cost_chart.is_some() { 4 } else { 3 };
-        ui.columns(column_count, |columns| {
-            let pressed_in_sections = cx.show_chart(&mut columns[0], sections_chart);
-            let pressed_in_duplicates = cx.show_chart(&mut columns[1], duplicates_chart);
-            if let Some(pressed) = pressed_in_sections.or(pressed_in_duplicates) {
-                self.choices.palette = Some(pressed.x.round().max(1.0) as usize);
-            }
-
-            if cx.rig.clips.is_empty() {
-                widgets::note(&mut columns[2], "Folding needs clips to measure in. The File menu can add some.");
-            } else if let Some(pressed) = cx.show_chart(&mut columns[2], fold_chart)
-                && let Some(point) = nearest_fold(&fold_points, pressed.x)
-            {
-                self.choices.edits.fold_mm = point.fold_mm;
-            }
-
-            if let Some(chart) = cost_chart {
-                cx.show_chart_on_timeline(&mut columns[3], chart);
-            }
+        cx.show_plot_row(ui, &slots, |ui, cx, plot| match plot {
+            Plot::Sections => self.show_palette_chart(ui, cx, sections_chart(&curve, cx.colours)),
+            Plot::Duplicates => self.show_palette_chart(ui, cx, duplicates_chart(&curve, cx.colours)),
+            Plot::Folds => self.show_fold_chart(ui, cx),
+            Plot::Cost => cx.show_chart_on_timeline(ui, self.cost_chart(cx)),
         });
+    }
+
+    fn show_palette_chart(&mut self, ui: &mut Ui, cx: &mut Context, chart: Chart) {
+        if let Some(pressed) = cx.show_chart(ui, chart.with_cursor(self.palette_cursor())) {
+            self.choices.palette = Some(
+                (pressed.x.round() as usize)
+                    .clamp(*SectionSettings::PALETTES.start(), *SectionSettings::PALETTES.end()),
+            );
+        }
+    }
+
+    fn show_fold_chart(&mut self, ui: &mut Ui, cx: &mut Context) {
+        if cx.rig.clips.is_empty() {
+            widgets::note(ui, "Folding needs clips to measure in. The File menu can add some.");
+            return;
+        }
+        let points = self.fold_points();
+        let chart = fold_chart(&points, cx.colours).with_cursor(self.choices.edits.fold_mm);
+        if let Some(pressed) = cx.show_chart(ui, chart)
+            && let Some(point) = nearest_fold(&points, pressed.x)
+        {
+            self.choices.edits.fold_mm = point.fold_mm;
+        }
+    }
+
+    /// `None` where nothing is moved in the timeline's clip.
+    pub(super) fn mark_of_worst_cost(&self, cx: &Context) -> Option<WorstMark> {
+        let frames = self.costs()?.total.frames_of(cx.timeline.motion.clip_index());
+        let worst = frames.max_by(|a, b| a.mm.total_cmp(&b.mm)).filter(|worst| worst.mm > 0.0)?;
+        let text = format!("Worst cost: {}", widgets::millimetres(worst.mm));
+        Some(WorstMark { seconds: worst.seconds, text, colour: cx.colours.red })
     }
 
     /// The palette curve's points so far, in order, with one for the split that is on show.
@@ -78,13 +103,9 @@ impl SectionsView {
         points
     }
 
-    /// A chart of the farthest that any vertex is moved, in each frame of the timeline's clip. It is `None` where no
-    /// weight changes, and empty until the cost has been measured.
-    fn cost_chart(&self, cx: &Context) -> Option<Chart> {
-        if !self.split()?.recipe.changes_weights() {
-            return None;
-        }
-
+    /// A chart of the farthest that any vertex is moved, in each frame of the timeline's clip. It is empty until the
+    /// cost has been measured.
+    fn cost_chart(&self, cx: &Context) -> Chart {
         let mut points = Vec::new();
         if let Some(costs) = self.costs() {
             for frame in costs.total.frames_of(cx.timeline.motion.clip_index()) {
@@ -96,7 +117,7 @@ impl SectionsView {
         let title = if is_left_out { "Cost: this clip is left out" } else { "Cost in this clip" };
         let tooltip = "The farthest that folds and the influence limit move any vertex. A click seeks.";
         let chart = Chart::new(title, tooltip, Axis::SECONDS, Axis::linear("mm"));
-        Some(chart.with_series("worst vertex", cx.colours.purple, Stroke::Solid, points))
+        chart.with_series("worst vertex", cx.colours.purple, Stroke::Solid, points)
     }
 }
 

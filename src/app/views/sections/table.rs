@@ -1,55 +1,122 @@
 //! The Sections view's table: a row for each section, which a click selects.
 
-use egui::{Label, Response, RichText, Sense, Shape, TextStyle, Ui, WidgetText, vec2};
+use egui::{Label, RichText, TextStyle, Ui};
 
 use super::drawable::{DrawableSkin, ListedSection};
 use super::state::SectionsView;
 use crate::app::context::Context;
 use crate::app::selection::Item;
-use crate::app::ui::widgets;
+use crate::app::ui::widgets::{self, Heading, SortKey, TableRows};
 use crate::sections::Section;
 use crate::sections::study::SectionReasons;
 use crate::sections::targets::UNLIMITED_PALETTE;
 use crate::text::{counted, grouped, listed, printable};
 
-const COLUMN_TITLES: [&str; 5] = ["Section", "From vertex", "Vertices", "Triangles", "Bones"];
-/// The first column's share of the width. It holds only a swatch and a short number.
-const FIRST_COLUMN_SHARE: f32 = 0.16;
-/// A row takes clicks and is highlighted this many points above and below its text, to close the gaps.
-const ROW_PADDING: f32 = 2.0;
-/// The corner radius of a row's highlight, in points.
-const HIGHLIGHT_CORNER_RADIUS: u8 = 3;
+// In points.
+const FIGURE_WIDTH: f32 = 51.0;
+/// A longer table scrolls.
+const MOST_HEIGHT: f32 = 230.0;
 
 impl SectionsView {
-    pub(super) fn show_table(&mut self, ui: &mut Ui, cx: &mut Context, drawable: &DrawableSkin, palette_size: usize) {
+    pub(super) fn show_table(&mut self, ui: &mut Ui, cx: &Context, drawable: &DrawableSkin, palette_size: usize) {
         let display = &mut self.display;
         ui.horizontal(|ui| {
             widgets::toggle(ui, &mut display.shows_seams, "Seams", "Draw the edges between sections");
             widgets::toggle(ui, &mut display.isolates_selection, "Isolate the selected section", "Hide the others");
         });
 
-        let titles = COLUMN_TITLES.map(|title| RichText::new(title).small().weak().into());
-        widgets::table_row(ui, FIRST_COLUMN_SHARE, &titles);
-
-        for listed in drawable.sections() {
-            // A section's indices count from the start of its own mesh.
-            let is_first_of_mesh = listed.section.indices().start == 0;
-            if is_first_of_mesh {
-                let mesh_label = printable(&drawable.skin.meshes()[listed.sectioned_mesh].batch.mesh(cx.rig).label);
-                ui.add(Label::new(RichText::new(mesh_label).small().strong()).truncate());
-            }
-
-            let is_selected = self.selected_section == Some(listed.number);
-            if show_row(ui, &listed, palette_size, is_selected).clicked() {
-                self.selected_section = if is_selected { None } else { Some(listed.number) };
-            }
-            if is_selected {
-                widgets::callout(ui, cx.colours.faint, &indices_and_palette(listed.section));
-                if let Some(reasons) = self.work.reasons_of(listed.number) {
-                    show_reasons(ui, cx, reasons);
-                }
-            }
+        let selected = self.selected_section;
+        let mesh_labels = drawable.skin.meshes().iter().map(|mesh| mesh.batch.mesh(cx.rig).label()).collect();
+        let mut rows = SectionRows { sections: drawable.sections(), mesh_labels, palette_size, selected };
+        if let Some(cell) = widgets::sortable_table(ui, "sections", &mut rows, MOST_HEIGHT) {
+            self.selected_section = if selected == Some(cell.row) { None } else { Some(cell.row) };
         }
+    }
+
+    pub(super) fn show_selected_section(&self, ui: &mut Ui, cx: &mut Context) {
+        let drawable = self.split().and_then(|split| split.drawable_skin());
+        let (Some(number), Some(drawable)) = (self.selected_section, drawable) else { return };
+        let sections = drawable.sections();
+        let Some(listed) = sections.get(number) else { return };
+
+        widgets::heading(ui, &format!("Section {number}"));
+        widgets::callout(ui, cx.colours.faint, &indices_and_palette(listed.section));
+        if let Some(reasons) = self.work.reasons_of(number) {
+            show_reasons(ui, cx, reasons);
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Field {
+    Section,
+    FirstVertex,
+    Vertices,
+    Triangles,
+    Bones,
+}
+
+impl Field {
+    fn number_of(self, listed: &ListedSection) -> usize {
+        match self {
+            Self::Section => listed.number,
+            Self::FirstVertex => listed.section.vertices().start,
+            Self::Vertices => listed.section.vertices().len(),
+            Self::Triangles => listed.section.triangles().len(),
+            Self::Bones => listed.section.bones().len(),
+        }
+    }
+}
+
+/// A row's index is its section's number.
+struct SectionRows<'a> {
+    sections: Vec<ListedSection<'a>>,
+    /// By sectioned mesh.
+    mesh_labels: Vec<&'a str>,
+    palette_size: usize,
+    selected: Option<usize>,
+}
+
+impl TableRows for SectionRows<'_> {
+    type Field = Field;
+    const FIELDS: &'static [Field] =
+        &[Field::Section, Field::FirstVertex, Field::Vertices, Field::Triangles, Field::Bones];
+
+    fn heading(field: Field) -> Heading {
+        let (title, tooltip) = match field {
+            Field::Section => ("Section", "Its colour, its number and its mesh. A click selects it."),
+            Field::FirstVertex => ("From", "Its first vertex, counted in its mesh"),
+            Field::Vertices => ("Vertices", "With those that are duplicated at its seams"),
+            Field::Triangles => ("Triangles", "How many it draws"),
+            Field::Bones => ("Bones", "How much of the palette it uses"),
+        };
+        Heading { title, tooltip, figure_width: (field != Field::Section).then_some(FIGURE_WIDTH) }
+    }
+
+    fn count(&self) -> usize {
+        self.sections.len()
+    }
+
+    fn sort_key(&self, row: usize, field: Field) -> SortKey {
+        SortKey::Number(field.number_of(&self.sections[row]) as f32)
+    }
+
+    fn is_selected(&self, row: usize) -> bool {
+        self.selected == Some(row)
+    }
+
+    fn show_cell(&mut self, ui: &mut Ui, row: usize, field: Field) {
+        let listed = &self.sections[row];
+        let number = grouped(field.number_of(listed));
+        let text = match field {
+            Field::Section => {
+                let name = format!("{number} {}", self.mesh_labels[listed.sectioned_mesh]);
+                widgets::with_swatch(ui, TextStyle::Body, listed.colour, &name)
+            }
+            Field::Bones if self.palette_size != UNLIMITED_PALETTE => format!("{number}/{}", self.palette_size).into(),
+            _ => number.into(),
+        };
+        ui.add(Label::new(text).truncate());
     }
 }
 
@@ -76,36 +143,6 @@ fn show_reasons(ui: &mut Ui, cx: &mut Context, reasons: &SectionReasons) {
         let others = counted(reasons.shared.len() - MOST_SHARERS_NAMED, "other section");
         widgets::note(ui, &format!("Shares fewer with {others}."));
     }
-}
-
-/// One section's figures, highlighted while it is selected or hovered.
-fn show_row(ui: &mut Ui, listed: &ListedSection, palette_size: usize, is_selected: bool) -> Response {
-    // The highlight goes under the text, but its size is known only once the text is laid out.
-    let highlight = ui.painter().add(Shape::Noop);
-
-    let section = listed.section;
-    let bone_count = section.bones().len();
-    let bones =
-        if palette_size == UNLIMITED_PALETTE { grouped(bone_count) } else { format!("{bone_count} of {palette_size}") };
-    let cells: [WidgetText; 5] = [
-        widgets::with_swatch(ui, TextStyle::Body, listed.colour, &listed.number.to_string()),
-        grouped(section.vertices().start).into(),
-        grouped(section.vertices().len()).into(),
-        grouped(section.triangles().len()).into(),
-        bones.into(),
-    ];
-    let text_rect = widgets::table_row(ui, FIRST_COLUMN_SHARE, &cells).rect;
-    let rect = text_rect.expand2(vec2(0.0, ROW_PADDING));
-
-    let response = ui.interact(rect, ui.scope_id().with(listed.number), Sense::click());
-    let response = widgets::with_accessible_name(response, &format!("Select section {}", listed.number));
-
-    if is_selected || response.hovered() {
-        let visuals = ui.visuals();
-        let fill = if is_selected { visuals.selection.bg_fill } else { visuals.widgets.inactive.bg_fill };
-        ui.painter().set(highlight, Shape::rect_filled(rect, HIGHLIGHT_CORNER_RADIUS, fill));
-    }
-    response
 }
 
 /// A sentence that gives a section's run of indices, and its bones in joint order.

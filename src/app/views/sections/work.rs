@@ -64,6 +64,7 @@ pub(super) struct FitInputs {
 pub(super) struct HeatMapInputs {
     pub split: ByIdentity<DrawableSplit>,
     pub costs: ByIdentity<Costs>,
+    held_top_mm: Option<f32>,
 }
 
 #[derive(Clone, PartialEq)]
@@ -234,8 +235,10 @@ impl SectionsView {
         if self.display.shows_heat_map
             && let Some(costs) = self.costs()
         {
-            let inputs = HeatMapInputs { split: ByIdentity::of(&split), costs: ByIdentity::of(costs) };
-            let paint = |inputs: &HeatMapInputs, _: &_| Ok(inputs.split.heat_map(&inputs.costs.total));
+            let held_top_mm = cx.heat_scales.held_top("cost", Some(costs.total.worst().mm));
+            let inputs = HeatMapInputs { split: ByIdentity::of(&split), costs: ByIdentity::of(costs), held_top_mm };
+            let paint =
+                |inputs: &HeatMapInputs, _: &_| Ok(inputs.split.heat_map(&inputs.costs.total, inputs.held_top_mm));
             self.work.heat_map.want(cx.workers, "Painting", inputs, paint);
         }
     }

@@ -2,6 +2,7 @@
 
 use egui::Ui;
 
+use super::cards::reasons_over_target;
 use super::morph_panel::set_morph_weight;
 use super::state::SoleView;
 use crate::app::context::Context;
@@ -11,20 +12,27 @@ use crate::sole::SoleStudy;
 use crate::sole::study::advice::{Remedy, Targets};
 
 impl SoleView {
-    /// Draws what to change first, with the button that changes it.
+    /// Says why each card is over its target, and what to change first, with the button that changes it.
     pub(super) fn show_advice(&mut self, ui: &mut Ui, cx: &mut Context, study: &SoleStudy) {
-        let Some(advice) = study.advice(&self.choices.targets) else {
+        let mut sentences = reasons_over_target(study, &self.choices.targets);
+        let mut remedy = None;
+        if let Some(advice) = study.advice(&self.choices.targets) {
+            sentences.push(advice.text);
+            remedy = advice.remedy;
+        }
+        if sentences.is_empty() {
             widgets::callout(ui, cx.colours.green, "The soles meet your targets.");
             return;
-        };
-        let Some((label, remedy)) = advice.remedy else {
-            widgets::callout(ui, cx.colours.orange, &advice.text);
+        }
+        let text = sentences.join(" ");
+        let Some((label, remedy)) = remedy else {
+            widgets::callout(ui, cx.colours.orange, &text);
             return;
         };
 
         // Advice on a bake that is out of date may already have been taken.
         let button = self.is_bake_current().then_some(label.as_str());
-        if !widgets::callout_with_button(ui, cx.colours.orange, &advice.text, button) {
+        if !widgets::callout_with_button(ui, cx.colours.orange, &text, button) {
             return;
         }
         match remedy {

@@ -48,6 +48,25 @@ pub(super) fn show_cards(ui: &mut Ui, cx: &mut Context, study: &SoleStudy, targe
     cx.show_cards(ui, is_current, &mut cards);
 }
 
+/// A sentence for the cards that are over their targets, so that no warning sign stands unexplained.
+pub(super) fn reasons_over_target(study: &SoleStudy, targets: &Targets) -> Vec<String> {
+    let figures = study.worst_figures();
+    let error_target = format!("your target of {} mm", targets.error_mm);
+    let mut reasons = Vec::new();
+
+    if let Some(worst) = figures.worst.filter(|worst| worst.mm > targets.error_mm) {
+        reasons.push(format!("The sole misses the drawn foot by {}, over {error_target}.", millimetres(worst.mm)));
+    } else if let Some(mm) = figures.reduction_mm.filter(|&mm| mm > targets.error_mm) {
+        let mm = millimetres(mm);
+        reasons.push(format!("The clips meet {error_target}, but at its worst tilt the ground would show {mm}."));
+    }
+    if figures.point_count > targets.points {
+        let count = grouped(figures.point_count);
+        reasons.push(format!("{count} points is over your target of {}.", grouped(targets.points)));
+    }
+    reasons
+}
+
 fn caption_of(cause: Cause, study: &SoleStudy) -> &'static str {
     match cause {
         Cause::Clips if study.baker().clips.is_empty() => "worst, at rest",

@@ -2,28 +2,26 @@
 
 use std::sync::{Arc, PoisonError};
 
-use egui::{Align, Label, Layout, RichText, Sense, Ui};
-use egui_extras::{Column, TableBuilder};
+use egui::{Label, RichText, Ui};
 
 use super::results::Baked;
 use super::state::{ClipPlot, SoleView};
 use crate::app::context::{Context, Export};
+use crate::app::timeline::WorstMark;
+use crate::app::ui::charts::Header;
 use crate::app::ui::theme;
-use crate::app::ui::widgets::{self, fixed_decimals, with_accessible_name};
+use crate::app::ui::widgets::{self, Heading, SortKey, TableRows, fixed_decimals, millimetres};
 use crate::formats::files::file_name;
 use crate::formats::tables::{ClipRow, clip_table_csv};
 use crate::sole::study::advice::Targets;
 use crate::sole::{ClipFigures, WorstInClip};
 use crate::text::{counted, printable};
 
-// In points.
-const ROW_HEIGHT: f32 = 16.0;
-const FIGURE_WIDTH: f32 = 54.0;
-const COLUMN_GAP: f32 = 4.0;
+/// In points.
+const FIGURE_WIDTH: f32 = 44.0;
 
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 enum Field {
-    #[default]
     Name,
     Error,
     Sink,
@@ -77,40 +75,41 @@ struct Fault {
     times_target: f32,
 }
 
-/// How the rows are sorted. Until a heading is clicked, they are in the rig's order.
-#[derive(Clone, Copy, Default)]
-pub(super) struct ClipOrder {
-    field: Option<Field>,
-    is_descending: bool,
+struct ClipRows<'a> {
+    rows: &'a [ClipFigures],
+    targets: &'a Targets,
+    playing: Option<usize>,
 }
 
-impl ClipOrder {
-    /// A new figure sorts its worst first, and a second click turns the order round.
-    fn choose(&mut self, field: Field) {
-        self.is_descending = if self.field == Some(field) { !self.is_descending } else { field != Field::Name };
-        self.field = Some(field);
+impl TableRows for ClipRows<'_> {
+    type Field = Field;
+    const FIELDS: &'static [Field] = &Field::ALL;
+
+    fn heading(field: Field) -> Heading {
+        let figure_width = (field != Field::Name).then_some(FIGURE_WIDTH);
+        Heading { title: field.title(), tooltip: field.tooltip(), figure_width }
     }
 
-    fn sort(self, rows: &mut [&ClipFigures]) {
-        rows.sort_by_key(|row| row.clip);
-        let figure_of = |field: Field, row: &ClipFigures| match field.fault(row, &Targets::default()) {
-            Some(fault) => fault.worst.mm,
-            None if field == Field::Speed => row.ground_speed,
-            None => 0.0,
-        };
-        match self.field {
-            None => {}
-            Some(Field::Name) => rows.sort_by_cached_key(|row| row.name.to_lowercase()),
-            Some(field) => rows.sort_by(|a, b| figure_of(field, a).total_cmp(&figure_of(field, b))),
-        }
-        if self.is_descending {
-            rows.reverse();
+    fn count(&self) -> usize {
+        self.rows.len()
+    }
+
+    fn sort_key(&self, row: usize, field: Field) -> SortKey {
+        let row = &self.rows[row];
+        match field {
+            Field::Name => SortKey::name(&row.name),
+            Field::Speed => SortKey::Number(row.ground_speed),
+            _ => SortKey::Number(field.fault(row, self.targets).map_or(0.0, |fault| fault.worst.mm)),
         }
     }
 
-    fn heading(self, field: Field) -> String {
-        let sign = if self.is_descending { "⏷" } else { "⏶" };
-        if self.field == Some(field) { format!("{sign}{}", field.title()) } else { field.title().to_owned() }
+    fn is_selected(&self, row: usize) -> bool {
+        self.playing == Some(self.rows[row].clip)
+    }
+
+    fn show_cell(&mut self, ui: &mut Ui, row: usize, field: Field) {
+        let text = text_of(ui, &self.rows[row], field, self.targets);
+        ui.add(Label::new(text).truncate());
     }
 }
 
@@ -118,31 +117,32 @@ impl SoleView {
     /// Draws the newest bake's rows or, while the feet are being followed, those of the clips that are done.
     pub(super) fn show_clip_table(&mut self, ui: &mut Ui, cx: &mut Context) {
         let baked = self.shown_bake().cloned();
-        let early_rows;
-        let mut rows: Vec<&ClipFigures> = match &baked {
-            Some(baked) => baked.clip_rows.iter().collect(),
+        let mut early_rows;
+        let rows: &[ClipFigures] = match &baked {
+            Some(baked) => &baked.clip_rows,
             None => {
                 early_rows = self.early_rows.lock().unwrap_or_else(PoisonError::into_inner).clone();
-                early_rows.iter().collect()
+                early_rows.sort_by_key(|row| row.clip);
+                &early_rows
             }
         };
-        self.display.clip_order.sort(&mut rows);
+        self.show_title(ui, cx, rows, baked.as_ref().filter(|_| self.is_bake_current()));
 
-        self.show_title(ui, cx, &rows, baked.as_ref().filter(|_| self.is_bake_current()));
-        if let Some((row, field)) = self.show_rows(ui, cx, &rows) {
-            self.go_to_fault(cx, row, field);
+        let mut table = ClipRows { rows, targets: &self.choices.targets, playing: cx.timeline.motion.clip_index() };
+        if let Some(cell) = widgets::sortable_table(ui, "clips", &mut table, ui.available_height()) {
+            self.go_to_fault(cx, &rows[cell.row], cell.field);
         }
     }
 
     /// Draws how many clips are over a target, and the button that saves the table of `exportable`.
-    fn show_title(&self, ui: &mut Ui, cx: &mut Context, rows: &[&ClipFigures], exportable: Option<&Arc<Baked>>) {
-        let is_over = |row: &ClipFigures| worst_fault(row, &self.choices.targets).times_target > 1.0;
-        let over_count = rows.iter().filter(|row| is_over(row)).count();
+    fn show_title(&self, ui: &mut Ui, cx: &mut Context, rows: &[ClipFigures], exportable: Option<&Arc<Baked>>) {
+        let is_over = |row: &&ClipFigures| worst_fault(row, &self.choices.targets).times_target > 1.0;
+        let over_count = rows.iter().filter(is_over).count();
         let title = format!("{}, {over_count} over a target (mm, m/s)", counted(rows.len(), "clip"));
+        let tooltip = "Sink, slide and hover are the clip's own, and no sole changes them. A click goes to the frame.";
 
-        let csv_button = |ui: &mut Ui| ui.add_enabled(exportable.is_some(), egui::Button::new("CSV").small());
-        let (_, button) = egui::Sides::new().show(ui, |ui| ui.label(RichText::new(title).strong()), csv_button);
-        if with_accessible_name(button, "Save the clip table as CSV").clicked()
+        let header = Header { title: &title, tooltip, has_data: exportable.is_some(), plot_id: None };
+        if cx.show_header(ui, &header)
             && let Some(baked) = exportable.cloned()
         {
             cx.export(Export::one_file("Save the clip table", "clips.csv", move |file| {
@@ -152,44 +152,26 @@ impl SoleView {
         }
     }
 
-    /// Returns the cell that was clicked.
-    fn show_rows<'a>(
-        &mut self,
-        ui: &mut Ui,
-        cx: &Context,
-        rows: &[&'a ClipFigures],
-    ) -> Option<(&'a ClipFigures, Field)> {
-        let order = &mut self.display.clip_order;
-        let targets = &self.choices.targets;
-        let playing = cx.timeline.motion.clip_index();
-        ui.spacing_mut().item_spacing.x = COLUMN_GAP;
-        ui.style_mut().interaction.selectable_labels = false;
+    /// A mark at the clip's worst error, and at each other fault that is over its target.
+    pub(super) fn marks_of_clip(&self, cx: &Context) -> Vec<WorstMark> {
+        let Some(baked) = self.shown_bake() else { return Vec::new() };
+        let is_playing = |row: &&ClipFigures| Some(row.clip) == cx.timeline.motion.clip_index();
+        let Some(row) = baked.clip_rows.iter().find(is_playing) else { return Vec::new() };
 
-        let columns = TableBuilder::new(ui).column(Column::remainder().clip(true));
-        let columns = columns.columns(Column::exact(FIGURE_WIDTH), Field::ALL.len() - 1);
-        let table =
-            columns.striped(true).sense(Sense::click()).min_scrolled_height(0.0).header(ROW_HEIGHT, |mut header| {
-                for field in Field::ALL {
-                    let heading = RichText::new(order.heading(field)).weak();
-                    if header.col(|ui| cell(ui, field, heading)).1.on_hover_text(field.tooltip()).clicked() {
-                        order.choose(field);
-                    }
-                }
-            });
-
-        let mut clicked = None;
-        table.body(|body| {
-            body.rows(ROW_HEIGHT, rows.len(), |mut line| {
-                let row = rows[line.index()];
-                line.set_selected(playing == Some(row.clip));
-                for field in Field::ALL {
-                    if line.col(|ui| cell(ui, field, text_of(ui, row, field, targets))).1.clicked() {
-                        clicked = Some((row, field));
-                    }
-                }
-            });
-        });
-        clicked
+        let mut marks = Vec::new();
+        for fault in Field::ALL.into_iter().rev().filter_map(|field| field.fault(row, &self.choices.targets)) {
+            let is_error = fault.field == Field::Error;
+            if is_error || fault.times_target > 1.0 {
+                let name = fault.field.title().to_lowercase();
+                let foot = &baked.study.baker().feet[fault.worst.foot].root.name;
+                marks.push(WorstMark {
+                    seconds: fault.worst.seconds,
+                    text: format!("Worst {name}: {}, {foot} foot", millimetres(fault.worst.mm)),
+                    colour: if is_error { cx.colours.red } else { cx.colours.orange },
+                });
+            }
+        }
+        marks
     }
 
     /// Goes to where the field is worst in the row's clip or, for a field that is no fault, to the clip's worst fault.
@@ -223,10 +205,4 @@ fn text_of(ui: &Ui, row: &ClipFigures, field: Field, targets: &Targets) -> RichT
         }
     };
     if row.is_left_out { text.italics() } else { text }
-}
-
-/// Names go to the left, and numbers to the right.
-fn cell(ui: &mut Ui, field: Field, text: RichText) {
-    let layout = if field == Field::Name { Layout::left_to_right } else { Layout::right_to_left };
-    ui.with_layout(layout(Align::Center), |ui| ui.add(Label::new(text).truncate()));
 }

@@ -33,7 +33,7 @@ const POINT_BUDGET_RANGE: RangeInclusive<usize> = 4..=1024;
 const FIRST_POINT_BUDGET: usize = 48;
 
 impl SoleView {
-    /// Draws the choice of method, and the controls for that method's settings. Changing the method also switches the
+    /// Draws the choice of method, and that method's main setting. Changing the method also switches the
     /// first plot to the tab that suits it.
     pub(super) fn show_method_controls(&mut self, ui: &mut Ui) {
         if widgets::segmented_buttons(ui, &mut self.choices.settings.method, &METHODS) {
@@ -42,18 +42,8 @@ impl SoleView {
 
         let settings = &mut self.choices.settings;
         match settings.method {
-            Method::Directions => {
-                show_direction_count(ui, settings);
-                show_min_weight(ui, settings);
-            }
-            Method::Certified => {
-                show_tolerance_and_budget(ui, settings);
-                show_min_weight(ui, settings);
-            }
-            Method::Fitted => {
-                show_tolerance_and_budget(ui, settings);
-                show_fitted_ranges(ui, settings);
-            }
+            Method::Directions => show_direction_count(ui, settings),
+            Method::Certified | Method::Fitted => show_tolerance(ui, settings),
         }
     }
 
@@ -63,6 +53,18 @@ impl SoleView {
             Method::Directions => SweepPlot::DirectionCurve,
             Method::Certified | Method::Fitted => SweepPlot::AllMethods,
         };
+    }
+}
+
+/// Draws the method's settings other than its main one.
+pub(super) fn show_method_settings(ui: &mut Ui, settings: &mut SoleSettings) {
+    if settings.method != Method::Directions {
+        show_point_budget(ui, settings);
+    }
+    if settings.method == Method::Fitted {
+        show_fitted_ranges(ui, settings);
+    } else {
+        show_min_weight(ui, settings);
     }
 }
 
@@ -76,11 +78,12 @@ fn show_min_weight(ui: &mut Ui, settings: &mut SoleSettings) {
     slider.show(ui, &mut settings.min_dominant_weight, "A vertex whose heaviest weight is under this is dropped");
 }
 
-/// Draws the tolerance's slider, and the optional limit on the number of points on a foot.
-fn show_tolerance_and_budget(ui: &mut Ui, settings: &mut SoleSettings) {
+fn show_tolerance(ui: &mut Ui, settings: &mut SoleSettings) {
     let tolerance_slider = Slider::new("Tolerance", TOLERANCE_RANGE_MM).suffix(" mm").decimals(2).logarithmic();
     tolerance_slider.show(ui, &mut settings.tolerance_mm, "The error to stay within");
+}
 
+fn show_point_budget(ui: &mut Ui, settings: &mut SoleSettings) {
     let mut has_budget = settings.max_points.is_some();
     let tooltip = "A budget for each foot; it wins over the tolerance";
     widgets::toggle(ui, &mut has_budget, "Limit the number of points", tooltip);

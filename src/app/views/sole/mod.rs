@@ -25,16 +25,16 @@ mod tilt_plot;
 mod update;
 mod work;
 
-use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use egui::Ui;
 
 pub(in crate::app) use self::state::{SoleChoices, SoleView};
-use super::view::View;
+use super::view::{Guide, View};
 use crate::app::context::{Context, Export};
+use crate::app::plot_row::Slot;
 use crate::app::scene::Scene;
-use crate::app::timeline::{Lane, Motion};
+use crate::app::timeline::{Lane, Motion, WorstMark};
 use crate::app::ui::widgets;
 use crate::app::viewport::camera::Focus;
 use crate::formats::SoleFile;
@@ -43,13 +43,49 @@ use crate::formats::output::Content;
 use crate::rig::Pose;
 use crate::sole::SoleSettings;
 
+const GUIDE: Guide = Guide {
+    title: "Sole points for foot IK",
+    picture: "One foot, see-through. The orange points are the sole: all that a game keeps, to find the bottom of the \
+        shoe. The gap is how far their lowest point is from the drawn foot's, in this frame.",
+    cards: "The worst gap in any clip, and how many points that takes. Each is judged against a target, which you can \
+        change under Settings and targets.",
+    to_try: "Drag the direction count, and watch points and error trade. Fitted usually does best. J goes to the worst \
+        frame, and 9 looks from below.",
+};
+
+#[derive(Clone, Copy)]
+enum Plot {
+    Sweep,
+    ThroughClip,
+    Tilt,
+    ClipTable,
+}
+
 impl View for SoleView {
     fn update(&mut self, cx: &mut Context) {
         self.want_results(cx);
     }
 
-    fn panel(&mut self, ui: &mut Ui, cx: &mut Context) {
-        self.show_panel(ui, cx);
+    fn guide(&self) -> &'static Guide {
+        &GUIDE
+    }
+
+    fn cards(&mut self, ui: &mut Ui, cx: &mut Context) {
+        if let Some(baked) = self.shown_bake() {
+            cards::show_cards(ui, cx, &baked.study, &self.choices.targets, self.is_bake_current());
+        }
+    }
+
+    fn main_control(&mut self, ui: &mut Ui, cx: &mut Context) {
+        self.show_main_control(ui, cx);
+    }
+
+    fn verdict(&mut self, ui: &mut Ui, cx: &mut Context) {
+        self.show_verdict(ui, cx);
+    }
+
+    fn folds(&mut self, ui: &mut Ui, cx: &mut Context) {
+        self.show_folds(ui, cx);
     }
 
     fn footer(&mut self, ui: &mut Ui, cx: &mut Context) {
@@ -57,27 +93,26 @@ impl View for SoleView {
     }
 
     fn plots(&mut self, ui: &mut Ui, cx: &mut Context) {
-        const TABLE_SHARE_OF_WIDTH: f32 = 0.33;
-        /// In points.
-        const TABLE_WIDTHS: RangeInclusive<f32> = 380.0..=560.0;
+        /// The clip table is this many plots wide.
+        const TABLE_WIDTH: f32 = 1.45;
 
-        let has_no_feet = self.jobs.prepare.current().is_some_and(|prepared| prepared.baker.feet.is_empty());
-        if !cx.rig.clips.is_empty() && !has_no_feet {
-            let width = (TABLE_SHARE_OF_WIDTH * ui.available_width()).clamp(*TABLE_WIDTHS.start(), *TABLE_WIDTHS.end());
-            let frame = egui::Frame::new().inner_margin(egui::Margin { left: 14, ..egui::Margin::ZERO });
-            let panel = egui::Panel::right("clip table").exact_size(width).resizable(false).frame(frame);
-            panel.show_separator_line(false).show(ui, |ui| self.show_clip_table(ui, cx));
+        let baked = self.shown_bake().cloned();
+        let mut slots = [Plot::Sweep, Plot::ThroughClip, Plot::Tilt].map(Slot::new).to_vec();
+        if !cx.rig.clips.is_empty() && !self.has_no_feet() {
+            slots.push(Slot::new(Plot::ClipTable).widened(TABLE_WIDTH));
         }
-
-        let Some(baked) = self.shown_bake().cloned() else {
-            widgets::note(ui, "The plots appear once a foot has been baked.");
-            return;
-        };
-        ui.columns_const(|[sweep_column, clip_column, tilt_column]| {
-            self.show_sweep_plot(sweep_column, cx);
-            self.show_clip_plot(clip_column, cx, &baked.study);
-            self.show_tilt_plot(tilt_column, cx);
+        cx.show_plot_row(ui, &slots, |ui, cx, plot| match (plot, &baked) {
+            (Plot::ClipTable, _) => self.show_clip_table(ui, cx),
+            (Plot::Sweep, None) => widgets::note(ui, "The plots appear once a foot has been baked."),
+            (_, None) => {}
+            (Plot::Sweep, Some(_)) => self.show_sweep_plot(ui, cx),
+            (Plot::ThroughClip, Some(baked)) => self.show_clip_plot(ui, cx, &baked.study),
+            (Plot::Tilt, Some(_)) => self.show_tilt_plot(ui, cx),
         });
+    }
+
+    fn worst_marks(&self, cx: &Context) -> Vec<WorstMark> {
+        self.marks_of_clip(cx)
     }
 
     /// A lane for each foot, with a bar wherever it is planted.

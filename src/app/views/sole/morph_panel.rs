@@ -21,9 +21,6 @@ impl SoleView {
                 *worst = shift;
             }
         }
-        if shifts.is_empty() {
-            widgets::note(ui, "No morph target moves a foot.");
-        }
 
         for (&label, shift) in &shifts {
             let dragged = self.dragged_morph.as_ref().filter(|dragged| dragged.target == label);

@@ -12,7 +12,7 @@ use super::state::SoleView;
 use crate::app::context::Context;
 use crate::app::scene::{Draw, LegendEntry, Mark, Scene, Shape};
 use crate::app::ui::theme::Colours;
-use crate::app::ui::widgets::millimetres;
+use crate::app::ui::widgets::{HeatKey, millimetres};
 use crate::sole::Ground;
 use crate::sole::bake::FootMesh;
 use crate::sole::bake::foot_mesh::FootPose;
@@ -117,7 +117,7 @@ impl SoleView {
         let heat_map = self.shown_heat_map();
         if let Some(heat_map) = heat_map {
             let title = "Rigid against drawn, for every vertex in its worst frame";
-            legend.push(LegendEntry::heat(title, millimetres(heat_map.ramp_top_mm)));
+            legend.push(LegendEntry::heat(title, HeatKey::of(heat_map.range, millimetres)));
         }
         legend.push(LegendEntry::point(Shape::Round, colours.orange, "Kept points and their hull"));
 
@@ -133,8 +133,7 @@ impl SoleView {
         legend.push(LegendEntry::point(Shape::Ring, colours.green, "Lowest drawn vertex, and its level"));
     }
 
-    /// Adds the chosen foot's vertices, the hull of its kept points and its gap, and has the camera follow the foot
-    /// unless it is kept still.
+    /// Adds the chosen foot's vertices, the hull of its kept points and its gap, and has the camera follow the foot.
     fn add_chosen_foot(
         &self,
         scene: &mut Scene,
@@ -162,9 +161,7 @@ impl SoleView {
             let is_at_its_hover = hover.is_some_and(|hover| hover.seconds == cx.timeline.seconds);
             add_height(scene, cx, gap.lowest_drawn, ground, is_at_its_hover);
         }
-        if !self.display.keeps_camera_still {
-            scene.followed = Some(scene.pose.position(foot.tracked.root.node));
-        }
+        scene.followed = Some(scene.pose.position(foot.tracked.root.node));
     }
 
     /// Adds a ring at each point of the opened sole file, if there is one.

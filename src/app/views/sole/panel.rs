@@ -3,15 +3,15 @@
 use egui::{Label, RichText, Ui};
 
 use super::advice_panel::show_target_controls;
-use super::cards::show_cards;
 use super::command_line::{command_line, sole_arguments};
+use super::method_panel::show_method_settings;
 use super::state::SoleView;
 use super::subject_panel::show_mesh_controls;
 use crate::app::context::Context;
 use crate::app::jobs::show_failure;
 use crate::app::ui::widgets;
 use crate::app::views::tick_lists::show_clip_controls;
-use crate::app::views::view::{NO_MESH, export_button, worst_frame_button};
+use crate::app::views::view::{export_button, worst_frame_button};
 use crate::sole::study::figures::WorstFrame;
 use crate::sole::{Method, SoleStudy};
 use crate::warning::{SoleWarning, Warning};
@@ -22,29 +22,25 @@ const NO_FEET: &str =
 const COMMAND_FONT_SIZE: f32 = 11.0;
 
 impl SoleView {
-    /// Draws the whole panel. A rig with no mesh gets only a notice, and a rig with no feet gets a notice and the
-    /// controls for adding a foot.
-    pub(super) fn show_panel(&mut self, ui: &mut Ui, cx: &mut Context) {
+    pub(super) fn has_no_feet(&self) -> bool {
+        self.jobs.prepare.current().is_some_and(|prepared| prepared.baker.feet.is_empty())
+    }
+
+    /// A rig with no feet gets the controls for adding one.
+    pub(super) fn show_main_control(&mut self, ui: &mut Ui, cx: &mut Context) {
+        if self.has_no_feet() {
+            widgets::callout(ui, cx.colours.blue, NO_FEET);
+            self.show_feet_controls(ui, cx);
+        } else {
+            self.show_method_controls(ui);
+        }
+    }
+
+    pub(super) fn show_verdict(&mut self, ui: &mut Ui, cx: &mut Context) {
         show_failure(ui, &mut self.jobs.prepare);
         show_failure(ui, &mut self.jobs.bake);
         show_failure(ui, &mut self.jobs.stored_sole);
-        if cx.rig.meshes.is_empty() {
-            widgets::callout(ui, cx.colours.blue, NO_MESH);
-            return;
-        }
-
-        let baked = self.shown_bake().cloned();
-        let has_no_feet = self.jobs.prepare.current().is_some_and(|prepared| prepared.baker.feet.is_empty());
-        if let Some(baked) = &baked {
-            show_cards(ui, cx, &baked.study, &self.choices.targets, self.is_bake_current());
-        } else if has_no_feet {
-            widgets::callout(ui, cx.colours.blue, NO_FEET);
-            self.show_feet_controls(ui, cx);
-            return;
-        }
-
-        self.show_method_controls(ui);
-        if let Some(baked) = &baked {
+        if let Some(baked) = self.shown_bake().cloned() {
             self.show_plot_failures(ui);
             self.show_advice(ui, cx, &baked.study);
             // The cards and the advice speak of morph targets already.
@@ -53,16 +49,9 @@ impl SoleView {
             self.show_worst_frame_row(ui, cx, &baked.study);
         }
         self.show_opened_file(ui);
-        if let Some(baked) = &baked {
-            self.show_table(ui, cx, baked);
-        }
-        self.show_folds(ui, cx);
     }
 
     pub(super) fn show_footer(&mut self, ui: &mut Ui, cx: &mut Context) {
-        let tooltip = "Also save the code that places feet with it in three.js, Unity and Godot";
-        widgets::toggle(ui, &mut self.saves_evaluators, "With evaluators", tooltip);
-
         let is_ready = self.exportable_bake().is_some();
         export_button(ui, cx, is_ready, "Export soles…", "Save the baked soles as JSON");
     }
@@ -77,6 +66,7 @@ impl SoleView {
         show_failure(ui, &mut self.jobs.heights);
         show_failure(ui, &mut self.jobs.slope_gaps);
         show_failure(ui, &mut self.jobs.tilt_picture);
+        show_failure(ui, &mut self.jobs.rigid_error);
         show_failure(ui, &mut self.jobs.heat_map);
     }
 
@@ -90,12 +80,23 @@ impl SoleView {
 
             let tooltip = "Show where following one bone misplaces the foot's vertices";
             widgets::toggle(ui, &mut self.display.shows_heat_map, "Heat map", tooltip);
+            self.show_foot_choice(ui, cx, &study.baker().feet);
         });
     }
 
-    /// Draws the collapsible groups of controls at the bottom of the panel.
-    fn show_folds(&mut self, ui: &mut Ui, cx: &mut Context) {
-        widgets::fold(ui, "Targets", "What the cards and the clip table judge by", |ui| {
+    pub(super) fn show_folds(&mut self, ui: &mut Ui, cx: &mut Context) {
+        if self.has_no_feet() {
+            return;
+        }
+        let baked = self.shown_bake().cloned();
+        widgets::fold(ui, "Figures by foot", "The cards show the worst foot, and this each", |ui| {
+            if let Some(baked) = &baked {
+                self.show_table(ui, baked);
+            }
+        });
+        widgets::fold(ui, "Settings and targets", "The method's other settings, and what the cards judge by", |ui| {
+            show_method_settings(ui, &mut self.choices.settings);
+            widgets::heading(ui, "Targets");
             show_target_controls(ui, &mut self.choices.targets);
         });
         widgets::fold(
@@ -106,23 +107,29 @@ impl SoleView {
                 self.show_stance_controls(ui, cx);
             },
         );
-        widgets::fold(ui, "Feet", "Pick, add or remove feet", |ui| {
-            self.show_feet_controls(ui, cx);
+        widgets::fold(ui, "Feet, meshes and clips", "What is measured", |ui| self.show_subject_controls(ui, cx));
+        widgets::fold(ui, "Export options", "The engines' code, and the command that repeats these settings", |ui| {
+            let tooltip = "Also save the code that places feet with it in three.js, Unity and Godot";
+            widgets::toggle(ui, &mut self.saves_evaluators, "With evaluators", tooltip);
+            self.show_command_line(ui, cx);
         });
-        widgets::fold(ui, "Meshes", "Leave out spare boots and other levels of detail", |ui| {
+    }
+
+    fn show_subject_controls(&mut self, ui: &mut Ui, cx: &mut Context) {
+        self.show_feet_controls(ui, cx);
+        widgets::inner_fold(ui, "Meshes", "Leave out spare boots and other levels of detail", |ui| {
             show_mesh_controls(ui, cx.rig, &mut self.choices.subject);
         });
-        widgets::fold(ui, "Clips", "Choose the clips that are measured", |ui| {
+        widgets::inner_fold(ui, "Clips", "Choose the clips that are measured", |ui| {
             show_clip_controls(ui, cx.rig, &mut self.choices.subject.only_clips);
         });
-        if let Some(baked) = self.shown_bake().cloned() {
-            widgets::fold(ui, "Morph targets", "Bake at other morph weights, such as for high heels", |ui| {
+        if let Some(baked) = self.shown_bake().cloned()
+            && baked.study.baker().feet.iter().any(|foot| !foot.morph_shifts.is_empty())
+        {
+            widgets::inner_fold(ui, "Morph targets", "Bake at other morph weights, such as for high heels", |ui| {
                 self.show_morph_controls(ui, cx, baked.study.baker());
             });
         }
-        widgets::fold(ui, "Command line", "The command that repeats these settings", |ui| {
-            self.show_command_line(ui, cx);
-        });
     }
 
     fn show_command_line(&self, ui: &mut Ui, cx: &Context) {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use egui::{Color32, ColorImage, TextureHandle, TextureOptions};
 
-use crate::app::ui::theme::heat;
+use crate::app::ui::widgets::HeatRange;
 use crate::sole::study::foot_triangles::{FootTriangles, foot_triangles_by_mesh};
 use crate::sole::study::footprints::Outlines;
 use crate::sole::study::rigid_error::RigidError;
@@ -15,8 +15,6 @@ use crate::sole::{Baker, ClipFigures, SoleStudy, Subject};
 
 /// The most points of one kind that are shown on a foot. More would only blur together.
 const MOST_SHOWN_POINTS: usize = 3000;
-/// The error at the hot end of a heat ramp is at least this, so that errors are never divided by zero.
-const LEAST_RAMP_TOP_MM: f32 = 0.001;
 /// For a tilt that is steeper than the sole was fitted to.
 const UNCOVERED_TILT_COLOUR: Color32 = Color32::from_gray(112);
 
@@ -99,15 +97,17 @@ pub(super) fn thinned<T: Copy>(points: &[T]) -> impl Iterator<Item = T> {
 /// A tilt map and its picture, which has a pixel for each cell.
 pub(super) struct TiltPicture {
     pub map: TiltMap,
+    /// In millimetres.
+    pub range: HeatRange,
     pub texture: TextureHandle,
 }
 
 impl TiltPicture {
     /// Colours each cell by its error, and uploads the picture as a texture.
-    pub fn new(ctx: &egui::Context, map: TiltMap) -> Self {
-        let ramp_top_mm = map.worst_mm.max(LEAST_RAMP_TOP_MM);
+    pub fn new(ctx: &egui::Context, map: TiltMap, held_top_mm: Option<f32>) -> Self {
+        let range = HeatRange::new(held_top_mm, map.worst_mm);
         let colour_of = |cell: &Option<TiltCell>| match cell {
-            Some(cell) if cell.is_covered => heat(cell.error_mm / ramp_top_mm),
+            Some(cell) if cell.is_covered => range.colour_of(cell.error_mm),
             Some(_) => UNCOVERED_TILT_COLOUR,
             None => Color32::TRANSPARENT,
         };
@@ -115,7 +115,7 @@ impl TiltPicture {
 
         let image = ColorImage::new([TiltMap::CELLS_PER_SIDE; 2], pixels);
         let texture = ctx.load_texture("tilt map", image, TextureOptions::LINEAR);
-        Self { map, texture }
+        Self { map, range, texture }
     }
 }
 
@@ -123,15 +123,15 @@ impl TiltPicture {
 /// the feet are grey.
 pub(super) struct HeatMap {
     pub colours_by_mesh: Vec<Arc<Vec<Color32>>>,
-    /// The error that has the hottest colour.
-    pub ramp_top_mm: f32,
+    /// In millimetres.
+    pub range: HeatRange,
 }
 
 impl HeatMap {
-    pub fn new(error: &RigidError) -> Self {
-        let ramp_top_mm = error.worst_mm.max(LEAST_RAMP_TOP_MM);
+    pub fn new(error: &RigidError, held_top_mm: Option<f32>) -> Self {
+        let range = HeatRange::new(held_top_mm, error.worst_mm);
         let colour_of = |error_mm: &Option<f32>| match error_mm {
-            Some(error_mm) => heat(error_mm / ramp_top_mm),
+            Some(error_mm) => range.colour_of(*error_mm),
             None => Color32::GRAY,
         };
 
@@ -139,6 +139,6 @@ impl HeatMap {
         for mm_by_vertex in &error.mm_by_mesh {
             colours_by_mesh.push(Arc::new(mm_by_vertex.iter().map(colour_of).collect()));
         }
-        Self { colours_by_mesh, ramp_top_mm }
+        Self { colours_by_mesh, range }
     }
 }

@@ -47,9 +47,6 @@ impl SoleView {
             }
         }
 
-        let tooltip = "Do not move the camera with the foot";
-        widgets::toggle(ui, &mut display.keeps_camera_still, "Keep the camera still", tooltip);
-
         let tooltip = "Level the ground, and leave the ankle and toes as the clip has them";
         if widgets::button(ui, "Zero the angles", tooltip) {
             display.stance = Stance::default();

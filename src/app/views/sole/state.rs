@@ -7,11 +7,10 @@ use std::sync::{Arc, Mutex};
 
 use serde::{Deserialize, Serialize};
 
-use super::clip_table::ClipOrder;
 use super::results::{Baked, HeatMap, Prepared, TiltPicture};
 use super::work::{
-    BakeInputs, ClipInputs, FootInputs, HeightsInputs, OpenedFile, PrepareInputs, StoredErrorInputs, SweepInputs,
-    TiltInputs,
+    BakeInputs, ClipInputs, FootInputs, HeatMapInputs, HeightsInputs, OpenedFile, PrepareInputs, StoredErrorInputs,
+    SweepInputs, TiltInputs,
 };
 use crate::app::jobs::{ByIdentity, Job};
 use crate::app::timeline::Motion;
@@ -21,6 +20,7 @@ use crate::rig::{MorphWeight, Pose};
 use crate::sole::bake::footfalls::Gait;
 use crate::sole::study::advice::Targets;
 use crate::sole::study::heights::Heights;
+use crate::sole::study::rigid_error::RigidError;
 use crate::sole::study::slope::{PlaceBy, PlacedFoot, SlopeGaps};
 use crate::sole::study::stance::Stance;
 use crate::sole::study::sweep::Trial;
@@ -43,11 +43,9 @@ pub(super) struct DisplaySettings {
     pub stance: Stance,
     /// How foot IK places the feet on the slope. `None` means that foot IK is off.
     pub place_by: Option<PlaceBy>,
-    pub keeps_camera_still: bool,
     pub shows_heat_map: bool,
     pub sweep_plot: SweepPlot,
     pub clip_plot: ClipPlot,
-    pub clip_order: ClipOrder,
     /// Whether the tilt map shows only the reduction error, rather than the whole error.
     pub maps_reduction_only: bool,
 }
@@ -111,7 +109,8 @@ pub(super) struct Jobs {
     pub slope_gaps: Job<ClipInputs, Vec<SlopeGaps>>,
     /// The result is `None` for a foot that kept no points.
     pub tilt_picture: Job<TiltInputs, Option<TiltPicture>>,
-    pub heat_map: Job<ByIdentity<Prepared>, HeatMap>,
+    pub rigid_error: Job<ByIdentity<Prepared>, RigidError>,
+    pub heat_map: Job<HeatMapInputs, HeatMap>,
     pub stored_sole: Job<ByIdentity<OpenedFile>, StoredSole>,
     /// The opened sole's skinned error on this rig.
     pub stored_error_mm: Job<StoredErrorInputs, Option<f32>>,

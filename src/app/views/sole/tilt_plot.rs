@@ -3,12 +3,14 @@
 use std::f64::consts::TAU;
 
 use egui::{Color32, RichText, TextureId, Ui, Vec2};
-use egui_plot::{Line, PlotImage, PlotPoint, PlotUi, Points};
+use egui_plot::{HoverPosition, Line, PlotImage, PlotPoint, PlotUi, Points};
 
+use super::results::TiltPicture;
 use super::state::SoleView;
+use crate::app::commands::Command;
 use crate::app::context::{Context, Export};
-use crate::app::ui::charts::{self, Axis};
-use crate::app::ui::widgets::{self, millimetres};
+use crate::app::ui::charts::{self, Axis, Header, ZoomedAxes};
+use crate::app::ui::widgets::{self, HeatKey, Segment, millimetres};
 use crate::formats::tables::{Cell, csv};
 use crate::sole::study::stance::Tilt;
 use crate::sole::study::tilt_map::{TiltCell, TiltMap};
@@ -16,6 +18,12 @@ use crate::sole::study::tilt_map::{TiltCell, TiltMap};
 const TITLE: &str = "Error by ground tilt, this frame";
 const TOOLTIP: &str = "Sampled every 3 degrees, with rings 30 degrees apart. Tilts past the fitted range are greyed. \
     A click tilts the ground.";
+
+/// By whether only the reduction error is mapped.
+const TABS: [Segment<bool>; 2] = [
+    Segment::new(false, "Whole error", "Against the drawn foot"),
+    Segment::new(true, "Reduction only", "Leave out the error that the weights cause"),
+];
 
 const MOST_DEGREES: f64 = TiltMap::MOST_DEGREES as f64;
 const RING_DEGREES: [f64; 3] = [30.0, 60.0, MOST_DEGREES];
@@ -28,31 +36,35 @@ const MARGIN_SHARE: f32 = 0.06;
 
 // In points.
 const KEY_SPACING: f32 = 4.0;
-const HEAT_BAR_WIDTH: f32 = 50.0;
+const HEAT_BAR_WIDTH: f32 = 44.0;
 const GROUND_MARKER_RADIUS: f32 = 4.0;
 
 impl SoleView {
     /// Draws the map with its header and key, and tilts the ground to where the map is pressed. Draws nothing until the
     /// chosen foot has a map.
     pub(super) fn show_tilt_plot(&mut self, ui: &mut Ui, cx: &mut Context) {
+        widgets::segmented_buttons(ui, &mut self.display.maps_reduction_only, &TABS);
         let Some(result) = self.jobs.tilt_picture.last() else { return };
         let Some(picture) = result.as_ref() else { return };
 
-        let has_data = true;
-        let wants_csv = charts::header(ui, TITLE, TOOLTIP, has_data);
-        if wants_csv {
+        let plot_id = cx.zoom_scope(false).with(TITLE);
+        if cx.show_header(ui, &Header { title: TITLE, tooltip: TOOLTIP, has_data: true, plot_id: Some(plot_id) }) {
             cx.export(Export::plot_data(map_as_csv(&picture.map)));
         }
-        ui.horizontal(|ui| show_key(ui, &picture.map, &mut self.display.maps_reduction_only));
+        ui.horizontal(|ui| show_key(ui, cx, picture));
 
         let stance = &mut self.display.stance;
         let roll_axis = Axis::angle("roll (°)", MOST_DEGREES);
         let pitch_axis = Axis::angle("pitch (°)", MOST_DEGREES);
-        let shown = charts::plot(ui, TITLE, roll_axis, pitch_axis)
+        let shown = charts::plot(ui, plot_id, roll_axis, pitch_axis)
             .data_aspect(1.0)
             .set_margin_fraction(Vec2::splat(MARGIN_SHARE))
             .show_grid(false)
-            .show(ui, |plot| draw_map(plot, picture.texture.id(), stance.tilt()));
+            .label_formatter(|hover| hover_text(hover, &picture.map))
+            .show(ui, |plot| {
+                charts::apply_zoom(plot, plot_id, ZoomedAxes::Both);
+                draw_map(plot, picture.texture.id(), stance.tilt());
+            });
         charts::name_plot(&shown, TITLE);
 
         if let Some(pressed) = charts::pressed_point(&shown) {
@@ -74,18 +86,31 @@ fn map_as_csv(map: &TiltMap) -> Vec<u8> {
     csv(&["roll (degrees)", "pitch (degrees)", "mm"], map.cells.iter().flatten().map(row_of))
 }
 
-/// Draws the heat ramp, labelled with the worst error, and the tick box that chooses which error is mapped.
-fn show_key(ui: &mut Ui, map: &TiltMap, maps_reduction_only: &mut bool) {
-    ui.spacing_mut().item_spacing.x = KEY_SPACING;
-
-    let mut top_label = millimetres(map.worst_mm);
-    if map.covered_degrees < TiltMap::MOST_DEGREES {
-        top_label += &format!(" to {:.0}°", map.covered_degrees);
+/// The tilt and the error of the cell nearest the pointer.
+fn hover_text(hover: &HoverPosition, map: &TiltMap) -> Option<String> {
+    let (HoverPosition::NearDataPoint { position, .. } | HoverPosition::Elsewhere { position }) = hover;
+    if position.x.hypot(position.y) > MOST_DEGREES {
+        return None;
     }
-    widgets::heat_bar(ui, HEAT_BAR_WIDTH, &top_label);
+    let distance = |cell: &&TiltCell| {
+        (f64::from(cell.tilt.roll_degrees) - position.x).hypot(f64::from(cell.tilt.pitch_degrees) - position.y)
+    };
+    let cell = map.cells.iter().flatten().min_by(|a, b| distance(a).total_cmp(&distance(b)))?;
+    let Tilt { roll_degrees, pitch_degrees } = cell.tilt;
+    Some(format!("roll {roll_degrees:.0}°, pitch {pitch_degrees:.0}°: {}", millimetres(cell.error_mm)))
+}
 
-    ui.checkbox(maps_reduction_only, RichText::new("reduction only").small())
-        .on_hover_text("Leave out the error that the weights cause");
+/// Draws the heat ramp, and how far a fitted sole's tilts go.
+fn show_key(ui: &mut Ui, cx: &mut Context, picture: &TiltPicture) {
+    ui.spacing_mut().item_spacing.x = KEY_SPACING;
+    ui.shrink_clip_rect(ui.max_rect().expand(2.0));
+    if HeatKey::of(picture.range, millimetres).show(ui, HEAT_BAR_WIDTH) {
+        cx.command(Command::RescaleHeatMaps);
+    }
+    if picture.map.covered_degrees < TiltMap::MOST_DEGREES {
+        let covered = RichText::new(format!("to {:.0}°", picture.map.covered_degrees)).small();
+        ui.add(egui::Label::new(covered).truncate());
+    }
 }
 
 /// Draws the map's picture, the rings of equal tilt over it, and a marker at the ground's present tilt.

@@ -11,7 +11,8 @@ use glam::Mat4;
 use super::results::{Baked, HeatMap, Prepared};
 use super::state::{SoleView, SweepPlot};
 use super::work::{
-    BakeInputs, ClipInputs, FootInputs, HeightsInputs, PrepareInputs, StoredErrorInputs, SweepInputs, TiltInputs,
+    BakeInputs, ClipInputs, FootInputs, HeatMapInputs, HeightsInputs, PrepareInputs, StoredErrorInputs, SweepInputs,
+    TiltInputs,
 };
 use crate::app::context::Context;
 use crate::app::jobs::ByIdentity;
@@ -137,11 +138,20 @@ impl SoleView {
 
     /// Asks for the map of the chosen foot's error in this pose, over every tilt of the ground.
     fn want_tilt_picture(&mut self, cx: &mut Context, baked: &Arc<Baked>, pose: &Arc<Pose>) {
+        let (reference, scale_name) = if self.display.maps_reduction_only {
+            (Reference::UnreducedPoints, "reduction by tilt")
+        } else {
+            (Reference::DrawnFoot, "error by tilt")
+        };
+        let last = self.jobs.tilt_picture.last_finished().filter(|last| last.inputs.reference == reference);
+        let worst_mm = last.and_then(|last| Option::as_ref(&last.result)).map(|picture| picture.map.worst_mm);
+
         let inputs = TiltInputs {
             baked: ByIdentity::of(baked),
             foot: self.display.chosen_foot,
             pose: ByIdentity::of(pose),
-            reference: if self.display.maps_reduction_only { Reference::UnreducedPoints } else { Reference::DrawnFoot },
+            reference,
+            held_top_mm: cx.heat_scales.held_top(scale_name, worst_mm),
         };
         let ctx = cx.workers.ctx.clone();
         self.jobs.tilt_picture.want(cx.workers, "Mapping the error", inputs, move |inputs, _| Ok(inputs.picture(&ctx)));
@@ -169,9 +179,18 @@ impl SoleView {
 
     /// Asks for the feet's vertices to be coloured by how far following their dominant bones alone misplaces them.
     fn want_heat_map(&mut self, cx: &mut Context, prepared: &Arc<Prepared>) {
-        self.jobs.heat_map.want(cx.workers, "Measuring the weights", ByIdentity::of(prepared), |prepared, progress| {
-            let error = RigidError::measure(&prepared.baker, progress)?;
-            Ok(HeatMap::new(&error))
-        });
+        self.jobs.rigid_error.want(
+            cx.workers,
+            "Measuring the weights",
+            ByIdentity::of(prepared),
+            |prepared, progress| RigidError::measure(&prepared.baker, progress),
+        );
+        let Some(error) = self.jobs.rigid_error.last() else { return };
+
+        let held_top_mm = cx.heat_scales.held_top("rigid error", Some(error.worst_mm));
+        let inputs = HeatMapInputs { error: ByIdentity::of(error), held_top_mm };
+        self.jobs
+            .heat_map
+            .want(cx.workers, "Painting", inputs, |inputs, _| Ok(HeatMap::new(&inputs.error, inputs.held_top_mm)));
     }
 }

@@ -13,6 +13,7 @@ use crate::project::sole::StoredSole;
 use crate::rig::{Clip, Pose, Rig};
 use crate::sole::bake::footfalls::Gait;
 use crate::sole::study::heights::{Heights, heights_through_clip};
+use crate::sole::study::rigid_error::RigidError;
 use crate::sole::study::slope::SlopeGaps;
 use crate::sole::study::stance::Stance;
 use crate::sole::study::sweep::{Sweep, Trial};
@@ -145,6 +146,7 @@ pub(super) struct TiltInputs {
     pub foot: usize,
     pub pose: ByIdentity<Pose>,
     pub reference: Reference,
+    pub held_top_mm: Option<f32>,
 }
 
 impl TiltInputs {
@@ -152,6 +154,12 @@ impl TiltInputs {
     /// points.
     pub fn picture(&self, ctx: &egui::Context) -> Option<TiltPicture> {
         let foot = self.baked.study.baked_foot(self.foot)?;
-        Some(TiltPicture::new(ctx, TiltMap::new(foot, &self.pose, self.reference)))
+        Some(TiltPicture::new(ctx, TiltMap::new(foot, &self.pose, self.reference), self.held_top_mm))
     }
+}
+
+#[derive(Clone, PartialEq)]
+pub(super) struct HeatMapInputs {
+    pub error: ByIdentity<RigidError>,
+    pub held_top_mm: Option<f32>,
 }

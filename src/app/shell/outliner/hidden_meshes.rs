@@ -5,7 +5,7 @@
 use egui::Ui;
 
 use crate::app::context::{Context, Request};
-use crate::app::ui::widgets::{self, Choice, shorten_to_fit, with_accessible_name};
+use crate::app::ui::widgets::{self, Choice, with_accessible_name};
 use crate::formats::LoadSettings;
 use crate::rig::{Mesh, Rig};
 use crate::text::printable;
@@ -36,15 +36,11 @@ pub(super) fn switched_meshes(rig: &Rig) -> Vec<SwitchedMesh> {
 
 /// Draws a tick box that switches the mesh on or off.
 pub(super) fn mesh_switch(ui: &mut Ui, cx: &mut Context, mesh: &SwitchedMesh) {
-    /// In points: the box, and the gap after it.
-    const BOX_WIDTH: f32 = 24.0;
-
     let name = printable(&mesh.label);
     let cause = if mesh.is_hidden_in_file { "The file hides it" } else { "It is of another level of detail" };
-    let fitting_name = shorten_to_fit(ui, &name, ui.available_width() - BOX_WIDTH);
 
     let mut is_on = mesh.is_on;
-    let tick_box = ui.checkbox(&mut is_on, egui::RichText::new(fitting_name).weak());
+    let tick_box = ui.checkbox(&mut is_on, egui::RichText::new(&name).weak());
     let tick_box = with_accessible_name(tick_box, &format!("Switch on {name}"));
     if !tick_box.on_hover_text(format!("{cause}. Tick it to draw it and count it in the figures.")).changed() {
         return;

@@ -1,0 +1,52 @@
+//! The name of an orthographic view, and a bar of a round length. A perspective view has no one scale, and so no bar.
+
+use egui::{Align2, FontId, Rect, Sense, Stroke, Ui, vec2};
+
+use super::camera::Camera;
+use super::grid::length_text;
+use crate::app::context::Context;
+use crate::app::navigation::Side;
+use crate::app::ui::charts::round_step;
+use crate::app::ui::widgets::with_accessible_name;
+
+// In points.
+const LEAST_LENGTH: f32 = 60.0;
+const END_HEIGHT: f32 = 5.0;
+const MARGIN: f32 = 14.0;
+
+/// Draws it in the viewport's bottom right corner.
+pub(super) fn show_scale_bar(ui: &Ui, viewport: Rect, cx: &Context, camera: &Camera) {
+    let metres_per_point = camera.units_per_point(viewport) * cx.rig.metres_per_unit;
+    let metres = round_step(f64::from(LEAST_LENGTH * metres_per_point)) as f32;
+    let right = viewport.right_bottom() - vec2(MARGIN, MARGIN);
+    let left = right - vec2(metres / metres_per_point, 0.0);
+    let up = vec2(0.0, -END_HEIGHT);
+
+    let painter = ui.painter_at(viewport);
+    let font = FontId::proportional(12.0);
+    let length = length_text(metres);
+    painter.line(vec![left + up, left, right, right + up], Stroke::new(1.5, cx.colours.ink));
+    painter.text(left.lerp(right, 0.5) + 0.6 * up, Align2::CENTER_BOTTOM, &length, font.clone(), cx.colours.ink);
+    painter.text(left - vec2(10.0, -2.0), Align2::RIGHT_BOTTOM, view_name(cx, camera), font, cx.colours.faint);
+
+    let bar = ui.interact(Rect::from_two_pos(left + up, right), ui.scope_id().with("scale bar"), Sense::hover());
+    with_accessible_name(bar, &format!("Scale bar: {length}"));
+}
+
+fn view_name(cx: &Context, camera: &Camera) -> String {
+    let toward = |side: Side| side.toward_eye(cx.document.forward);
+    let named_directions = [
+        ("Front", toward(Side::Front)),
+        ("Back", -toward(Side::Front)),
+        ("Left side", toward(Side::Left)),
+        ("Right side", -toward(Side::Left)),
+        ("Top", toward(Side::Top)),
+        ("From below", toward(Side::Below)),
+    ];
+    for (name, toward_eye) in named_directions {
+        if camera.looks_from(toward_eye) {
+            return format!("{name}, orthographic");
+        }
+    }
+    "Orthographic".to_owned()
+}
