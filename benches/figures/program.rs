@@ -16,6 +16,7 @@ const PROGRAM: &str = env!("CARGO_BIN_EXE_rigscope");
 const FRAME_MS: f64 = 1000.0 / 60.0;
 
 /// The views that have a main slider and an overlay. The Rig view draws the plain mesh.
+const VIEWS: [&str; 4] = ["sole", "sections", "cloth", "rig"];
 const TECHNIQUE_VIEWS: [&str; 3] = ["sole", "sections", "cloth"];
 
 /// `program subcommand rig`, with what it prints thrown away.
@@ -221,17 +222,41 @@ fn frame_times(command: &mut Command) -> Option<FrameTimes> {
     Some(FrameTimes { median_frame_ms, median_ui_ms, worst_ui_ms })
 }
 
-/// Times a frame of each technique's view, beside a frame of the Rig view.
+/// Times a frame of each view, with its shadow and smoothing and without, beside the baseline build's.
 pub fn playback() {
-    let Some(plain) = frame_times(&mut timed_window("rig")) else {
-        println!("there is no display");
+    let Some(baseline) = std::env::var_os("RIGSCOPE_BASELINE") else {
+        println!("set RIGSCOPE_BASELINE to an earlier build, to compare playback with");
         return;
     };
-    for view in TECHNIQUE_VIEWS {
-        let times = frame_times(&mut timed_window(view)).unwrap();
-        let work = format!("a frame of the {view} view");
-        report(&work, times.median_frame_ms, "the plain lit mesh", plain.median_frame_ms);
+    for view in VIEWS {
+        let mut plain = timed_window(view);
+        plain.arg("--plain");
+        let mut earlier = Command::new(&baseline);
+        earlier.args(timed_window(view).get_args());
+
+        let Some([full_ms, plain_ms, earlier_ms]) = frame_ms_in_turn([timed_window(view), plain, earlier]) else {
+            println!("there is no display");
+            return;
+        };
+        report(&format!("a frame of the {view} view"), full_ms, "the baseline build", earlier_ms);
+        report("the same with no shadow or smoothing", plain_ms, "the baseline build", earlier_ms);
     }
+}
+
+/// Each command's median frame time. They take turns, so that a busy moment weighs on all alike.
+fn frame_ms_in_turn<const N: usize>(mut commands: [Command; N]) -> Option<[f64; N]> {
+    const ROUND_COUNT: usize = 5;
+
+    let mut times = [const { Vec::new() }; N];
+    for _ in 0..ROUND_COUNT {
+        for (command, of_command) in commands.iter_mut().zip(&mut times) {
+            of_command.push(frame_times(command)?.median_frame_ms);
+        }
+    }
+    Some(times.map(|mut of_command| {
+        of_command.sort_by(f64::total_cmp);
+        of_command[ROUND_COUNT / 2]
+    }))
 }
 
 /// Times the UI thread on a large rig, while each view's main slider or the timeline moves.
@@ -242,7 +267,7 @@ pub fn drag() {
     }
 
     // Dragging the timeline asks the same of the UI thread as playing does.
-    for view in ["sole", "sections", "cloth", "rig"] {
+    for view in VIEWS {
         report_ui_time(view, "timeline", timed_window(view).arg(rig.path()));
     }
 }

@@ -110,7 +110,12 @@ impl Entry {
 
     /// The shortcut as this system writes it, or an empty string if there is none.
     pub fn shortcut_text(&self, ctx: &egui::Context) -> String {
-        self.shortcut.map(|shortcut| ctx.format_shortcut(&shortcut)).unwrap_or_default()
+        let Some(shortcut) = self.shortcut else { return String::new() };
+        match shortcut.logical_key {
+            // egui would spell these out.
+            key @ (Key::OpenBracket | Key::CloseBracket | Key::Backslash) => key.symbol_or_name().to_owned(),
+            _ => ctx.format_shortcut(&shortcut),
+        }
     }
 }
 

@@ -48,6 +48,10 @@ const COLOUR_TOLERANCE: f32 = 6.0;
 /// One screenshot of [`board_of_quads`] in the Rig view, which the tests share.
 static RIG_VIEW: LazyLock<Screenshot> = LazyLock::new(|| Screenshot::of(&board_of_quads(), "rig"));
 
+/// The same with no floor, shadow or smoothing.
+static PLAIN_RIG_VIEW: LazyLock<Screenshot> =
+    LazyLock::new(|| Screenshot::with_flags(&board_of_quads(), "rig", &["--plain"]));
+
 /// A bone whose rest pose moves a quad from [`MODELLED`] to `target`, and turns it by `degrees`. Its bind pose is an
 /// arbitrary other transform, so that a renderer that ignores the inverse bind matrix fails.
 fn bone_carrying_to(target: Vec2, degrees: f32) -> Bone {
@@ -245,7 +249,7 @@ fn a_grid_line_runs_along_the_foot_of_the_board() {
     // The grid lies at the rig's lowest point, which is the bottom edge of the lower markers.
     let floor_height = MARKERS[0].y - MARKER_SIDE / 2.0;
     for x in [-0.5, -0.3, -0.1, 0.1, 0.3, 0.5] {
-        let on_line = RIG_VIEW.brightest_near(vec2(x, floor_height));
+        let on_line = PLAIN_RIG_VIEW.brightest_near(vec2(x, floor_height));
         // The grid is about 30 brighter than the backdrop, but its thin line is faded and antialiased.
         assert!(on_line.cmpgt(BACKDROP + 10.0).all(), "the floor at x = {x} is {on_line}");
     }
@@ -255,7 +259,7 @@ fn a_grid_line_runs_along_the_foot_of_the_board() {
 
 #[test]
 #[ignore = "needs a display; tests/run provides one"]
-fn a_skeleton_is_drawn_as_dots_and_wedges() {
+fn a_skeleton_is_drawn_as_joints_and_limbs() {
     let bone = |parent: Option<usize>, offset: Vec2| Bone {
         parent,
         parent_from_bone: Mat4::from_translation(offset.extend(0.0)),
@@ -271,9 +275,50 @@ fn a_skeleton_is_drawn_as_dots_and_wedges() {
 
     assert!(screenshot.is_drawn_at(parent));
     assert!(screenshot.is_drawn_at(child));
-    let on_wedge = parent.lerp(child, 0.25);
-    assert!(screenshot.is_drawn_at(on_wedge));
-    // Nothing is drawn beside the wedge, or past its tip.
-    assert!(!screenshot.is_drawn_at(on_wedge + vec2(0.03, -0.03)));
+    let on_limb = parent.lerp(child, 0.25);
+    assert!(screenshot.is_drawn_at(on_limb));
+    // Nothing is drawn beside the limb, or past its tip.
+    assert!(!screenshot.is_drawn_at(on_limb + vec2(0.03, -0.03)));
     assert!(!screenshot.is_drawn_at(parent.lerp(child, 1.1)));
+}
+
+#[test]
+#[ignore = "needs a display; tests/run provides one"]
+fn a_slanted_edge_has_part_covered_pixels_unless_smoothing_is_off() {
+    // This quad is turned by 10°, and each row crosses its left edge.
+    let centre = posed(&skinned_quads()[2], MODELLED);
+    let part_covered_count = |screenshot: &Screenshot| {
+        let covered = screenshot.colour_at(centre).x;
+        let mut count = 0;
+        for row in -4..=4 {
+            let inside = centre + vec2(0.0, 0.01 * row as f32);
+            let colours = screenshot.colours_across(inside - vec2(SKINNED_SIDE, 0.0), inside);
+            count += colours.iter().filter(|colour| (BACKDROP.x + 30.0..covered - 30.0).contains(&colour.x)).count();
+        }
+        count
+    };
+
+    assert!(part_covered_count(&RIG_VIEW) >= 4);
+    assert_eq!(part_covered_count(&PLAIN_RIG_VIEW), 0);
+}
+
+#[test]
+#[ignore = "needs a display; tests/run provides one"]
+fn the_floor_is_dark_where_a_quad_stands_on_it_and_not_where_one_hovers() {
+    const SIDE: f32 = 0.3;
+    /// In metres. A point this far under the board's foot is drawn where the floor just before it is.
+    const JUST_BEFORE: f32 = 0.009;
+
+    let floor_beside_quad_at = |height: f32| {
+        let mut board = Board::new(bones());
+        board.add_mesh(&MARKERS.map(|centre| Quad::new(centre, MARKER_SIDE)), Paint::White);
+        board.add_mesh(&[Quad::new(vec2(0.0, height + SIDE / 2.0), SIDE)], Paint::White);
+        Screenshot::of(&board, "rig").colour_at(vec2(0.08, -JUST_BEFORE)).y
+    };
+
+    let standing = floor_beside_quad_at(0.0);
+    let hovering = floor_beside_quad_at(0.5);
+
+    assert!(hovering > BACKDROP.y + 20.0, "the lit floor is {hovering}");
+    assert!(standing < hovering - 8.0, "the shaded floor is {standing}, and the lit one {hovering}");
 }

@@ -12,7 +12,7 @@ use crate::board::{Board, CORNER_SIGNS, MARKERS};
 
 /// Behind the 3D view in the dark theme, in sRGB out of 255.
 pub const BACKDROP: Vec3 = Vec3::new(32.0, 36.0, 43.0);
-/// Every surface and bone has a channel over this. The backdrop and the grid have none.
+/// Every surface and bone has a channel over this. The backdrop, the floor and the grid have none.
 const DRAWN_THRESHOLD: f32 = 100.0;
 /// In pixels. A whole marker lies this near its outer corner, and nothing else does.
 const MARKER_REACH: f32 = 32.0;
@@ -62,6 +62,13 @@ impl Screenshot {
         self.colour_of_pixel(pixel).max(above).max(below)
     }
 
+    /// The colours of the pixels from one point of the board to the right, as far as another.
+    pub fn colours_across(&self, from: Vec2, to: Vec2) -> Vec<Vec3> {
+        let start = self.pixel_of(from);
+        let length = (self.pixel_of(to).x - start.x) as usize;
+        (0..length).map(|step| self.colour_of_pixel(start + Vec2::X * step as f32)).collect()
+    }
+
     /// Whether a surface or a bone covers a point of the board.
     pub fn is_drawn_at(&self, point: Vec2) -> bool {
         is_drawn(self.colour_at(point))
@@ -86,24 +93,17 @@ fn is_drawn(colour: Vec3) -> bool {
 }
 
 /// Crops the window to the 3D view's whole height and the middle two fifths of its width, which are clear of its legend
-/// and buttons. The 3D view is found by its backdrop's colour.
+/// and buttons. The 3D view's top is found by its backdrop's colour, and its bottom by the panels'.
 fn middle_of_3d_view(window: &RgbImage) -> RgbImage {
     /// The edges of text elsewhere have the backdrop's colour by chance, but never this many in a line.
     const LEAST_BACKDROP_PIXELS: usize = 200;
-    let mut backdrop_by_column = vec![0; window.width() as usize];
-    let mut backdrop_by_row = vec![0; window.height() as usize];
-    for (x, y, pixel) in window.enumerate_pixels() {
-        if colour_of(pixel) == BACKDROP {
-            backdrop_by_column[x as usize] += 1;
-            backdrop_by_row[y as usize] += 1;
-        }
-    }
+    const PANEL: Vec3 = Vec3::new(24.0, 27.0, 32.0);
 
-    let is_in_view = |&count: &usize| count >= LEAST_BACKDROP_PIXELS;
-    let left = backdrop_by_column.iter().position(is_in_view).unwrap() as u32;
-    let right = backdrop_by_column.iter().rposition(is_in_view).unwrap() as u32;
-    let top = backdrop_by_row.iter().position(is_in_view).unwrap() as u32;
-    let bottom = backdrop_by_row.iter().rposition(is_in_view).unwrap() as u32;
+    let backdrop_columns = |y: u32| (0..window.width()).filter(move |&x| colour_of(window.get_pixel(x, y)) == BACKDROP);
+    let top = (0..window.height()).find(|&y| backdrop_columns(y).count() >= LEAST_BACKDROP_PIXELS).unwrap();
+    let left = backdrop_columns(top).next().unwrap();
+    let right = backdrop_columns(top).next_back().unwrap();
+    let bottom = (top..window.height()).find(|&y| colour_of(window.get_pixel(left + 2, y)) == PANEL).unwrap() - 2;
 
     let view_width = right - left;
     image::imageops::crop_imm(window, left + view_width * 3 / 10, top, view_width * 2 / 5, bottom - top).to_image()

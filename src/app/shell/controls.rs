@@ -32,15 +32,38 @@ pub(super) fn show_controls(ui: &mut Ui, cx: &mut Context, view: &mut dyn View, 
                 return;
             }
 
-            // The verdict's height changes, so it goes under the control, which must not move during a drag.
-            view.cards(ui, cx);
-            view.main_control(ui, cx);
-            view.verdict(ui, cx);
+            // egui names a widget by how many came before it. Each part has a scope of its own, so that a slider
+            // keeps its name, and so its drag, when a part above it gains or loses a widget.
+            ui.scope(|ui| view.cards(ui, cx));
+            ui.scope(|ui| view.main_control(ui, cx));
+            steady_under_drags(ui, |ui| view.verdict(ui, cx));
             ui.add_space(4.0);
             view.folds(ui, cx);
             view.picked_details(ui, cx);
         });
     });
+}
+
+/// Draws something whose height changes. While the pointer is held down below it, it keeps the height that it had, so
+/// that no control moves under a drag.
+fn steady_under_drags(ui: &mut Ui, content: impl FnOnce(&mut Ui)) {
+    let id = ui.scope_id().with("steady height");
+    let room = ui.available_rect_before_wrap();
+    let is_pressed_below = |height: &f32| {
+        let pressed_at = ui.input(|input| input.pointer.press_origin());
+        pressed_at.is_some_and(|at| room.x_range().contains(at.x) && at.y > room.top() + height)
+    };
+    let held_height = ui.data(|data| data.get_temp::<f32>(id)).filter(is_pressed_below);
+
+    let mut child = ui.new_child(egui::UiBuilder::new());
+    if let Some(height) = held_height {
+        child.shrink_clip_rect(egui::Rect::everything_above(room.top() + height));
+    }
+    content(&mut child);
+
+    let height = held_height.unwrap_or(child.min_rect().height());
+    ui.data_mut(|data| data.insert_temp(id, height));
+    ui.advance_cursor_after_rect(room.with_max_y(room.top() + height));
 }
 
 fn show_title(ui: &mut Ui, guide: &Guide) {

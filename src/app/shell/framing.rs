@@ -34,7 +34,7 @@ impl Framing {
             },
             Self::Subject => {
                 let subject = view.subject(cx).unwrap_or_else(|| whole_rig(cx));
-                camera.fit(subject.bounds, Anchor::Subject, aspect_ratio);
+                camera.frame_subject(subject, aspect_ratio);
             }
             Self::WholeRig => camera.fit(whole_rig(cx).bounds, Anchor::Body, aspect_ratio),
             Self::From(side) => {

@@ -40,8 +40,8 @@ fn contents(ui: &mut Ui, navigation: Navigation) {
 fn key_rows(ctx: &egui::Context) -> Vec<Row> {
     let mut rows = Vec::new();
     for entry in commands::all() {
-        if let Some(shortcut) = &entry.shortcut {
-            rows.push(Row { input: ctx.format_shortcut(shortcut), effect: entry.label });
+        if entry.shortcut.is_some() {
+            rows.push(Row { input: entry.shortcut_text(ctx), effect: entry.label });
         }
     }
     rows

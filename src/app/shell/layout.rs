@@ -9,7 +9,6 @@ use super::controls::show_controls;
 use super::framing::{Framing, temporary_camera};
 use super::menus::MenuBar;
 use super::open_rig::OpenRig;
-use super::undoing::is_dragging;
 use super::window::Window;
 use crate::app::context::Context;
 use crate::app::timeline::{Motion, Timeline};
@@ -136,6 +135,12 @@ struct DraggedPanel {
     sizes: RangeInclusive<f32>,
 }
 
+#[derive(Clone, Copy)]
+struct PanelSize {
+    panel: f32,
+    window: egui::Vec2,
+}
+
 const OUTLINER_PANEL: DraggedPanel = DraggedPanel { edge: Edge::Left, default_size: 226.0, sizes: 150.0..=520.0 };
 const CONTROLS_PANEL: DraggedPanel = DraggedPanel { edge: Edge::Right, default_size: 360.0, sizes: 340.0..=560.0 };
 
@@ -166,8 +171,10 @@ impl DraggedPanel {
         let rect = panel.default_size(first_size).size_range(self.sizes).show(ui, content).response.rect;
 
         let size = if self.edge == Edge::Bottom { rect.height() } else { rect.width() }.round();
-        let last_size = ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or(egui::Id::unique(id), size), size));
-        if size != last_size && is_dragging(ui.ctx()) {
+        // A panel also shrinks when the window does, which is no choice of a person's.
+        let now = PanelSize { panel: size, window: ui.ctx().content_rect().size() };
+        let before = ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or(egui::Id::unique(id), now), now));
+        if now.panel != before.panel && now.window == before.window {
             *remembered = Some(size);
         }
     }

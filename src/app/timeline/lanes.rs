@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use egui::{Color32, Rangef, Rect, Sense, Ui, vec2};
 
 use super::Span;
-use crate::app::ui::widgets::with_accessible_name;
+use crate::app::ui::widgets::named_area;
 use crate::text::printable;
 
 // In points.
@@ -41,10 +41,7 @@ pub(super) fn show(ui: &mut Ui, lanes: &[Lane], x_range: Rangef, span: Span, sec
             let right = x_at(*bar.end()).max(left + LEAST_BAR_WIDTH);
             ui.painter().rect_filled(Rect::from_x_y_ranges(left..=right, y_range), 1, lane.colour);
         }
-        with_accessible_name(
-            ui.interact(track, ui.scope_id().with(("lane", index)), Sense::hover()),
-            &printable(&lane.name),
-        );
+        named_area(ui.interact(track, ui.scope_id().with(("lane", index)), Sense::hover()), &printable(&lane.name));
     }
     ui.painter().vline(x_at(seconds), whole.y_range(), (1.0, ui.visuals().strong_text_color()));
 }

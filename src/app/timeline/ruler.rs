@@ -6,7 +6,7 @@ use egui::{
 
 use super::{Span, Timeline};
 use crate::app::ui::charts::round_step;
-use crate::app::ui::widgets::with_accessible_name;
+use crate::app::ui::widgets::named_area;
 use crate::text::printable;
 
 // In points.
@@ -141,7 +141,7 @@ fn show_handle(ui: &Ui, painter: &Painter, scale: Scale, left: f32, name: &str) 
     let colour = if is_held { ui.visuals().strong_text_color() } else { ui.visuals().weak_text_color() };
     painter.rect_filled(rect.shrink2(vec2(1.0, 0.0)), 2, colour);
 
-    let response = with_accessible_name(response, name).on_hover_text("Drag it, or Shift-drag over the ruler");
+    let response = named_area(response, name).on_hover_text("Drag it, or Shift-drag over the ruler");
     let response = response.on_hover_and_drag_cursor(CursorIcon::ResizeHorizontal);
     response.interact_pointer_pos().filter(|_| response.dragged()).map(|pointer| pointer.x)
 }
@@ -201,5 +201,5 @@ fn show_mark(ui: &Ui, painter: &Painter, scale: Scale, index: usize, mark: &Wors
     let radius = if response.hovered() { MARK_RADIUS + 1.5 } else { MARK_RADIUS };
     let corners = [vec2(0.0, -1.0), vec2(1.0, 0.0), vec2(0.0, 1.0), vec2(-1.0, 0.0)].map(|unit| centre + unit * radius);
     painter.add(Shape::convex_polygon(corners.to_vec(), mark.colour, Stroke::new(1.0, ui.visuals().extreme_bg_color)));
-    with_accessible_name(response, &printable(&mark.text)).clicked()
+    named_area(response, &printable(&mark.text)).clicked()
 }

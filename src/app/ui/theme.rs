@@ -38,9 +38,9 @@ pub(crate) struct Colours {
 
 pub(crate) const DARK: Colours = Colours {
     backdrop: rgb(0x20242b),
-    floor: rgb(0x3a404b),
+    floor: rgb(0x414854),
     shadow: rgb(0x0d0f13),
-    grid: rgb(0x4e5562),
+    grid: rgb(0x525a64),
     bone: rgb(0xe9e2d0),
     clay: rgb(0xa3a8b2),
     cloth: rgb(0x2f6b78),

@@ -82,6 +82,8 @@ pub(in crate::app) struct Camera {
     /// In radians; negative looks down.
     pitch: f32,
     projection: Projection,
+    /// Whether a person has chosen the direction of view.
+    is_turned_by_hand: bool,
     pub anchor: Anchor,
     /// As of the last frame.
     followed: Option<Followed>,
@@ -103,14 +105,23 @@ impl Camera {
         let mut camera = Self {
             target: Vec3::ZERO,
             distance: 1.0,
-            yaw: yaw_of(focus.seen_from),
+            yaw: 0.0,
             pitch: FIRST_PITCH,
             projection: Projection::Perspective,
+            is_turned_by_hand: false,
             anchor: Anchor::Subject,
             followed: None,
         };
-        camera.fit(focus.bounds, Anchor::Subject, aspect);
+        camera.frame_subject(focus, aspect);
         camera
+    }
+
+    /// Fits a view's subject, from its own side unless a person has turned the camera.
+    pub fn frame_subject(&mut self, focus: Focus, aspect: f32) {
+        if !self.is_turned_by_hand {
+            self.yaw = yaw_of(focus.seen_from);
+        }
+        self.fit(focus.bounds, Anchor::Subject, aspect);
     }
 
     /// Moves so that `bounds` fills the viewport, and keeps the direction of view.
@@ -144,6 +155,7 @@ impl Camera {
     /// Looks along a level or an upright axis, orthographically. From above the character, which faces `forward`,
     /// points down the screen, and from below it points up.
     pub fn look_from(&mut self, toward_eye: Vec3, forward: Vec3) {
+        self.is_turned_by_hand = true;
         let is_upright = toward_eye.y != 0.0;
         self.yaw = yaw_of(if is_upright { forward } else { toward_eye });
         self.pitch = if is_upright { -FRAC_PI_2 * toward_eye.y.signum() } else { 0.0 };
@@ -233,6 +245,7 @@ impl Camera {
         if drag == egui::Vec2::ZERO {
             return;
         }
+        self.is_turned_by_hand = true;
         self.yaw -= ORBIT_RADIANS_PER_POINT * drag.x;
         self.pitch = (self.pitch - ORBIT_RADIANS_PER_POINT * drag.y).clamp(-FRAC_PI_2, FRAC_PI_2);
         if self.projection == Projection::OrthographicUntilOrbited {

@@ -5,7 +5,7 @@ use glam::Vec3;
 
 use super::camera::Camera;
 use crate::app::context::Context;
-use crate::app::ui::widgets::with_accessible_name;
+use crate::app::ui::widgets::named_area;
 
 // In points.
 pub(super) const RADIUS: f32 = 38.0;
@@ -36,7 +36,7 @@ pub(super) fn show_gizmo(ui: &Ui, centre: Pos2, cx: &Context, camera: &mut Camer
         let response = ui.interact(rect, ui.scope_id().with(&ball.name), Sense::CLICK);
         paint_ball(ui, cx, &ball, [centre, position], response.hovered());
 
-        if with_accessible_name(response, &format!("Look from {}", ball.name)).clicked() {
+        if named_area(response, &format!("Look from {}", ball.name)).clicked() {
             // The near ball hides the far one, so a second click goes round to that.
             let toward_eye = if camera.looks_from(ball.direction) { -ball.direction } else { ball.direction };
             camera.look_from(toward_eye, cx.document.forward);

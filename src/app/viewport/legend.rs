@@ -15,7 +15,7 @@ const SAMPLE_SIZE: f32 = 12.0;
 /// In points.
 const HEAT_BAR_WIDTH: f32 = 110.0;
 /// Of the boxes behind the legend and the labels, which let a little of the scene through.
-const BACKING_OPACITY: f32 = 0.85;
+pub(super) const BACKING_OPACITY: f32 = 0.85;
 /// The most labels that are considered in a frame, since each is tested for overlap against all before it.
 const MOST_LABELS: usize = 400;
 /// In points, from a label's point to the corner of its text.

@@ -22,7 +22,7 @@ use self::hover::{Hovered, SurfaceFinder};
 pub(super) use self::pick::Pick;
 use self::pick::{pick_bone, pick_surface};
 pub(super) use self::pointer::Pointer;
-use self::renderer::{Floor, Lit, Picture};
+use self::renderer::{Dimming, Floor, Lit, Picture};
 use self::steering::Steering;
 pub(super) use self::switches::Switches;
 use super::commands::Command;
@@ -158,11 +158,14 @@ impl Viewport {
             grid::add_grid(scene, cx, camera, ground);
         }
 
+        let floor = if switches.is_plain { None } else { Floor::seen_by(camera, ground, cx.colours) };
         Picture {
             camera: *camera,
             backdrop: cx.colours.backdrop,
-            floor: if switches.is_plain { None } else { Floor::seen_by(camera, ground, cx.colours) },
+            dimming: Dimming::of(camera, ground, floor.is_some()),
+            floor,
             is_smoothed: !switches.is_plain,
+            is_moving: cx.timeline.is_playing || cx.workers.ctx.dragged_id().is_some(),
             draws: std::mem::take(&mut scene.draws),
             marks: std::mem::take(&mut scene.marks),
             marks_on_top: std::mem::take(&mut scene.marks_on_top),

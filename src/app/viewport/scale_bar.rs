@@ -4,10 +4,11 @@ use egui::{Align2, FontId, Rect, Sense, Stroke, Ui, vec2};
 
 use super::camera::Camera;
 use super::grid::length_text;
+use super::legend::BACKING_OPACITY;
 use crate::app::context::Context;
 use crate::app::navigation::Side;
 use crate::app::ui::charts::round_step;
-use crate::app::ui::widgets::with_accessible_name;
+use crate::app::ui::widgets::named_area;
 
 // In points.
 const LEAST_LENGTH: f32 = 60.0;
@@ -25,12 +26,16 @@ pub(super) fn show_scale_bar(ui: &Ui, viewport: Rect, cx: &Context, camera: &Cam
     let painter = ui.painter_at(viewport);
     let font = FontId::proportional(12.0);
     let length = length_text(metres);
+    let name = painter.layout_no_wrap(view_name(cx, camera), font.clone(), ui.visuals().text_color());
+    let name_rect = Align2::RIGHT_BOTTOM.anchor_size(left - vec2(10.0, 0.0), name.size());
+    let backing = ui.visuals().panel_fill.gamma_multiply(BACKING_OPACITY);
+    painter.rect_filled(name_rect.union(Rect::from_pos(right)).expand(6.0), 5, backing);
+    painter.galley(name_rect.min, name, cx.colours.ink);
     painter.line(vec![left + up, left, right, right + up], Stroke::new(1.5, cx.colours.ink));
-    painter.text(left.lerp(right, 0.5) + 0.6 * up, Align2::CENTER_BOTTOM, &length, font.clone(), cx.colours.ink);
-    painter.text(left - vec2(10.0, -2.0), Align2::RIGHT_BOTTOM, view_name(cx, camera), font, cx.colours.faint);
+    painter.text(left.lerp(right, 0.5) + 0.6 * up, Align2::CENTER_BOTTOM, &length, font, cx.colours.ink);
 
     let bar = ui.interact(Rect::from_two_pos(left + up, right), ui.scope_id().with("scale bar"), Sense::hover());
-    with_accessible_name(bar, &format!("Scale bar: {length}"));
+    named_area(bar, &format!("Scale bar: {length}"));
 }
 
 fn view_name(cx: &Context, camera: &Camera) -> String {

@@ -6,7 +6,7 @@ use super::hidden_meshes::mesh_switch;
 use super::tree::{Content, Tree};
 use crate::app::context::Context;
 use crate::app::selection::Item;
-use crate::app::ui::widgets::with_accessible_name;
+use crate::app::ui::widgets::{named_area, with_accessible_name};
 
 // In points.
 /// Every row is this tall, so that only those in sight need to be drawn.
@@ -92,7 +92,7 @@ fn show_arrow(ui: &mut Ui, tree: &mut Tree, index: usize) {
     egui::collapsing_header::paint_default_icon(ui, if is_folded { 0.0 } else { 1.0 }, &icon);
 
     let verb = if is_folded { "Unfold" } else { "Fold" };
-    let response = with_accessible_name(response, &format!("{verb} {}", tree.lines[index].name));
+    let response = named_area(response, &format!("{verb} {}", tree.lines[index].name));
     if !response.on_hover_text("With Shift, the whole branch").clicked() {
         return;
     }

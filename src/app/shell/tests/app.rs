@@ -160,6 +160,51 @@ impl App {
         self.run_until_idle();
     }
 
+    /// Drags with any button and keys, between two places on screen.
+    pub fn drag_with(&mut self, button: egui::PointerButton, modifiers: egui::Modifiers, [from, to]: [egui::Pos2; 2]) {
+        let press = |pos, pressed| egui::Event::PointerButton { pos, button, pressed, modifiers };
+        let moves = [0.5, 1.0].map(|share| egui::Event::PointerMoved(from.lerp(to, share)));
+        let mut events = vec![egui::Event::PointerMoved(from), press(from, true)];
+        events.extend(moves);
+        events.push(press(to, false));
+        self.send(events, modifiers);
+    }
+
+    /// Scrolls by this many points, with the pointer at `place`.
+    pub fn scroll_at(&mut self, place: egui::Pos2, delta: egui::Vec2, modifiers: egui::Modifiers) {
+        let wheel = egui::Event::MouseWheel {
+            unit: egui::MouseWheelUnit::Point,
+            delta,
+            phase: egui::TouchPhase::Move,
+            source: egui::MouseWheelSource::Unknown,
+            modifiers,
+        };
+        self.harness.hover_at(place);
+        self.run_until_idle();
+        self.send(vec![wheel], modifiers);
+    }
+
+    /// Sends one event a frame, with these keys held.
+    fn send(&mut self, events: Vec<egui::Event>, modifiers: egui::Modifiers) {
+        self.harness.event(egui::Event::ModifiersChanged(modifiers));
+        for event in events {
+            self.harness.event(event);
+            self.harness.step();
+        }
+        self.harness.event(egui::Event::ModifiersChanged(egui::Modifiers::NONE));
+        self.run_until_idle();
+    }
+
+    /// Types into whatever has the keyboard.
+    pub fn type_text(&mut self, text: &str) {
+        self.harness.event(egui::Event::Text(text.to_owned()));
+        self.run_until_idle();
+    }
+
+    pub fn rect_of(&self, label: &str) -> egui::Rect {
+        self.harness.get_by_label(label).rect()
+    }
+
     /// Whether some label contains `text`.
     pub fn shows(&self, text: &str) -> bool {
         self.harness.query_all_by_label_contains(text).next().is_some()

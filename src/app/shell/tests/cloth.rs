@@ -28,6 +28,7 @@ fn it_binds_the_loose_part_and_each_mode_shows_its_own_cards() {
     let mut app = App::start();
 
     app.click("Cloth");
+    app.click("Binding and clips");
     assert!(app.shows("4,825 render vertices") && app.shows("0 unbound"));
     assert!(app.shows("in motion") && !app.shows("into body"));
     assert_eq!(exported(&mut app)["source"]["region"], "auto");
@@ -48,6 +49,7 @@ fn a_fill_goes_into_the_export_and_is_remembered_and_can_be_undone() {
     app.show_small_skirt(folder.path());
     let unpainted = max_distances(&mut app);
 
+    app.click("Loose part and paint");
     app.click("Fill");
     app.set_slider("Max distance", 70.0);
     app.click_in_view(vec2(0.0, 0.0));
@@ -71,6 +73,7 @@ fn a_brush_of_zero_takes_its_trail_out_of_the_cloth() {
     app.show_small_skirt(folder.path());
     let count_before = cloth_count(&mut app);
 
+    app.click("Loose part and paint");
     app.click("Brush");
     app.set_slider("Max distance", 0.0);
     app.set_slider("Strength", 100.0);
@@ -87,6 +90,7 @@ fn a_gradient_runs_from_pinned_to_its_max_distance() {
     let mut app = App::start();
     app.show_small_skirt(folder.path());
 
+    app.click("Loose part and paint");
     app.click("Gradient");
     app.set_slider("Max distance", 90.0);
     app.drag_in_view(vec2(0.0, -40.0), vec2(0.0, 40.0));
@@ -107,7 +111,7 @@ fn a_capsule_that_is_clicked_can_be_resized_and_left_out() {
     app.show_small_skirt(folder.path());
     let fitted = radii(&mut app);
 
-    app.click("Capsules");
+    app.click("Physics and capsules");
     app.click("Show capsules");
     app.click_in_view(vec2(60.0, 0.0));
     app.set_slider("Radius", 77.0);
@@ -126,7 +130,8 @@ fn the_evaluators_that_are_saved_with_it_have_all_that_they_import() {
     let mut app = App::start();
     app.show_small_skirt(folder.path());
 
-    app.click("Export with evaluators");
+    app.click("Export options");
+    app.click("With evaluators");
     app.export(&folder.path().join("skirt.json"));
 
     for name in ["rigscope-cloth.mjs", "rigscope-cloth-match.mjs"] {

@@ -4,8 +4,11 @@
 mod app;
 mod cloth;
 mod history;
+mod panels;
 mod projects;
 mod sections;
 mod shell;
 mod sole;
+mod timeline;
+mod viewport;
 mod views;

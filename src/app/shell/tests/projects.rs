@@ -46,6 +46,7 @@ fn a_moved_project_opens_with_empty_settings_and_gives_the_same_exports() {
     let mut app = app_on_rig_in(&first);
     app.command(Command::ToggleTestClips);
     app.show_small_skirt(&first);
+    app.click("Loose part and paint");
     app.click("Fill");
     app.set_slider("Max distance", 70.0);
     app.click_in_view(vec2(0.0, 0.0));

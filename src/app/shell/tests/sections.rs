@@ -27,13 +27,14 @@ fn a_fit_shows_its_cost_before_it_is_taken_and_the_export_has_it() {
     let path = folder.path().join("out.glb");
     let mut app = App::start();
     app.click("Sections");
-    assert!(app.shows("Automatic"));
-    app.set_slider("Palette", 10.0);
-    assert!(!app.shows("Automatic"));
+    app.set_slider("Palette (auto)", 10.0);
+    assert!(!app.shows("(auto)"));
+    app.click("Merge, fold and limit");
     app.click("Merge");
     let (before, _) = study_of(&app);
     let wanted = before.skin().draw_count() - 1;
 
+    app.click("Ways to save draws");
     app.click("Fit a number of draws");
     app.set_slider("Draws", wanted as f64);
     assert!(app.shows(&format!("⚠ over {wanted}")));
@@ -56,8 +57,9 @@ fn a_fit_shows_its_cost_before_it_is_taken_and_the_export_has_it() {
 fn taking_a_saving_saves_a_draw() {
     let mut app = App::start();
     app.click("Sections");
-    app.set_slider("Palette", 10.0);
+    app.set_slider("Palette (auto)", 10.0);
     let (before, _) = study_of(&app);
+    app.click("Ways to save draws");
 
     app.harness.get_all_by_label("Take").nth(1).unwrap().click();
     app.run_until_idle();
@@ -75,6 +77,7 @@ fn a_turned_bone_moves_its_children_in_the_rig_view_alone_until_it_is_reset() {
     app.click("Rig");
     app.harness.get_by_role_and_label(Role::Button, "Foot.L").click();
     app.run_until_idle();
+    app.click("Pose");
     let unturned: Vec3 = toe_position(&app);
 
     app.harness

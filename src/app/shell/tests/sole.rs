@@ -14,8 +14,9 @@ use crate::sole::{Method, SoleSettings, SoleStudy, Subject};
 fn the_cards_follow_the_targets_and_the_advice_can_be_taken() {
     let mut app = App::start();
     assert!(app.shows("over 128") && app.shows("within 2 mm"));
+    assert!(app.shows("points is over your target of 128"));
 
-    app.click("Targets");
+    app.click("Settings and targets");
     app.set_slider("Points", 2000.0);
     assert!(app.shows("within 2,000") && app.shows("meet your targets"));
 

@@ -22,6 +22,7 @@ fn the_sole_view_shows_exports_and_reopens_what_the_library_bakes() {
 
     app.set_slider("Direction count", 40.0);
     assert!(app.shows(&millimetres(worst_mm)));
+    app.click("Figures by foot");
     assert!(app.shows(&grouped(expected.feet[0].packed_bytes())));
 
     app.export(&path);
@@ -46,7 +47,7 @@ fn the_sole_view_shows_exports_and_reopens_what_the_library_bakes() {
 fn feet_can_be_removed_and_picked_again() {
     let mut app = App::start();
 
-    app.click("Feet");
+    app.click("Feet, meshes and clips");
     for _foot in 0..2 {
         app.harness.get_all_by_label("Remove").next().unwrap().click();
         app.run_until_idle();
@@ -65,23 +66,24 @@ fn a_palette_that_is_too_small_is_explained_and_can_be_mended() {
     let mut app = App::start();
     app.click("Sections");
 
-    app.set_slider("Palette", 3.0);
+    app.set_slider("Palette (auto)", 3.0);
     assert!(app.shows("The smallest palette that works is"));
 
     app.click("Limit to 1 influence");
-    app.click("Select section 0");
+    app.click("Table of sections");
+    app.click("■ 0 Body");
     assert!(app.shows("Palette: 0"));
     assert!(app.shows("That moves"));
 }
 
 #[test]
 fn no_palette_widens_the_panel() {
-    let left_edge = |app: &App| app.harness.get_by_label("JSON…").rect().left();
+    let left_edge = |app: &App| app.harness.get_by_label("Export GLB…").rect().left();
     let mut app = App::start();
     app.click("Sections");
     let edge_before = left_edge(&app);
 
-    app.set_slider("Palette", 256.0);
+    app.set_slider("Palette (auto)", 256.0);
     app.harness.run_steps(20);
 
     assert_eq!(left_edge(&app), edge_before);
@@ -97,6 +99,7 @@ fn the_outliner_isolates_and_the_rig_view_shows_the_bind_pose() {
     // The skirt is the last of the sample's four meshes.
     assert_eq!(app.window().open.selection.hidden_meshes, [true, true, true, false]);
 
+    app.click("Pose");
     app.click("Bind pose");
     assert_eq!(app.window().open.timeline.motion, Motion::Bind);
 }

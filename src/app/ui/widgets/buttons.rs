@@ -31,6 +31,13 @@ pub(crate) fn with_accessible_name(response: Response, name: &str) -> Response {
     response.on_hover_text(name)
 }
 
+/// The same for something that is painted by hand, of which screen readers would otherwise know nothing.
+pub(crate) fn named_area(response: Response, name: &str) -> Response {
+    let role = if response.sense.senses_click() { egui::Role::Button } else { egui::Role::Canvas };
+    response.widget_info(|| egui::WidgetInfo::labeled(role, true, name));
+    response.on_hover_text(name)
+}
+
 /// How a dialog was closed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Answer {

@@ -14,7 +14,9 @@ mod table;
 mod value_table;
 
 pub(crate) use crate::text::{fixed_decimals, millimetres, short_number};
-pub(crate) use buttons::{Answer, answer_buttons, button, dialog_buttons, main_button, toggle, with_accessible_name};
+pub(crate) use buttons::{
+    Answer, answer_buttons, button, dialog_buttons, main_button, named_area, toggle, with_accessible_name,
+};
 pub(crate) use cards::{Card, CardFigure, cards, cards_faded_unless};
 pub(crate) use choices::{Choice, Segment, drop_down, drop_down_row, segmented_buttons};
 pub(crate) use folds::{OpenFolds, fold, fold_open, inner_fold};

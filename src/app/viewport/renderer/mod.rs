@@ -22,13 +22,13 @@ use eframe::egui_glow::{CallbackFn, Painter};
 use egui::{PaintCallbackInfo, Rect};
 use three_d::{ClearState, Context, DepthTest, RenderTarget, ScissorBox, Viewport};
 
-use self::canvas::Canvas;
+use self::canvas::{Canvas, Smoothing, is_software_renderer};
 use self::marks::MarkRenderer;
 use self::pass::Pass;
-pub(super) use self::picture::{Floor, Lit, Picture};
+pub(super) use self::picture::{Dimming, Floor, Lit, Picture};
 use self::programs::GlResult;
 use self::shadow::Shadow;
-use self::square::SquareRenderer;
+use self::square::{Layers, SquareRenderer};
 use self::surfaces::SurfaceRenderer;
 use crate::app::scene::Finish;
 
@@ -80,8 +80,9 @@ struct Renderer {
     marks: MarkRenderer,
     squares: SquareRenderer,
     shadow: Shadow,
-    /// Made again whenever the viewport's size changes.
+    /// Made again whenever the viewport's size or the smoothing changes.
     canvas: Option<Canvas>,
+    is_software: bool,
 }
 
 impl Renderer {
@@ -92,15 +93,17 @@ impl Renderer {
             squares: SquareRenderer::new(&context),
             shadow: Shadow::new(&context),
             canvas: None,
+            is_software: is_software_renderer(&context),
             context,
         }
     }
 
     fn draw(&mut self, picture: &Picture, info: &PaintCallbackInfo) -> GlResult<()> {
-        let Self { context, surfaces, marks, squares, shadow, canvas } = self;
+        let Self { context, surfaces, marks, squares, shadow, canvas, is_software } = self;
         let pass = &Pass::new(context, picture, info);
-        canvas.take_if(|canvas| !canvas.suits(pass.viewport, picture.is_smoothed));
-        let canvas = canvas.get_or_insert_with(|| Canvas::new(context, pass.viewport, picture.is_smoothed));
+        let smoothing = Smoothing::of(picture, *is_software);
+        canvas.take_if(|canvas| !canvas.suits(pass.viewport, smoothing));
+        let canvas = canvas.get_or_insert_with(|| Canvas::new(context, pass.viewport, smoothing));
 
         let palettes = &surfaces::upload_palettes(pass);
         if let Some(floor) = &picture.floor {
@@ -130,7 +133,8 @@ impl Renderer {
         let on_screen = Viewport { x: area.left_px, y: area.from_bottom_px, ..pass.viewport };
         let [screen_width, screen_height] = info.screen_size_px;
         let screen = RenderTarget::screen(context, screen_width, screen_height);
-        screen.write_partially(scissor_of(info), || squares.compose(pass, image, &shadow.image, on_screen))?;
+        let layers = Layers { canvas: image, filters_canvas: smoothing == Smoothing::Filtered, shadow: &shadow.image };
+        screen.write_partially(scissor_of(info), || squares.compose(pass, layers, on_screen))?;
         Ok(())
     }
 }

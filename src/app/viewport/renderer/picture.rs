@@ -20,8 +20,10 @@ pub(in crate::app::viewport) struct Picture {
     pub camera: Camera,
     pub backdrop: Color32,
     pub floor: Option<Floor>,
-    /// Whether edges are multisampled.
+    pub dimming: Dimming,
     pub is_smoothed: bool,
+    /// Whether a clip plays or something is dragged, so that the next picture is due at once.
+    pub is_moving: bool,
     pub draws: Vec<Draw>,
     /// Lines and points that surfaces in front of them hide.
     pub marks: Vec<Mark>,
@@ -52,12 +54,41 @@ impl Picture {
     }
 }
 
+/// How lit surfaces fade to the backdrop, beyond a plane.
+#[derive(Clone, Copy, Default)]
+pub(in crate::app::viewport) struct Dimming {
+    /// Its dot product with a homogeneous point is the share by which that point fades, from zero to `most_share`.
+    pub(super) plane: Vec4,
+    pub(super) most_share: f32,
+}
+
+impl Dimming {
+    /// From straight below, the body over the soles fades. From above the floor, what has sunk under it does.
+    pub fn of(camera: &Camera, ground: Ground, has_floor: bool) -> Self {
+        /// Both are shares of the camera's distance.
+        const DEPTH_OF_FADE_FROM_BELOW: f32 = 0.3;
+        const DEPTH_OF_FLOOR_EDGE: f32 = 0.0005;
+
+        if camera.looks_from(Vec3::NEG_Y) {
+            let over_target = Vec3::Y.extend(-camera.target.y);
+            Self { plane: over_target / (DEPTH_OF_FADE_FROM_BELOW * camera.distance), most_share: 0.88 }
+        } else if has_floor {
+            Self { plane: -plane_of(ground) / (DEPTH_OF_FLOOR_EDGE * camera.distance), most_share: 0.5 }
+        } else {
+            Self::default()
+        }
+    }
+}
+
+/// Its dot product with a homogeneous point is that point's height over the ground.
+fn plane_of(ground: Ground) -> Vec4 {
+    ground.normal().extend(ground.clearance(Vec3::ZERO))
+}
+
 /// A disc of ground under the camera's target.
 pub(in crate::app::viewport) struct Floor {
     /// In the floor's space the disc has a radius of 1. X runs to the camera's right, Y away from it, and Z up.
     pub(super) world_from_floor: Mat4,
-    /// Its dot product with a homogeneous point is that point's height over the floor, in radii.
-    pub(super) plane: Vec4,
     pub(super) colour: Color32,
     pub(super) shadow_colour: Color32,
 }
@@ -66,8 +97,7 @@ impl Floor {
     /// `None` from under the ground, where a floor would hide the soles.
     pub fn seen_by(camera: &Camera, ground: Ground, colours: &Colours) -> Option<Self> {
         let up = ground.normal();
-        let plane = up.extend(ground.clearance(Vec3::ZERO));
-        if plane.dot(camera.homogeneous_eye()) < LEAST_EYE_HEIGHT_SHARE * camera.distance {
+        if plane_of(ground).dot(camera.homogeneous_eye()) < LEAST_EYE_HEIGHT_SHARE * camera.distance {
             return None;
         }
 
@@ -76,6 +106,6 @@ impl Floor {
         let [x_axis, y_axis, z_axis] = [right, up.cross(right), up].map(|axis| (axis * radius).extend(0.0));
         let centre = camera.target - up * ground.clearance(camera.target);
         let world_from_floor = Mat4::from_cols(x_axis, y_axis, z_axis, centre.extend(1.0));
-        Some(Self { world_from_floor, plane: plane / radius, colour: colours.floor, shadow_colour: colours.shadow })
+        Some(Self { world_from_floor, colour: colours.floor, shadow_colour: colours.shadow })
     }
 }

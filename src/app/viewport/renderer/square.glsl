@@ -1,8 +1,9 @@
 // One square, from -1 to 1 along x and y, over the whole target. VERTEX picks the stage. By default the square shows
 // the canvas over the backdrop, and these defines change that:
 //
-//   FLOOR  the floor and its shadow lie between the two
-//   BLUR   it shows the shadow's image, blurred along one axis
+//   FLOOR     the floor and its shadow lie between the two
+//   FILTERED  the canvas's edges are smoothed
+//   BLUR      it shows the shadow's image, blurred along one axis
 //
 // The shadow's image has two channels. Red is the contact, which is sharp, and green the body, which is soft.
 
@@ -50,7 +51,7 @@ uniform vec4 backdrop;
 
 #ifdef FLOOR
 // How dark the contact and the body can make the floor.
-const vec2 SHADOW_STRENGTHS = vec2(0.75, 0.6);
+const vec2 SHADOW_STRENGTHS = vec2(0.8, 0.72);
 
 // To a homogeneous place on the floor, whose radius is 1.
 uniform mat3 floorFromSquare;
@@ -77,9 +78,36 @@ vec3 background() {
 }
 #endif
 
+#ifdef FILTERED
+// A slope this steep, for each pixel, counts fully as an edge.
+const float EDGE_SLOPE = 0.1;
+// In pixels: how far along an edge its colour is gathered.
+const float REACH_ALONG_EDGE = 0.7;
+
+// How light the canvas is at a place, with its cover counted in, so that a dark outline is an edge too.
+float levelAt(vec2 place) {
+    return dot(colourAt(image, place), vec4(0.2, 0.4, 0.1, 0.3));
+}
+
+// The mean of two places either way along the edge that runs through this pixel, or the pixel itself where none does.
+vec4 canvasColour() {
+    vec2 pixel = 2.0 / vec2(textureSize(image, 0));
+    float rising = levelAt(inSquare + pixel * vec2(0.5, 0.5)) - levelAt(inSquare - pixel * vec2(0.5, 0.5));
+    float falling = levelAt(inSquare + pixel * vec2(0.5, -0.5)) - levelAt(inSquare - pixel * vec2(0.5, -0.5));
+    vec2 slope = 0.5 * vec2(rising + falling, rising - falling);
+
+    vec2 along = REACH_ALONG_EDGE * pixel * vec2(-slope.y, slope.x) / max(length(slope), EDGE_SLOPE);
+    return 0.5 * (colourAt(image, inSquare + along) + colourAt(image, inSquare - along));
+}
+#else
+vec4 canvasColour() {
+    return colourAt(image, inSquare);
+}
+#endif
+
 void main() {
     // The canvas has premultiplied alpha.
-    vec4 canvas = colourAt(image, inSquare);
+    vec4 canvas = canvasColour();
     fragment = vec4(canvas.rgb + (1.0 - canvas.a) * background(), 1.0);
 }
 #endif

@@ -17,6 +17,14 @@ pub(super) fn empty_image(context: &Context, size: Viewport, filter: Interpolati
     Texture2D::new_empty::<[u8; 4]>(context, size.width, size.height, filter, filter, mipmap, wrapping, wrapping)
 }
 
+/// What the finished picture is made of.
+pub(super) struct Layers<'a> {
+    pub canvas: &'a Texture2D,
+    /// Whether the canvas's edges still have to be smoothed.
+    pub filters_canvas: bool,
+    pub shadow: &'a Texture2D,
+}
+
 pub(super) struct SquareRenderer {
     programs: Programs,
     corners: VertexBuffer<[f32; 2]>,
@@ -37,10 +45,17 @@ impl SquareRenderer {
         Ok(())
     }
 
-    /// Fills `area` with the backdrop, the floor and its `shadow` if there is a floor, and the `canvas` over them.
-    pub fn compose(&mut self, pass: &Pass, canvas: &Texture2D, shadow: &Texture2D, area: Viewport) -> GlResult<()> {
+    /// Fills `area` with the backdrop, the floor and its shadow if there is a floor, and the canvas over them.
+    pub fn compose(&mut self, pass: &Pass, layers: Layers, area: Viewport) -> GlResult<()> {
         let floor = &pass.picture.floor;
-        let program = self.programs.get(pass.context, if floor.is_some() { vec!["FLOOR"] } else { Vec::new() })?;
+        let mut defines = Vec::new();
+        if floor.is_some() {
+            defines.push("FLOOR");
+        }
+        if layers.filters_canvas {
+            defines.push("FILTERED");
+        }
+        let program = self.programs.get(pass.context, defines)?;
         program.use_uniform("backdrop", colour_uniform(pass.picture.backdrop));
 
         if let Some(floor) = floor {
@@ -52,9 +67,9 @@ impl SquareRenderer {
             program.use_uniform("floorColour", colour_uniform(floor.colour));
             program.use_uniform("shadowColour", colour_uniform(floor.shadow_colour));
             program.use_uniform("shadowReach", SHADOW_REACH);
-            program.use_texture("shadow", shadow);
+            program.use_texture("shadow", layers.shadow);
         }
-        draw(program, &self.corners, canvas, area);
+        draw(program, &self.corners, layers.canvas, area);
         Ok(())
     }
 }

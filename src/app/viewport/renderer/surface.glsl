@@ -25,14 +25,16 @@ uniform sampler2D palettes;
 uniform int paletteStart;
 // In world units: how much farther toward the eye edges move.
 uniform float lift;
-uniform vec4 floorPlane;
+uniform vec4 dimmingPlane;
 
 in vec3 position;
 in vec3 normal;
 
+#ifdef SHADOW
 // Over the floor.
 out float height;
-#ifndef SHADOW
+#else
+out float dimming;
 out vec3 worldNormal;
 out vec3 toEye;
 #endif
@@ -128,7 +130,7 @@ void main() {
     height = gl_Position.z;
     gl_Position.z = 0.0;
 #else
-    height = dot(floorPlane, vec4(world, 1.0));
+    dimming = dot(dimmingPlane, vec4(world, 1.0));
     vec3 wayToEye = eye.xyz - eye.w * world;
     worldNormal = transformNormal(rows);
     toEye = normalize(wayToEye);
@@ -188,9 +190,6 @@ const float SHEEN = 0.13;
 const float SHEEN_WIDTH = 0.05;
 const float BACK_LIGHT = 0.3;
 const float RIM_LIGHT = 0.05;
-// What has sunk under the floor, by over this share of its radius, goes this share of the way to the backdrop.
-const float SUNK_DEPTH = 0.0002;
-const float SUNK_SHARE = 0.5;
 // What is under the pointer goes this share of the way to this colour.
 const float HIGHLIGHT_SHARE = 0.38;
 const vec3 HIGHLIGHT_COLOUR = vec3(0.62, 0.88, 1.0);
@@ -202,6 +201,7 @@ const float RIM_OPACITY = 0.4;
 
 uniform vec4 colour;
 uniform vec4 backdrop;
+uniform float mostDimming;
 uniform vec3 toKeyLight;
 // Halfway between the ways to the key light and to the eye.
 uniform vec3 mirrorNormal;
@@ -212,7 +212,7 @@ uniform float lightingShare;
 
 in vec3 worldNormal;
 in vec3 toEye;
-in float height;
+in float dimming;
 out vec4 fragment;
 
 #ifdef PAINTED
@@ -281,9 +281,7 @@ void main() {
 #endif
 #ifndef EDGES
     surface = lit(surface);
-    if (height < -SUNK_DEPTH) {
-        surface.rgb = mix(surface.rgb, backdrop.rgb, SUNK_SHARE);
-    }
+    surface.rgb = mix(surface.rgb, backdrop.rgb, clamp(dimming, 0.0, mostDimming));
 #endif
 #ifdef HAS_LIT_BONES
     surface.rgb = mix(surface.rgb, HIGHLIGHT_COLOUR, HIGHLIGHT_SHARE * highlight);

@@ -2,13 +2,13 @@
 //!
 //! A *palette* is one draw's list of matrices. A *texel* is four floats of a list that the shader reads.
 
-use glam::{Vec3, Vec4};
+use glam::Vec3;
 use three_d::context::{HasContext, LINES, UNSIGNED_INT};
 use three_d::{DepthTest, ElementBuffer, Program, RenderStates, Texture2D};
 
 use super::list_texture::{Texel, upload_list};
 use super::pass::{Pass, colour_uniform, greatest, matrix_uniform, translucent, vector_uniform};
-use super::picture::Picture;
+use super::picture::{Dimming, Picture};
 use super::programs::{GlResult, Programs};
 use super::surface_buffers::{SurfaceBuffers, SurfaceCache};
 use crate::app::scene::{Draw, Finish};
@@ -179,11 +179,11 @@ fn bind_camera_and_colour(program: &Program, pass: &Pass, draw: &Draw) {
     program.use_uniform_if_required("lightingShare", lighting_share);
     program.use_uniform_if_required("lift", lift);
 
-    // Colours that are read against a legend stay as they are under the floor.
-    let floor = pass.picture.floor.as_ref().filter(|_| matches!(draw.finish, Finish::Lit | Finish::SeeThrough));
-    let everything_is_above = Vec4::W;
-    let plane = floor.map_or(everything_is_above, |floor| floor.plane);
-    program.use_uniform_if_required("floorPlane", three_d::Vec4::from(plane.to_array()));
+    // Colours that are read against a legend are never dimmed.
+    let Dimming { plane, most_share } = pass.picture.dimming;
+    let is_dimmed = matches!(draw.finish, Finish::Lit | Finish::SeeThrough);
+    program.use_uniform_if_required("dimmingPlane", three_d::Vec4::from(plane.to_array()));
+    program.use_uniform_if_required("mostDimming", if is_dimmed { most_share } else { 0.0 });
     program.use_uniform_if_required("backdrop", colour_uniform(pass.picture.backdrop));
 }
 

@@ -55,7 +55,9 @@ impl ClothView {
         }
         self.show_failures(ui);
         if let Some(study) = self.jobs.last_study() {
-            widgets::callout(ui, cx.colours.blue, &self.verdict_text(cx));
+            if study.cloth_vertex_count() > 0 {
+                widgets::callout(ui, cx.colours.blue, &self.verdict_text(cx));
+            }
             widgets::warnings(ui, study.warnings());
         }
 
@@ -77,13 +79,15 @@ impl ClothView {
             self.painting.tool = Tool::None;
         }
 
-        if self.mode() == Mode::Simulated {
-            widgets::fold(ui, "Fabric and wind", "How the cloth behaves", |ui| {
+        widgets::fold(ui, "Physics and capsules", "How the cloth behaves, and what it collides with", |ui| {
+            if self.mode() == Mode::Simulated {
                 self.simulation_controls(ui);
                 self.physics_controls(ui, cx);
-            });
-        }
-        widgets::fold(ui, "Capsules", "What the cloth collides with", |ui| self.capsule_controls(ui, cx));
+            } else {
+                widgets::note(ui, "Choose Simulated for the fabric, the wind and gravity.");
+            }
+            self.capsule_controls(ui, cx);
+        });
         widgets::fold(
             ui,
             "Binding and clips",

@@ -20,6 +20,8 @@ use crate::sole::study::stance::Stance;
 /// How far the framed box reaches from the foot's centre along x, y and z, as shares of the foot's diagonal. It leaves
 /// the foot room to turn.
 const REACH_SHARES: Vec3 = Vec3::new(0.3, 0.52, 0.3);
+/// Along each axis it also reaches this share of the foot's own size, so that the whole foot shows from any side.
+const LEAST_REACH_SHARE: f32 = 0.53;
 /// How far the camera is ahead of the foot, for each unit that it is out to the side. The gap between the sole and the
 /// drawn foot shows best from the side.
 const FORWARD_PER_OUTWARD: f32 = 0.35;
@@ -37,6 +39,7 @@ impl SoleView {
 
         let drawn = Bounds::of(foot.mesh.drawn_positions(&foot.mesh.pose(pose)));
         let reach = REACH_SHARES * drawn.size().length();
+        let reach = reach.max(LEAST_REACH_SHARE * drawn.size());
         let outward = if foot.root.side == Side::Right { -baker.left() } else { baker.left() };
         let preferred = outward + FORWARD_PER_OUTWARD * baker.forward;
         let blockers = (0..cx.rig.meshes.len()).filter(|&mesh| !cx.selection.hidden_meshes[mesh]);
