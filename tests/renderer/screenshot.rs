@@ -13,7 +13,7 @@ use crate::board::{Board, CORNER_SIGNS, MARKERS};
 /// Behind the 3D view in the dark theme, in sRGB out of 255.
 pub const BACKDROP: Vec3 = Vec3::new(32.0, 36.0, 43.0);
 /// Every surface and bone has a channel over this. The backdrop, the floor and the grid have none.
-const DRAWN_THRESHOLD: f32 = 100.0;
+const DRAWN_THRESHOLD: f32 = 112.0;
 /// In pixels. A whole marker lies this near its outer corner, and nothing else does.
 const MARKER_REACH: f32 = 32.0;
 

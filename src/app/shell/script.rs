@@ -197,6 +197,11 @@ impl eframe::App for ScriptedWindow<'_> {
         self.take_picture_when_ready(ui.ctx());
     }
 
+    /// Wherever the pointer happens to rest, it must light nothing up in the picture.
+    fn raw_input_hook(&mut self, _ctx: &egui::Context, input: &mut egui::RawInput) {
+        input.events.retain(|event| !matches!(event, egui::Event::PointerMoved(_)));
+    }
+
     fn clear_color(&self, visuals: &egui::Visuals) -> [f32; 4] {
         self.window.clear_color(visuals)
     }
