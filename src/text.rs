@@ -190,6 +190,25 @@ pub(crate) fn fixed_decimals(value: f32, decimals: usize) -> String {
     if is_zero { text.replace('-', "") } else { text }
 }
 
+/// How many decimals it takes to reach the first digit of `value`.
+pub(crate) fn decimals_to_show(value: f64) -> usize {
+    /// Keeps a power of ten that was rounded down from gaining a decimal.
+    const ROUNDING_SLACK: f64 = 1e-6;
+    (-value.log10() - ROUNDING_SLACK).ceil().max(0.0) as usize
+}
+
+/// The least 1, 2 or 5 times a power of ten that is not under `rough_step`.
+pub(crate) fn round_step(rough_step: f64) -> f64 {
+    let decade = 10_f64.powf(rough_step.log10().floor());
+    for multiple in [1.0, 2.0, 5.0] {
+        let step = multiple * decade;
+        if step >= rough_step {
+            return step;
+        }
+    }
+    10.0 * decade
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -67,7 +67,7 @@ pub(super) enum Command {
     FlipBeforeAndAfter,
     ResetView,
     ResetLayout,
-    FindCommand,
+    OpenPalette,
     Help,
     Welcome,
 }
@@ -291,7 +291,7 @@ const RESETTING: &[Entry] = &[
 ];
 
 const HELP: &[Entry] = &[
-    Entry::new(Command::FindCommand, "Find a command…", "Search every command by name").ctrl_key(Key::K),
+    Entry::new(Command::OpenPalette, "Find a command…", "Search every command by name").ctrl_key(Key::K),
     Entry::new(Command::Help, "Keys and mouse", "List the shortcuts").key(Key::F1),
     Entry::new(Command::Welcome, "Welcome", "Say what the three techniques are for"),
 ];

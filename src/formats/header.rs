@@ -32,3 +32,14 @@ pub(super) fn check_header(text: &str, format: &str, known_version: u64) -> Resu
         _ => Err(HeaderFault::NoVersion),
     }
 }
+
+/// A file names its format within this many bytes.
+#[cfg(feature = "tools")]
+pub(crate) const HEAD_BYTES: usize = 1024;
+
+/// Whether a file that starts with these bytes says that it has this format, whatever follows.
+#[cfg(feature = "tools")]
+pub(crate) fn names_format(bytes: &[u8], format: &str) -> bool {
+    let (head, _, _) = encoding_rs::UTF_8.decode(&bytes[..bytes.len().min(HEAD_BYTES)]);
+    head.contains(&format!("\"{format}\""))
+}

@@ -4,8 +4,8 @@
 
 pub(crate) mod cloth;
 mod file_space;
-mod header;
-mod sole;
+pub(crate) mod header;
+pub(crate) mod sole;
 
 pub use cloth::ClothFile;
 pub use sole::{SoleFile, SoleOrigin};

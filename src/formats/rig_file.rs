@@ -86,11 +86,13 @@ impl RigFile {
         let mut reading = Reading::new(path, progress);
         let mut obj_remainders = None;
         let mut fbx_control_points = fbx::ControlPoints::default();
+        let mut fbx_frames_per_second = None;
         let as_gltf = match sniff(&bytes)? {
             Format::Glb | Format::Gltf => Arc::clone(&bytes),
             Format::Fbx => {
                 let converted = fbx::to_glb(&bytes, &mut reading)?;
                 fbx_control_points = converted.control_points;
+                fbx_frames_per_second = converted.frames_per_second;
                 Arc::new(converted.glb)
             }
             Format::Obj => {
@@ -111,6 +113,9 @@ impl RigFile {
             if let Some(by_primitive) = fbx_control_points.get(&mesh.node) {
                 mesh.control_points = Arc::clone(&by_primitive[mesh.primitive]);
             }
+        }
+        for clip in &mut rig.clips {
+            clip.own_rate = fbx_frames_per_second.or(clip.own_rate);
         }
 
         let Reading { mut warnings, side_files, .. } = reading;

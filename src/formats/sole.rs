@@ -9,7 +9,7 @@ use crate::problem::SoleFileProblem;
 use crate::sole::{Foot, Sole};
 use crate::{Error, Result};
 
-const FORMAT: &str = "rigscope.sole";
+pub(crate) const FORMAT: &str = "rigscope.sole";
 const VERSION: u64 = 1;
 
 /// A baked sole, and where it came from.

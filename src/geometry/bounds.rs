@@ -48,6 +48,11 @@ impl Bounds {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
+    /// The same box, grown about its centre until no side is shorter than this.
+    pub fn at_least(self, side: f32) -> Self {
+        self.with(self.centre() - side / 2.0).with(self.centre() + side / 2.0)
+    }
+
     pub fn is_empty(self) -> bool {
         self.min.x > self.max.x
     }

@@ -18,6 +18,8 @@ mod morton;
 #[cfg(feature = "tools")]
 pub(crate) mod nearest;
 #[cfg(feature = "tools")]
+mod ranks;
+#[cfg(feature = "tools")]
 pub(crate) mod segment;
 #[cfg(feature = "tools")]
 pub(crate) mod support;
@@ -36,6 +38,8 @@ pub(crate) use bounds::Bounds;
 pub(crate) use lists::Lists;
 #[cfg(feature = "tools")]
 pub(crate) use morton::morton_order;
+#[cfg(feature = "tools")]
+pub(crate) use ranks::part_way_up;
 #[cfg(feature = "tools")]
 pub(crate) use union_find::{Labels, UnionFind};
 #[cfg(feature = "tools")]

@@ -4,7 +4,10 @@ use glam::Vec3;
 
 /// A vector along the triangle's normal, whose length is twice the triangle's area.
 pub(crate) fn area_vector(positions: &[Vec3], triangle: [u32; 3]) -> Vec3 {
-    let [a, b, c] = triangle.map(|vertex| positions[vertex as usize]);
+    area_vector_of_corners(triangle.map(|vertex| positions[vertex as usize]))
+}
+
+pub(crate) fn area_vector_of_corners([a, b, c]: [Vec3; 3]) -> Vec3 {
     (b - a).cross(c - a)
 }
 

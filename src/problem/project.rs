@@ -1,7 +1,6 @@
 //! Why a project cannot be read, or an output of it cannot be written.
 
 use super::{Problem, Wording};
-use crate::sections::targets::TARGETS;
 use crate::{Error, ErrorKind};
 
 /// A fault in a project.
@@ -37,6 +36,8 @@ pub enum ProjectProblem {
     NoSuchTarget {
         /// The name that was given.
         name: String,
+        /// The keys of the targets that there are.
+        known: Vec<String>,
     },
     /// A path cannot be written as JSON.
     PathNotUnicode,
@@ -84,9 +85,9 @@ impl ProjectProblem {
             Self::BadKey { line, key, reason } if key.is_empty() => broken(format!("line {line}: {reason}")),
             Self::BadKey { line, key, reason } => broken(format!("line {line}, \"{key}\": {reason}")),
             Self::TwoSizes => Wording::setting("both \"scale\" and \"height\" are given", "Keep one of them."),
-            Self::NoSuchTarget { name } => Wording::setting(
+            Self::NoSuchTarget { name, known } => Wording::setting(
                 format!("\"sections.target\": there is no target \"{name}\""),
-                format!("The targets are: {}.", TARGETS.map(|target| target.key).join(", ")),
+                format!("The targets are: {}.", known.join(", ")),
             ),
             Self::PathNotUnicode => {
                 Wording::setting("a project cannot hold this path, which is not Unicode", "Rename the file.")

@@ -9,13 +9,13 @@ use serde::Serialize;
 
 use super::settings::Project;
 use crate::formats::files::{self, has_extension};
+use crate::formats::header::names_format;
 use crate::formats::output::{self, Content};
 use crate::formats::project::is_named_as_project;
+use crate::formats::{cloth, sole};
 use crate::problem::{FileProblem, ProjectProblem};
 use crate::{Error, Result};
 
-/// An exported JSON file names its format within this many bytes.
-const HEAD_BYTES: usize = 256;
 /// A binary cloth map is rows of three floats and a vertex's index, three rows to an entry.
 const CLOTH_ROW_BYTES: usize = 16;
 /// No mesh that is read has as many vertices.
@@ -121,10 +121,9 @@ impl Output {
     }
 
     fn is_earlier_export(&self, earlier: &[u8]) -> bool {
-        let head = || encoding_rs::UTF_8.decode(&earlier[..earlier.len().min(HEAD_BYTES)]).0;
         match self.kind {
-            OutputKind::Sole => head().contains("\"rigscope.sole\""),
-            OutputKind::Cloth if self.is_json() => head().contains("\"rigscope.cloth\""),
+            OutputKind::Sole => names_format(earlier, sole::FORMAT),
+            OutputKind::Cloth if self.is_json() => names_format(earlier, cloth::FORMAT_NAME),
             OutputKind::Cloth => is_cloth_entries(earlier),
             OutputKind::Sections => is_sectioned_glb(earlier),
         }

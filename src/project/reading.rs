@@ -10,7 +10,7 @@ use crate::formats::project::keys::{BudgetKeys, CapsuleKeys, GarmentKeys, Projec
 use crate::formats::{LoadSettings, Size, files};
 use crate::problem::ProjectProblem;
 use crate::rig::{BonePair, MorphWeight};
-use crate::sections::targets::Target;
+use crate::sections::targets::{TARGETS, Target};
 use crate::sections::{SectionSettings, SkinEdits};
 use crate::sole::{FootChoice, SoleSettings, Subject};
 use crate::{Result, Warning};
@@ -89,7 +89,8 @@ fn sole_part(keys: SoleKeys) -> SolePart {
 }
 
 fn sections_part(keys: SectionsKeys) -> Result<SectionsPart> {
-    let target = keys.target.map(|name| Target::with_key(&name).ok_or(ProjectProblem::NoSuchTarget { name }));
+    let known = TARGETS.map(|target| target.key.to_owned()).to_vec();
+    let target = keys.target.map(|name| Target::with_key(&name).ok_or(ProjectProblem::NoSuchTarget { name, known }));
     let target = target.transpose()?;
     let default = target.map_or_else(SectionSettings::default, |target| target.settings);
     let settings = SectionSettings {

@@ -80,6 +80,15 @@ impl Clip {
         self.end_seconds
     }
 
+    pub(crate) fn length_seconds(&self) -> f32 {
+        self.end_seconds - self.start_seconds
+    }
+
+    /// The time that is this share of the way through, from 0 to 1.
+    pub(crate) fn seconds_at_share(&self, share: f32) -> f32 {
+        self.start_seconds + share * self.length_seconds()
+    }
+
     /// The start, if the keys alone would give another.
     pub(crate) fn stated_start_seconds(&self) -> Option<f32> {
         (self.start_seconds != start_by_keys(&self.channels)).then_some(self.start_seconds)

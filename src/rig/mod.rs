@@ -26,6 +26,7 @@ mod pose;
 pub(crate) mod resampling;
 pub(crate) mod retarget;
 mod scale_inheritance;
+pub(crate) mod sight;
 mod skeleton;
 pub(crate) mod sweep;
 pub(crate) mod test_clips;
@@ -156,6 +157,11 @@ impl Rig {
             let drawn = drawn_bounds(&self.meshes, &rest);
             if drawn.is_empty() { Bounds::of(self.skeleton.bones().map(|bone| rest.position(bone))) } else { drawn }
         })
+    }
+
+    /// The rest pose's size along whichever axis it is greatest, in world units.
+    pub(crate) fn longest_side(&self) -> f32 {
+        self.rest_bounds().size().max_element()
     }
 
     /// The rest pose's height, in world units.

@@ -71,14 +71,13 @@ impl BodyCentre {
         };
 
         let mut poser = Poser::of_nodes(&rig.skeleton, self.parts.iter().map(|part| part.node));
-        let length_seconds = clip.end_seconds() - clip.start_seconds();
         let mut path = Bounds::default();
         for step in 0..=STEP_COUNT {
-            let seconds = clip.start_seconds() + length_seconds * step as f32 / STEP_COUNT as f32;
+            let seconds = clip.seconds_at_share(step as f32 / STEP_COUNT as f32);
             path = path.with(self.in_pose(poser.at(Some(clip), seconds)));
         }
 
-        let size = rig.rest_bounds().size().max_element();
+        let size = rig.longest_side();
         let is_far_level = |offset: Vec3| offset.with_y(0.0).length() > LEAST_LEVEL_TRAVEL_SHARE * size;
         let is_far_upright = |offset: Vec3| offset.y.abs() > LEAST_UPRIGHT_TRAVEL_SHARE * size;
 

@@ -12,7 +12,7 @@ use super::reading::absolute_path;
 use super::window::Window;
 use crate::app::commands::Command;
 use crate::app::comparison::Comparison;
-use crate::app::context::{Context, Purpose, Request};
+use crate::app::context::{Purpose, Request};
 use crate::app::heat_scales::HeatScales;
 use crate::app::ui::theme;
 use crate::formats::files::file_stem;
@@ -130,11 +130,11 @@ impl Window {
             Command::LoopFromHere => self.open.timeline.loop_from_here(),
             Command::LoopToHere => self.open.timeline.loop_to_here(),
             Command::LoopWholeClip => self.open.timeline.loop_whole_clip(),
-            Command::WorstFrame => self.go_to_worst_frame(ctx),
+            Command::WorstFrame => self.wants_worst_frame = true,
 
             Command::ResetView => self.reset_active_view(),
             Command::ResetLayout => self.reset_layout(ctx),
-            Command::FindCommand => self.palette.open(),
+            Command::OpenPalette => self.palette.open(),
             Command::Help => self.shows_help = !self.shows_help,
             Command::Welcome => self.open_welcome(ctx),
         }
@@ -160,26 +160,6 @@ impl Window {
         if let Some(item) = selection.selected {
             selection.isolate(document.file.rig(), item);
         }
-    }
-
-    /// Has the active view move the timeline to the frame where its error is greatest.
-    fn go_to_worst_frame(&mut self, ctx: &egui::Context) {
-        let OpenRig { document, timeline, selection, views, comparison, heat_scales, plot_rows, .. } = &mut self.open;
-        let pose = timeline.pose();
-        let mut cx = Context {
-            document,
-            rig: document.file.rig(),
-            pose: &pose,
-            timeline,
-            selection,
-            comparison,
-            heat_scales,
-            plot_row: plot_rows.entry(self.active_view).or_default(),
-            workers: &mut self.workers,
-            requests: &mut self.requests,
-            colours: theme::colours(ctx),
-        };
-        views.get_mut(self.active_view).go_to_worst_frame(&mut cx);
     }
 
     /// Puts the active view's settings back to their defaults, and forgets its camera so that it is framed afresh.

@@ -5,7 +5,6 @@ use crate::app::navigation::Side;
 use crate::app::selection::Item;
 use crate::app::viewport::camera::{Anchor, Camera, Focus};
 use crate::app::views::{View, whole_rig};
-use crate::geometry::Bounds;
 use crate::rig::inspect::bone_bounds;
 use crate::rig::{Pose, drawn_bounds};
 
@@ -55,9 +54,7 @@ fn frame_item(camera: &mut Camera, cx: &Context, pose: &Pose, item: Item, aspect
         Item::Bone(bone) => (bone_bounds(cx.rig, pose, bone), Anchor::Node(bone)),
         Item::Mesh(mesh) => (drawn_bounds([&cx.rig.meshes[mesh]], pose), Anchor::Body),
     };
-    let reach = 0.5 * LEAST_FRAMED_SHARE * cx.rig.rest_bounds().size().max_element();
-    let around_centre = Bounds { min: bounds.centre() - reach, max: bounds.centre() + reach };
-    camera.fit(bounds.union(around_centre), anchor, aspect_ratio);
+    camera.fit(bounds.at_least(LEAST_FRAMED_SHARE * cx.rig.longest_side()), anchor, aspect_ratio);
 }
 
 /// A camera on the rest pose from the front, for a view that does not know its subject yet.

@@ -68,6 +68,10 @@ impl Window {
         let view = views.get_mut(self.active_view);
         cx.comparison.subject.clear();
         view.update(cx);
+        if std::mem::take(&mut self.wants_worst_frame) {
+            view.go_to_worst_frame(cx);
+            ui.ctx().request_repaint();
+        }
 
         if !self.viewport.switches.is_bare {
             let window_height = ui.available_height();

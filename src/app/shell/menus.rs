@@ -56,8 +56,8 @@ impl MenuBar<'_> {
 
 fn search_button(ui: &mut Ui, requests: &mut Vec<Request>) {
     let button = ui.button(RichText::new("🔍 Commands").weak());
-    if button.on_hover_text(commands::hint(ui.ctx(), Command::FindCommand)).clicked() {
-        requests.push(Request::Command(Command::FindCommand));
+    if button.on_hover_text(commands::hint(ui.ctx(), Command::OpenPalette)).clicked() {
+        requests.push(Request::Command(Command::OpenPalette));
     }
 }
 

@@ -26,7 +26,7 @@ impl Palette {
     /// Returns the command that was taken, which closes the palette.
     pub fn show(&mut self, ctx: &egui::Context) -> Option<Command> {
         let list = self.list.as_mut()?;
-        let entries: Vec<&Entry> = commands::all().filter(|entry| entry.command != Command::FindCommand).collect();
+        let entries: Vec<&Entry> = commands::all().filter(|entry| entry.command != Command::OpenPalette).collect();
         let row_of = |entry: &&Entry| SearchRow {
             label: entry.label.to_owned(),
             detail: entry.shortcut_text(ctx),

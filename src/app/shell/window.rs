@@ -61,6 +61,8 @@ pub(super) struct Window {
     pub viewport: Viewport,
     /// What the camera is asked to fit in the next frame.
     pub framing: Option<Framing>,
+    /// Whether the active view is to go to its worst frame in the next frame.
+    pub wants_worst_frame: bool,
     pub status: Status,
     pub path_chooser: PathChooser,
     /// The settings in the placing dialog, while the dialog is open.
@@ -103,6 +105,7 @@ impl Window {
             comparing_rigs: None,
             viewport: Viewport::default(),
             framing: None,
+            wants_worst_frame: false,
             status: Status::default(),
             path_chooser: PathChooser::default(),
             edited_load: None,

@@ -68,7 +68,7 @@ impl Timeline {
 
     fn row_of(&self, motion: Motion) -> SearchRow {
         let detail = match motion.clip(&self.rig, self.built_in_step.as_deref()) {
-            Some(clip) => format!("{:.2} s", clip.end_seconds() - clip.start_seconds()),
+            Some(clip) => format!("{:.2} s", clip.length_seconds()),
             None => String::new(),
         };
         SearchRow { label: self.name_of(motion), detail, description: String::new() }

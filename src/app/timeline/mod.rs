@@ -118,11 +118,15 @@ impl Timeline {
     /// the motion that the rig would open on.
     pub fn continued_in(&self, rig: &Arc<Rig>) -> Self {
         let mut motion = self.motion;
+        let mut loop_range = self.own_loop_range();
         if let Motion::Clip(index) = self.motion {
             let name = &self.rig.clips[index].name;
             motion = match rig.clips.iter().position(|clip| clip.name == *name) {
                 Some(same_clip) => Motion::Clip(same_clip),
-                None => Motion::first_shown(rig),
+                None => {
+                    loop_range = None;
+                    Motion::first_shown(rig)
+                }
             };
         }
 
@@ -132,7 +136,7 @@ impl Timeline {
             is_playing: self.is_playing,
             speed: self.speed,
             loops: self.loops,
-            loop_range: self.own_loop_range().map(|value| OfMotion { motion, value }),
+            loop_range: loop_range.map(|value| OfMotion { motion, value }),
             ..Self::new(rig)
         }
     }

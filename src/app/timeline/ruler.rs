@@ -5,9 +5,8 @@ use egui::{
 };
 
 use super::{Span, Timeline};
-use crate::app::ui::charts::round_step;
 use crate::app::ui::widgets::named_area;
-use crate::text::printable;
+use crate::text::{printable, round_step};
 
 // In points.
 pub(super) const HEIGHT: f32 = 32.0;

@@ -6,9 +6,9 @@ use glam::{Quat, Vec3};
 use super::camera::Camera;
 use crate::app::context::Context;
 use crate::app::scene::{LegendEntry, Mark, Scene};
-use crate::app::ui::charts::round_step;
 use crate::rig::Rig;
 use crate::sole::Ground;
+use crate::text::round_step;
 
 /// In squares: how far from its middle the grid has faded out.
 const RADIUS: i32 = 12;

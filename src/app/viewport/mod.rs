@@ -21,7 +21,7 @@ use self::camera::{Anchor, Camera, Followed};
 use self::hover::{Hovered, SurfaceFinder};
 pub(super) use self::pick::Pick;
 use self::pick::{pick_bone, pick_surface};
-pub(super) use self::pointer::Pointer;
+pub(super) use self::pointer::{Pointer, share_along};
 use self::renderer::{Dimming, Floor, Lit, Picture};
 use self::steering::Steering;
 pub(super) use self::switches::Switches;
@@ -138,8 +138,9 @@ impl Viewport {
     /// Adds what the switches ask for to the scene, and takes from it all that is drawn in 3D.
     fn picture_of(&self, scene: &mut Scene, cx: &Context, camera: &Camera, lit: Option<Lit>) -> Picture {
         let switches = &self.switches;
+        // A heat map stays as it is, to be read against its legend.
         if switches.is_x_ray {
-            for draw in scene.draws.iter_mut().filter(|draw| draw.finish != Finish::Edges) {
+            for draw in scene.draws.iter_mut().filter(|draw| draw.finish == Finish::Lit) {
                 draw.finish = Finish::SeeThrough;
             }
         }

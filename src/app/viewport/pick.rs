@@ -4,6 +4,7 @@ use egui::Pos2;
 use glam::Vec3;
 
 use super::camera::Ray;
+use super::pointer::share_along;
 use super::skeleton::limbs;
 use crate::app::context::Context;
 use crate::app::scene::{Draw, Scene};
@@ -36,9 +37,8 @@ pub(super) fn pick_bone(
 ) -> Option<usize> {
     let distance_to_line = |from: usize, to: usize| {
         let start = project(scene.pose.position(from))?;
-        let along = project(scene.pose.position(to))? - start;
-        let share = (pointer - start).dot(along) / along.length_sq().max(f32::MIN_POSITIVE);
-        Some(pointer.distance(start + share.clamp(0.0, 1.0) * along))
+        let end = project(scene.pose.position(to))?;
+        Some(pointer.distance(start.lerp(end, share_along([start, end], pointer))))
     };
 
     let joints = cx.rig.skeleton.bones().map(|bone| (bone, distance_to_line(bone, bone)));

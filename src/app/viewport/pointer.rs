@@ -5,6 +5,12 @@ use glam::Vec3;
 
 use super::camera::{Camera, Ray};
 
+/// How far along a line on screen its nearest point to `place` is, from 0 to 1.
+pub(in crate::app) fn share_along([start, end]: [Pos2; 2], place: Pos2) -> f32 {
+    let along = end - start;
+    ((place - start).dot(along) / along.length_sq().max(f32::MIN_POSITIVE)).clamp(0.0, 1.0)
+}
+
 pub(in crate::app) struct Pointer {
     /// Where it is, if it is over the 3D view or dragging from there.
     pub position: Option<Pos2>,
@@ -21,7 +27,7 @@ pub(in crate::app) struct Pointer {
 impl Pointer {
     pub(super) fn new(ui: &Ui, viewport: &Response, camera: Camera) -> Self {
         let is_primary_down = ui.input(|input| input.pointer.button_down(PointerButton::Primary));
-        let is_steering = ui.input(|input| input.modifiers.shift || input.modifiers.alt);
+        let is_steering = ui.input(|input| input.modifiers.any());
         Self {
             position: viewport.interact_pointer_pos().or(viewport.hover_pos()),
             pressed_at: ui.input(|input| input.pointer.press_origin()),

@@ -7,8 +7,8 @@ use super::grid::length_text;
 use super::legend::BACKING_OPACITY;
 use crate::app::context::Context;
 use crate::app::navigation::Side;
-use crate::app::ui::charts::round_step;
 use crate::app::ui::widgets::named_area;
+use crate::text::round_step;
 
 // In points.
 const LEAST_LENGTH: f32 = 60.0;

@@ -7,6 +7,7 @@ use glam::Vec3;
 
 use crate::app::context::Context;
 use crate::app::scene::{Draw, Finish, LegendEntry, Mark, Scene, Shape, Surface};
+use crate::geometry::normals::area_vector_of_corners;
 use crate::rig::Skeleton;
 
 /// In points.
@@ -32,7 +33,7 @@ pub(super) fn add_skeleton(scene: &mut Scene, cx: &Context, shows_all_bones: boo
     let colours = node_colours(scene, cx, shows_all_bones, hovered);
 
     let mut solids = Solids::default();
-    let most_radius = MOST_RADIUS_SHARE * cx.rig.rest_bounds().size().max_element();
+    let most_radius = MOST_RADIUS_SHARE * cx.rig.longest_side();
     for Limb { node, child } in limbs(&cx.rig.skeleton) {
         if let Some(colour) = colours[node] {
             let own_x_axis = scene.pose.world_from_node[node].x_axis.truncate();
@@ -104,9 +105,9 @@ impl Solids {
         }
     }
 
-    fn add_triangle(&mut self, [a, b, c]: [Vec3; 3], colour: Color32) {
-        self.positions.extend([a, b, c]);
-        self.normals.extend([(b - a).cross(c - a).normalize_or_zero(); 3]);
+    fn add_triangle(&mut self, corners: [Vec3; 3], colour: Color32) {
+        self.positions.extend(corners);
+        self.normals.extend([area_vector_of_corners(corners).normalize_or_zero(); 3]);
         self.colours.extend([colour; 3]);
     }
 

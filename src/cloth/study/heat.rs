@@ -1,12 +1,9 @@
-//! The values of a heat map on the render mesh. Its **ramp** of colours runs from zero to the worst value.
+//! The values of a heat map on the render mesh.
 
 use super::frame::ClothFrame;
 use super::measure::{Measure, Mode, VertexValues};
 use crate::cloth::bake::garment::Garment;
 use crate::rig::Rig;
-
-/// The least value at the top of the ramp, so that rounding noise does not show as heat.
-const LEAST_TOP: f32 = 0.001;
 
 /// What a heat map shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,10 +32,10 @@ impl HeatMap {
 
 /// A heat map's values in one frame.
 pub(crate) struct Heat {
-    /// The value at the top of the ramp.
+    /// The greatest value, or the least that a ramp of colours should reach.
     pub top: f32,
-    /// Each render vertex's value, as a share of `top`.
-    pub shares: Vec<f32>,
+    /// By render vertex.
+    pub values: Vec<f32>,
 }
 
 impl Heat {
@@ -58,20 +55,15 @@ impl Heat {
             HeatMap::Extrapolation => VertexValues::new(garment, |vertex| entries[vertex].extrapolation()),
         };
 
-        let top = summary.worst.max(LEAST_TOP);
-        let shares = values.into_iter().map(|value| value / top).collect();
-        Some(Self { top, shares })
+        Some(Self { top: summary.worst, values })
     }
 
     /// The heat of max distances in world units. Its ramp stays as it is while usual values are painted.
     pub fn of_max_distances(rig: &Rig, max_distances: &[f32]) -> Self {
         const LEAST_TOP_SHARE_OF_HEIGHT: f32 = 0.2;
 
-        let top = max_distances
-            .iter()
-            .copied()
-            .fold(LEAST_TOP_SHARE_OF_HEIGHT * rig.height(), f32::max)
-            .max(f32::MIN_POSITIVE);
-        Self { top: top * rig.mm_per_unit(), shares: max_distances.iter().map(|distance| distance / top).collect() }
+        let values: Vec<f32> = max_distances.iter().map(|distance| distance * rig.mm_per_unit()).collect();
+        let least_top = LEAST_TOP_SHARE_OF_HEIGHT * rig.height() * rig.mm_per_unit();
+        Self { top: values.iter().copied().fold(least_top, f32::max), values }
     }
 }

@@ -23,5 +23,5 @@ pub(crate) use self::{
     report::ClothReport,
 };
 
-const FORMAT_NAME: &str = "rigscope.cloth";
+pub(crate) const FORMAT_NAME: &str = "rigscope.cloth";
 const FORMAT_VERSION: u64 = 1;

@@ -15,9 +15,6 @@ use crate::warning::FileWarning;
 /// A blend channel's keys are in per cent.
 const PERCENT: f64 = 100.0;
 
-/// In frames a second. A file that states a rate outside these is not believed.
-const STATED_RATES: std::ops::RangeInclusive<f32> = 1.0..=1000.0;
-
 /// A clip for each take that animates something. It has keys from the take's start to its stop, and no others.
 pub(super) fn convert(scene: &ufbx::Scene, reading: &mut Reading) -> Result<Vec<Clip>> {
     let key_budget = Budget::new(KEYS);
@@ -31,12 +28,7 @@ pub(super) fn convert(scene: &ufbx::Scene, reading: &mut Reading) -> Result<Vec<
             .and_then(|baker| baker.channels())
             .map_err(|error| error.within(format_args!("take \"{name}\"")))?;
         if !channels.is_empty() {
-            let mut clip = cut_to_span(Clip::new(name, channels), span, reading);
-            let stated_rate = scene.settings.frames_per_second as f32;
-            if STATED_RATES.contains(&stated_rate) {
-                clip.own_rate = Some(stated_rate);
-            }
-            clips.push(clip);
+            clips.push(cut_to_span(Clip::new(name, channels), span, reading));
         }
     }
     Ok(clips)

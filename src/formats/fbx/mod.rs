@@ -36,6 +36,8 @@ pub(super) type ControlPoints = FxHashMap<usize, Vec<Arc<[u32]>>>;
 pub(super) struct Converted {
     pub glb: Vec<u8>,
     pub control_points: ControlPoints,
+    /// The rate that its takes were animated at. Their keys cannot tell, since they are resampled.
+    pub frames_per_second: Option<f32>,
 }
 
 pub(super) fn to_glb(bytes: &[u8], reading: &mut Reading) -> Result<Converted> {
@@ -72,7 +74,8 @@ pub(super) fn to_glb(bytes: &[u8], reading: &mut Reading) -> Result<Converted> {
         "samplers": materials.samplers,
         "extensionsUsed": extensions_used,
     });
-    Ok(Converted { glb: builder.into_glb(root)?, control_points: graph.control_points })
+    let frames_per_second = takes::stated_frames_per_second(&scene).map(|rate| rate as f32);
+    Ok(Converted { glb: builder.into_glb(root)?, control_points: graph.control_points, frames_per_second })
 }
 
 /// The glTF lists that refer to each other by index.

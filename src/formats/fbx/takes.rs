@@ -80,12 +80,31 @@ impl TakeSpan {
     }
 }
 
+/// `None` if the file's rate is not plausible.
+pub(super) fn stated_frames_per_second(scene: &ufbx::Scene) -> Option<f64> {
+    Some(scene.settings.frames_per_second).filter(|rate| PLAUSIBLE_FRAMES_PER_SECOND.contains(rate))
+}
+
 /// The smallest multiple of the file's frame rate that reaches [`LEAST_SAMPLES_PER_SECOND`].
 pub(super) fn samples_per_second(scene: &ufbx::Scene) -> f64 {
-    let mut frames_per_second = scene.settings.frames_per_second;
-    if !PLAUSIBLE_FRAMES_PER_SECOND.contains(&frames_per_second) {
-        frames_per_second = DEFAULT_FRAMES_PER_SECOND;
-    }
+    let frames_per_second = stated_frames_per_second(scene).unwrap_or(DEFAULT_FRAMES_PER_SECOND);
     let samples_per_frame = (LEAST_SAMPLES_PER_SECOND / frames_per_second).ceil();
     frames_per_second * samples_per_frame
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::formats::{LoadSettings, RigFile};
+
+    #[test]
+    fn a_take_keeps_the_rate_that_its_file_states_though_it_is_resampled() {
+        const UNIT_PROPERTY: &str = "P: \"UnitScaleFactor\"";
+        // Time mode 11 is 24 frames a second.
+        let at_film_rate = format!("P: \"TimeMode\", \"enum\", \"\", \"\",11\n{UNIT_PROPERTY}");
+        let text = include_str!("../../../tests/fixtures/leg.fbx").replace(UNIT_PROPERTY, &at_film_rate);
+
+        let file = RigFile::from_bytes(text.into_bytes(), "leg.fbx", &LoadSettings::default()).unwrap();
+
+        assert_eq!(file.rig().clips[0].own_rate, Some(24.0));
+    }
 }

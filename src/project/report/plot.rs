@@ -3,7 +3,7 @@
 use glam::{Vec2, vec2};
 use serde::Serialize;
 
-use crate::text::fixed_decimals;
+use crate::text::{decimals_to_show, fixed_decimals, round_step};
 
 /// Where the axes' least and greatest values are drawn, in the template's 360 by 190 picture.
 const LEAST_CORNER: Vec2 = vec2(44.0, 156.0);
@@ -75,10 +75,7 @@ impl Axis {
     fn over(values: impl Iterator<Item = f32> + Clone, places: [f32; 2]) -> Self {
         let least = values.clone().fold(0.0, f32::min);
         let greatest = values.fold(least + LEAST_SPAN, f32::max).max(0.0);
-        let rough_step = (greatest - least) / TICK_STEPS;
-        let power = 10_f32.powf(rough_step.log10().floor());
-        let step = [1.0, 2.0, 5.0].map(|factor| factor * power).into_iter().find(|&step| step >= rough_step);
-        let step = step.unwrap_or(10.0 * power);
+        let step = round_step(f64::from((greatest - least) / TICK_STEPS)) as f32;
         Self { least: (least / step).floor() * step, greatest: (greatest / step).ceil() * step, step, places }
     }
 
@@ -88,7 +85,7 @@ impl Axis {
     }
 
     fn ticks(self) -> Vec<Tick> {
-        let decimals = (-self.step.log10()).ceil().max(0.0) as usize;
+        let decimals = decimals_to_show(self.step.into());
         let step_count = ((self.greatest - self.least) / self.step).round() as usize;
         let values = (0..=step_count).map(|index| self.least + index as f32 * self.step);
         values.map(|value| Tick { at: self.place_of(value), label: fixed_decimals(value, decimals) }).collect()

@@ -38,7 +38,7 @@ impl<'a> Actor<'a> {
         let mut frames = Vec::new();
         for clip in clips {
             let count = frame_count / clips.len();
-            let step_seconds = (clip.end_seconds() - clip.start_seconds()) / count as f32;
+            let step_seconds = clip.length_seconds() / count as f32;
             for index in 0..count {
                 frames.push(placer.play(clip, clip.start_seconds() + index as f32 * step_seconds).clone());
             }

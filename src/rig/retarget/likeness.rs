@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::actor::Actor;
 use super::turns::quarter_turns;
+use crate::geometry::part_way_up;
 
 /// A node that moves less than this share of the skin itself has no body part of its own.
 const LIGHT_SHARE: f32 = 0.02;
@@ -162,9 +163,7 @@ fn tiers_of(actor: &Actor) -> Vec<Tier> {
 /// 1 if no link has a length in both skeletons.
 fn median_length_ratio(links: &[Link]) -> f32 {
     let ratios = links.iter().map(|link| link.in_target.length() / link.in_source.length());
-    let mut ratios: Vec<f32> = ratios.filter(|ratio| ratio.is_normal()).collect();
-    ratios.sort_by(f32::total_cmp);
-    ratios.get(ratios.len() / 2).copied().unwrap_or(1.0)
+    part_way_up(ratios.filter(|ratio| ratio.is_normal()).collect(), 0.5).unwrap_or(1.0)
 }
 
 /// Of turns that do equally well, the earliest is taken.

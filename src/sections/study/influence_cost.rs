@@ -92,6 +92,10 @@ impl InfluenceCost {
         self.frames.iter().filter(move |frame| frame.clip == clip)
     }
 
+    pub(crate) fn worst_frame_of(&self, clip: Option<usize>) -> Option<&FrameCost> {
+        self.frames_of(clip).max_by(|a, b| a.mm.total_cmp(&b.mm))
+    }
+
     /// The farthest that a batch's vertex ever moves.
     pub(crate) fn mm_of_vertex(&self, batch: &Batch, vertex: usize) -> f32 {
         self.vertex_mm.get(&batch.host).map_or(0.0, |of_batch| of_batch[vertex])

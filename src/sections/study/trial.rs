@@ -29,7 +29,7 @@ pub(crate) fn offered_folds(
 
 /// The farthest that a fold which is offered unasked may move a vertex, in millimetres.
 pub(crate) fn offered_fold_mm(rig: &Rig) -> f32 {
-    (OFFERED_FOLD_SHARE * rig.rest_bounds().size().max_element() * rig.mm_per_unit()).ceil()
+    (OFFERED_FOLD_SHARE * rig.longest_side() * rig.mm_per_unit()).ceil()
 }
 
 /// A whole choice of settings, with what is known about it already.

@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use super::tracked_foot::TrackedFoot;
+use crate::geometry::part_way_up;
 use crate::rig::{Clip, Poser, Rig};
 
 // These are shares of the rig's height.
@@ -63,17 +64,11 @@ fn where_clip_stands(clip: &Clip, feet: &[TrackedFoot], poser: &mut Poser) -> Op
     let mut heights = Vec::new();
     for frame in 0..FRAMES_PER_CLIP {
         let share = frame as f32 / FRAMES_PER_CLIP as f32;
-        let pose = poser.at(Some(clip), clip.start_seconds() + share * (clip.end_seconds() - clip.start_seconds()));
+        let pose = poser.at(Some(clip), clip.seconds_at_share(share));
         heights.extend(
             feet.iter().map(|foot| foot.mesh.unmorphed_height(&foot.mesh.pose(pose), Vec3::Y)).reduce(f32::min),
         );
     }
     heights.retain(|height| height.is_finite());
     part_way_up(heights, SHARE_OF_TIME)
-}
-
-/// The value that is `share` of the way through the values in order.
-pub(super) fn part_way_up(mut values: Vec<f32>, share: f32) -> Option<f32> {
-    values.sort_by(f32::total_cmp);
-    values.get((share * values.len() as f32) as usize).copied()
 }

@@ -24,6 +24,8 @@ const TRUNK_HEIGHT: f32 = 0.75;
 
 /// Within this fraction of the character's height from the midline, a node is on neither side.
 pub(super) const MIDLINE_MARGIN: f32 = 0.005;
+/// As a share of the character's height. A joint that is higher over its lowest vertex is a hock, and no ankle.
+pub(super) const HIGHEST_ANKLE: f32 = 0.15;
 
 /// Where an edge of the skin runs from one node's own vertices to another's.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

@@ -11,15 +11,13 @@ use std::ops::Range;
 
 use glam::Vec3;
 
-use super::body::{Body, MIDLINE_MARGIN};
+use super::body::{Body, HIGHEST_ANKLE, MIDLINE_MARGIN};
 use crate::rig::names::is_called_accessory;
 
 /// Vertices this low stand on the floor.
 const STANDING: f32 = 0.035;
 /// The bones between a toe and its ankle may be arched a little higher.
 const NEARLY_STANDING: f32 = 1.5 * STANDING;
-/// An ankle is lower than this.
-const HIGHEST_ANKLE: f32 = 0.15;
 /// A foot lifted in mid-stride is lower than this.
 const HIGHEST_LIFTED_FOOT: f32 = 0.35;
 /// A foot is shorter than this.

@@ -5,7 +5,7 @@
 
 use std::cmp::Reverse;
 
-use super::body::Body;
+use super::body::{Body, HIGHEST_ANKLE};
 use crate::rig::names::{NamedSide, is_called_ankle, is_called_control, is_called_foot, side_in_name};
 
 /// A foot is shorter than this fraction of the character's height.
@@ -16,9 +16,6 @@ const HIGHEST_FOOT: f32 = 0.35;
 
 /// A foot, a toe and a tip: a subtree this small ends a limb.
 const MOST_NODES_IN_LIMB_END: usize = 3;
-
-/// An "ankle" over this fraction of the character's height above its lowest vertex is a hock.
-const HIGHEST_ANKLE: f32 = 0.15;
 
 /// A sibling of a foot is its helper if it is nearer than this fraction of the foot's diagonal, seen from above.
 const HELPER_DISTANCE: f32 = 0.3;

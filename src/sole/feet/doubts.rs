@@ -4,16 +4,13 @@
 
 use glam::Vec3Swizzles;
 
-use super::body::Body;
+use super::body::{Body, HIGHEST_ANKLE};
 use crate::rig::Rig;
 use crate::rig::names::{is_called_ankle, is_called_foot, is_called_limb, is_called_shin, is_called_thigh};
 use crate::warning::FootDoubt;
 
 /// Lengths below are fractions of the character's height. A character that stands has its lowest point this near zero.
 const FLOOR_MARGIN: f32 = 0.05;
-
-/// An ankle is lower than this.
-const HIGHEST_ANKLE: f32 = 0.15;
 
 /// A skin that runs from one limb to another below this height is a hem.
 const HIGHEST_HEM: f32 = 0.05;

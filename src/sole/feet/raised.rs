@@ -67,7 +67,7 @@ fn feet_walked_on(rig: &Rig, body: &Body, feet: &[usize], clip: &Clip) -> Vec<us
     let mut samples_on_floor = vec![0; feet.len()];
     for sample in 0..SAMPLES_PER_CLIP {
         let share = sample as f32 / (SAMPLES_PER_CLIP - 1) as f32;
-        let pose = poser.at(Some(clip), clip.start_seconds() + share * (clip.end_seconds() - clip.start_seconds()));
+        let pose = poser.at(Some(clip), clip.seconds_at_share(share));
 
         let heights: Vec<f32> = feet.iter().map(|&foot| posed_lowest_y(body, foot, pose)).collect();
         let floor_y = heights.iter().copied().fold(f32::INFINITY, f32::min);

@@ -62,7 +62,7 @@ fn the_palette_finds_a_command_by_its_name_or_by_what_it_does() {
     let mut app = App::start();
 
     for (words, navigation) in [("maya", Navigation::Maya), ("two fingers", Navigation::Trackpad)] {
-        app.command(Command::FindCommand);
+        app.command(Command::OpenPalette);
         app.type_text(words);
         app.press(Key::Enter);
 
@@ -115,7 +115,7 @@ fn sizes_folds_and_habits_are_remembered_until_the_layout_is_reset() {
     app.run_until_idle();
     let edge = app.rect_of("3D view").left_center();
 
-    app.drag_with(PointerButton::Primary, Modifiers::NONE, [edge, edge + vec2(80.0, 0.0)]);
+    app.drag_with(PointerButton::Primary, Modifiers::NONE, [edge - vec2(2.0, 0.0), edge + vec2(80.0, 0.0)]);
     app.click("Figures by foot");
     app.command(Command::Navigate(Navigation::Blender));
     app.command(Command::ToggleShadowAndSmoothing);

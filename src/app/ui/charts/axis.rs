@@ -5,6 +5,8 @@
 
 use egui_plot::{GridInput, GridMark};
 
+use crate::text::{decimals_to_show, round_step};
+
 /// A logarithmic axis shows smaller values, zero among them, at this floor.
 const LOG_FLOOR: f64 = 0.001;
 /// A logarithmic axis also gets ticks at 3, 30, 300 and so on when the wanted gap between ticks is under this many
@@ -148,23 +150,4 @@ fn multiples_spanning(step: f64, low: f64, high: f64) -> Vec<f64> {
     let first = (low / step).floor() as i64;
     let last = (high / step).ceil() as i64;
     (first..=last).take(MOST_STEPS).map(|multiple| multiple as f64 * step).collect()
-}
-
-/// How many decimals it takes to reach the first digit of `value`.
-fn decimals_to_show(value: f64) -> usize {
-    /// Keeps a power of ten that was rounded down from gaining a decimal.
-    const ROUNDING_SLACK: f64 = 1e-6;
-    (-value.log10() - ROUNDING_SLACK).ceil().max(0.0) as usize
-}
-
-/// The least 1, 2 or 5 times a power of ten that is not under `rough_step`.
-pub(crate) fn round_step(rough_step: f64) -> f64 {
-    let decade = 10_f64.powf(rough_step.log10().floor());
-    for multiple in [1.0, 2.0, 5.0] {
-        let step = multiple * decade;
-        if step >= rough_step {
-            return step;
-        }
-    }
-    10.0 * decade
 }

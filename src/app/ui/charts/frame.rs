@@ -26,6 +26,7 @@ pub(crate) fn plot<'a>(ui: &Ui, id: Id, x_axis: Axis, y_axis: Axis) -> Plot<'a> 
         .height(ui.available_height())
         .min_size(egui::Vec2::splat(30.0))
         .set_margin_fraction(egui::vec2(0.04, 0.1))
+        .allow_zoom(false)
         .allow_scroll(false)
         .pan_pointer_button(PointerButton::Secondary)
         .allow_double_click_reset(false)

@@ -7,7 +7,7 @@ mod header;
 mod series;
 mod zoom;
 
-pub(crate) use axis::{Axis, round_step};
+pub(crate) use axis::Axis;
 pub(crate) use chart::Chart;
 pub(crate) use frame::{name_plot, plot, pressed_point};
 pub(crate) use header::{Filling, Header, HeaderClick};

@@ -26,7 +26,7 @@ pub(super) fn ask_to_unzoom(ctx: &egui::Context, plot_id: Id) {
     ctx.request_repaint();
 }
 
-/// Applies this frame's scrolling to the plot with this id. egui_plot itself would pan with it.
+/// Applies this frame's scrolling and pinching to the plot with this id. egui_plot itself would pan with it.
 pub(crate) fn apply_zoom(plot: &mut PlotUi, plot_id: Id, axes: ZoomedAxes) {
     if plot.ctx().data_mut(|data| data.remove_temp::<bool>(plot_id.with("unzoom"))).is_some() {
         plot.set_auto_bounds(true);
@@ -34,12 +34,13 @@ pub(crate) fn apply_zoom(plot: &mut PlotUi, plot_id: Id, axes: ZoomedAxes) {
     }
     let Some(pointer) = plot.pointer_coordinate().filter(|_| plot.response().hovered()) else { return };
     let (scrolled, holds_shift) = plot.ctx().input(|input| (input.smooth_scroll_delta(), input.modifiers.shift));
-    if scrolled == Vec2::ZERO {
+    let pinch = plot.ctx().input(|input| input.zoom_delta());
+    if scrolled == Vec2::ZERO && pinch == 1.0 {
         return;
     }
 
     // egui turns a scroll with Shift held into a sideways one.
-    let zoom = (ZOOM_RATE_PER_POINT * if holds_shift { scrolled.x + scrolled.y } else { scrolled.y }).exp();
+    let zoom = pinch * (ZOOM_RATE_PER_POINT * if holds_shift { scrolled.x + scrolled.y } else { scrolled.y }).exp();
     let factors = match axes {
         ZoomedAxes::Both => Vec2::splat(zoom),
         ZoomedAxes::OneAtATime if holds_shift => vec2(1.0, zoom),

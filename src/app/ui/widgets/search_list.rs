@@ -36,12 +36,18 @@ impl SearchList {
     /// Shows the box, and under it a list that is `height` points tall. Returns the row that was taken.
     pub fn show(&mut self, ui: &mut Ui, prompt: &str, rows: &[SearchRow], height: f32) -> Option<usize> {
         let highlighted_before = self.highlighted;
-        let presses = |key| ui.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key));
+        // A dialog over the list has the keyboard.
+        let has_keyboard = ui.memory(|memory| memory.allows_interaction(ui.layer_id()));
+        let presses = |key| {
+            if has_keyboard { ui.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key)) } else { 0 }
+        };
         self.highlighted = (self.highlighted + presses(Key::ArrowDown)).saturating_sub(presses(Key::ArrowUp));
         let is_entered = presses(Key::Enter) > 0;
 
         let field = ui.add(egui::TextEdit::singleline(&mut self.query).hint_text(prompt).desired_width(f32::INFINITY));
-        field.request_focus();
+        if has_keyboard {
+            field.request_focus();
+        }
         let has_new_query = with_accessible_name(field, prompt).changed();
         let found = rows_matching(rows, &self.query);
         self.highlighted = if has_new_query { 0 } else { self.highlighted.min(found.len().saturating_sub(1)) };

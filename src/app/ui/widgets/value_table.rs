@@ -3,7 +3,7 @@
 use egui::{Label, RichText, Ui};
 
 use super::table::{cell, with_columns};
-use crate::text::printable;
+use crate::text::{fixed_decimals, printable};
 
 /// In points.
 const ROW_HEIGHT: f32 = 16.0;
@@ -34,6 +34,10 @@ impl ValueTable {
 
     pub fn row(&mut self, name: &str, values: impl IntoIterator<Item = String>) {
         self.explained_row(name, "", values);
+    }
+
+    pub fn vector_row(&mut self, name: &str, vector: glam::Vec3, decimals: usize) {
+        self.row(name, vector.to_array().map(|part| fixed_decimals(part, decimals)));
     }
 
     pub fn explained_row(&mut self, name: &str, tooltip: &'static str, values: impl IntoIterator<Item = String>) {

@@ -7,10 +7,10 @@ use egui::{Pos2, Ui};
 use glam::Vec3;
 
 use super::choices::ClothChoices;
-use super::results::{HeatColours, ShownFrame};
+use super::results::{HeatColours, HeatScale, ShownFrame};
 use crate::app::ui::widgets::{self, Segment, Slider};
-use crate::app::viewport::Pointer;
 use crate::app::viewport::camera::Ray;
+use crate::app::viewport::{Pointer, share_along};
 use crate::cloth::paint::Paint;
 use crate::cloth::study::canvas::{Brush, Canvas, Effect};
 use crate::cloth::study::heat::{Heat, HeatMap};
@@ -158,7 +158,7 @@ impl Painting {
             if self.apply(&mut canvas, &mut stroke, pointer, shown) {
                 stroke.has_painted = true;
                 let heat = Heat::of_max_distances(shown.binding.study().rig(), &canvas.max_distances());
-                self.colours = Some(HeatColours::of(HeatMap::MaxDistance, heat, None));
+                self.colours = Some(HeatColours::of(HeatMap::MaxDistance, heat, HeatScale::default()));
             }
             self.canvas = Some(canvas);
             self.stroke = Some(stroke);
@@ -253,7 +253,7 @@ fn drag_gradient(
     let project = pointer.projector();
     canvas.set_by_vertex(start.vertex, |vertex| {
         let on_screen = project(shown.positions[vertex]).unwrap_or(start.position);
-        max_distance * ((on_screen - start.position).dot(drag) / drag.length_sq()).clamp(0.0, 1.0)
+        max_distance * share_along([start.position, end], on_screen)
     });
     true
 }

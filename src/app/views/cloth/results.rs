@@ -77,10 +77,10 @@ impl ShownFrame {
         binding: Arc<Binding>,
         frame: ClothFrame,
         heat_map: Option<HeatMap>,
-        held_top: Option<f32>,
+        scale: HeatScale,
         RegionColours { tight, cloth }: RegionColours,
     ) -> Self {
-        let heat = heat_map.and_then(|heat_map| HeatColours::new(binding.study(), &frame, heat_map, held_top));
+        let heat = heat_map.and_then(|heat_map| HeatColours::new(binding.study(), &frame, heat_map, scale));
         let mut region_colours = None;
         if heat.is_none() && binding.has_tight_part() {
             let weights = binding.study().cloth_weights().iter();
@@ -105,6 +105,14 @@ pub(super) struct RegionColours {
     pub cloth: Color32,
 }
 
+/// What sets a heat map's ramp. By default it ends at the frame's own worst value.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) struct HeatScale {
+    pub held_top: Option<f32>,
+    /// For a measure, which is judged by the whole clip so that one ramp suits every frame.
+    pub worst_in_clip: Option<f32>,
+}
+
 /// A heat map, as a colour for each render vertex.
 pub(super) struct HeatColours {
     pub heat_map: HeatMap,
@@ -114,15 +122,15 @@ pub(super) struct HeatColours {
 
 impl HeatColours {
     /// Colours the frame by `heat_map`, or by its counterpart in the frame's mode. `None` if it has no counterpart.
-    fn new(study: &ClothStudy, frame: &ClothFrame, heat_map: HeatMap, held_top: Option<f32>) -> Option<Self> {
+    fn new(study: &ClothStudy, frame: &ClothFrame, heat_map: HeatMap, scale: HeatScale) -> Option<Self> {
         let heat_map = heat_map.in_mode(frame.mode());
-        Some(Self::of(heat_map, Heat::new(study.garment(), frame, heat_map)?, held_top))
+        Some(Self::of(heat_map, Heat::new(study.garment(), frame, heat_map)?, scale))
     }
 
-    pub fn of(heat_map: HeatMap, Heat { top, shares }: Heat, held_top: Option<f32>) -> Self {
-        let range = HeatRange::new(held_top, top);
-        let is_pin = |share: f32| heat_map == HeatMap::MaxDistance && share == 0.0;
-        let colour_of = |share: f32| if is_pin(share) { PINNED_COLOUR } else { range.colour_of(share * top) };
-        Self { heat_map, range, colours: Arc::new(shares.into_iter().map(colour_of).collect()) }
+    pub fn of(heat_map: HeatMap, heat: Heat, scale: HeatScale) -> Self {
+        let range = HeatRange::new(scale.held_top, scale.worst_in_clip.unwrap_or(heat.top));
+        let is_pin = |value: f32| heat_map == HeatMap::MaxDistance && value == 0.0;
+        let colour_of = |value: f32| if is_pin(value) { PINNED_COLOUR } else { range.colour_of(value) };
+        Self { heat_map, range, colours: Arc::new(heat.values.into_iter().map(colour_of).collect()) }
     }
 }

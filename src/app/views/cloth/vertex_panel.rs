@@ -53,16 +53,12 @@ fn triple_row(table: &mut ValueTable, name: &str, triple: Vec3, mm_per_unit: f32
 fn rebuilt_rows(table: &mut ValueTable, shown: &ShownFrame, vertex: usize) {
     let garment = shown.binding.study().garment();
     let rebuilt = &shown.frame.rebuilt;
-    vector_row(table, "Rebuilt position (m)", rebuilt.positions[vertex] * garment.rig().metres_per_unit);
-    vector_row(table, "Rebuilt normal", rebuilt.normals[vertex]);
-    vector_row(table, "Rebuilt tangent", rebuilt.tangents[vertex]);
+    table.vector_row("Rebuilt position (m)", rebuilt.positions[vertex] * garment.rig().metres_per_unit, 4);
+    table.vector_row("Rebuilt normal", rebuilt.normals[vertex], 4);
+    table.vector_row("Rebuilt tangent", rebuilt.tangents[vertex], 4);
 
     let handedness = garment.at_rest().tangents[vertex].w;
     table.row("Handedness", [format!("{handedness:+}")]);
-}
-
-fn vector_row(table: &mut ValueTable, name: &str, vector: Vec3) {
-    table.row(name, vector.to_array().map(|part| fixed_decimals(part, 4)));
 }
 
 fn error_rows(table: &mut ValueTable, shown: &ShownFrame, vertex: usize) {

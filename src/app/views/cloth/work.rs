@@ -7,7 +7,7 @@
 use std::sync::Arc;
 
 use super::display::Display;
-use super::results::{Binding, RegionColours, ShownFrame};
+use super::results::{Binding, HeatScale, RegionColours, ShownFrame};
 use crate::app::context::Context;
 use crate::app::jobs::{ByIdentity, Job};
 use crate::cloth::bake::candidates::{Candidate, likeliest_first};
@@ -74,9 +74,9 @@ impl Jobs {
 
     /// Asks for the garment to be rebuilt at the timeline's time, to draw it.
     pub fn want_frame(&mut self, cx: &mut Context, garment: MovingGarment, display: &Display) {
-        let mode = if garment.recording.is_some() { Mode::Simulated } else { Mode::Skinned };
+        let heat_scale = display.heat_map.map(|heat_map| self.heat_scale(cx, &garment, heat_map)).unwrap_or_default();
         let inputs = FrameInputs {
-            held_top: display.heat_map.and_then(|heat_map| self.held_top(cx, heat_map.in_mode(mode))),
+            heat_scale,
             garment,
             actor_scaling: display.actor_scaling(),
             pose: ByIdentity::of(cx.pose),
@@ -87,20 +87,27 @@ impl Jobs {
         self.frame.want(cx.workers, "Rebuilding", inputs, |inputs, _| inputs.run());
     }
 
-    /// The top of a heat map's ramp. A measure's is first set by its worst in the whole clip, so that it suits every
-    /// frame. Max distances and cloth weights have steady ramps of their own.
-    fn held_top(&self, cx: &mut Context, heat_map: HeatMap) -> Option<f32> {
-        let worst = match heat_map {
-            HeatMap::MaxDistance | HeatMap::ClothWeight => return None,
+    /// Each garment holds its own scales. Max distances and cloth weights have steady ramps without that.
+    fn heat_scale(&self, cx: &mut Context, garment: &MovingGarment, heat_map: HeatMap) -> HeatScale {
+        let heat_map = heat_map.in_mode(if garment.recording.is_some() { Mode::Simulated } else { Mode::Skinned });
+        let render = &garment.binding.study().settings().render;
+        let is_this_garment = |other: &MovingGarment| other.binding.study().settings().render == *render;
+        let name = format!("{heat_map:?} of {render}");
+
+        match heat_map {
+            HeatMap::MaxDistance | HeatMap::ClothWeight => HeatScale::default(),
             HeatMap::Measure(measure) => {
-                self.clip_measures.current().and_then(|measures| measures.error(measure)).map(|error| error.worst)
+                let last = self.clip_measures.last_finished().filter(|last| is_this_garment(&last.inputs.garment));
+                let worst_in_clip = last.and_then(|last| last.result.error(measure)).map(|error| error.worst);
+                HeatScale { held_top: cx.heat_scales.held_top(&name, worst_in_clip), worst_in_clip }
             }
             HeatMap::Height | HeatMap::Extrapolation => {
-                let shown = self.frame.last().and_then(|shown| shown.heat.as_ref());
-                shown.filter(|heat| heat.heat_map == heat_map).map(|heat| heat.range.worst)
+                let last = self.frame.last_finished().filter(|last| is_this_garment(&last.inputs.garment));
+                let heat = last.and_then(|last| last.result.heat.as_ref()).filter(|heat| heat.heat_map == heat_map);
+                let held_top = cx.heat_scales.held_top(&name, heat.map(|heat| heat.range.worst));
+                HeatScale { held_top, worst_in_clip: None }
             }
-        };
-        cx.heat_scales.held_top(&format!("{heat_map:?} of {}", cx.comparison.subject), worst)
+        }
     }
 
     /// Asks for the garment to be measured through the timeline's clip, for the cards and plots.
@@ -184,7 +191,7 @@ pub(super) struct FrameInputs {
     pose: ByIdentity<Pose>,
     seconds: f32,
     heat_map: Option<HeatMap>,
-    held_top: Option<f32>,
+    heat_scale: HeatScale,
     region_colours: RegionColours,
 }
 
@@ -194,7 +201,7 @@ impl FrameInputs {
         let pose = Pose::clone(&self.pose);
         let frame =
             ClothFrame::new(binding.study().garment(), pose, self.seconds, self.garment.driver(), self.actor_scaling)?;
-        Ok(ShownFrame::new(Arc::clone(binding.shared()), frame, self.heat_map, self.held_top, self.region_colours))
+        Ok(ShownFrame::new(Arc::clone(binding.shared()), frame, self.heat_map, self.heat_scale, self.region_colours))
     }
 }
 

@@ -93,8 +93,7 @@ impl View for RigView {
         {
             let posed = cx.document.draw_with_material(mesh, cx.pose);
             let bounds = Bounds::of(finding.vertices.iter().map(|&vertex| posed.world_position(vertex)));
-            let reach = 0.5 * LEAST_FRAMED_SHARE * cx.rig.rest_bounds().size().max_element();
-            focus.bounds = bounds.with(bounds.centre() - reach).with(bounds.centre() + reach);
+            focus.bounds = bounds.at_least(LEAST_FRAMED_SHARE * cx.rig.longest_side());
         }
         Some(focus)
     }

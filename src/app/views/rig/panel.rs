@@ -157,14 +157,9 @@ fn bone_details(ui: &mut Ui, cx: &Context, bone: usize) {
     widgets::heading(ui, &format!("{}, node {bone}", skeleton.label(bone)));
     let mut table = ValueTable::new("bone");
     table.heading("In this pose", ["x", "y", "z"]);
-    vector_row(&mut table, "World position (m)", position_metres(cx.rig, cx.pose, bone), DECIMALS);
-    vector_row(&mut table, "Translation (units)", local.translation, DECIMALS);
-    vector_row(&mut table, "Rotation, XYZ (°)", rotation_degrees, ANGLE_DECIMALS);
-    vector_row(&mut table, "Scale", local.scale, DECIMALS);
+    table.vector_row("World position (m)", position_metres(cx.rig, cx.pose, bone), DECIMALS);
+    table.vector_row("Translation (units)", local.translation, DECIMALS);
+    table.vector_row("Rotation, XYZ (°)", rotation_degrees, ANGLE_DECIMALS);
+    table.vector_row("Scale", local.scale, DECIMALS);
     table.show(ui);
-}
-
-fn vector_row(table: &mut ValueTable, name: &str, vector: Vec3, decimals: usize) {
-    let components = vector.to_array().map(|component| widgets::fixed_decimals(component, decimals));
-    table.row(name, components);
 }

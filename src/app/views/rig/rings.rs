@@ -7,7 +7,7 @@ use glam::{Quat, Vec3};
 
 use crate::app::context::Context;
 use crate::app::scene::{LegendEntry, Mark, Scene};
-use crate::app::viewport::Pointer;
+use crate::app::viewport::{Pointer, share_along};
 use crate::rig::{HandPose, own_axes};
 
 /// A ring's radius, as a share of the rig's longest side.
@@ -61,7 +61,7 @@ impl Rings {
             bone,
             centre: cx.pose.position(bone),
             world_from_bone: own_axes(cx.pose, bone),
-            radius: RADIUS_SHARE * cx.rig.rest_bounds().size().max_element(),
+            radius: RADIUS_SHARE * cx.rig.longest_side(),
         });
     }
 
@@ -110,11 +110,10 @@ fn grip_at(placing: Placing, pointer: &Pointer, position: Pos2) -> Option<Grip> 
             let Some(start) = project(placing.on_ring(axis, step)) else { continue };
             let Some(end) = project(placing.on_ring(axis, step + 1)) else { continue };
             let along = end - start;
-            let share = ((position - start).dot(along) / along.length_sq()).clamp(0.0, 1.0);
-            let distance = position.distance(start + share * along);
+            let distance = position.distance(start.lerp(end, share_along([start, end], position)));
 
-            // A line of no length gives no number here, and so is never the nearest.
-            if distance < least_distance {
+            // A line that is seen end on has no direction to drag in.
+            if distance < least_distance && along != Vec2::ZERO {
                 least_distance = distance;
                 let speed = (along.length() * LINES_PER_RING as f32 / TAU).max(LEAST_POINTS_PER_RADIAN);
                 nearest = Some(Grip { axis, points_per_radian: along.normalized() * speed, position });

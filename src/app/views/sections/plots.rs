@@ -69,8 +69,8 @@ impl SectionsView {
 
     /// `None` where nothing is moved in the timeline's clip.
     pub(super) fn mark_of_worst_cost(&self, cx: &Context) -> Option<WorstMark> {
-        let frames = self.costs()?.total.frames_of(cx.timeline.motion.clip_index());
-        let worst = frames.max_by(|a, b| a.mm.total_cmp(&b.mm)).filter(|worst| worst.mm > 0.0)?;
+        let worst =
+            self.costs()?.total.worst_frame_of(cx.timeline.motion.clip_index()).filter(|worst| worst.mm > 0.0)?;
         let text = format!("Worst cost: {}", widgets::millimetres(worst.mm));
         Some(WorstMark { seconds: worst.seconds, text, colour: cx.colours.red })
     }

@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use super::fit::{Edit, Fit};
 use super::refine;
 use super::shape::{Price, TANGLE_PENALTY};
+use crate::geometry::part_way_up;
 use crate::{Progress, Result};
 
 /// A pass takes out no more than this share of the vertices.
@@ -86,9 +87,7 @@ fn usual_misfit(by_vertex: &[Vec<Collapse>]) -> f32 {
     const LEAST: f32 = 1e-12;
 
     let least_rise = |collapses: &Vec<Collapse>| collapses.iter().map(|one| one.price.misfit_rise).reduce(f32::min);
-    let mut rises: Vec<f32> = by_vertex.iter().filter_map(least_rise).collect();
-    rises.sort_by(f32::total_cmp);
-    rises.get(rises.len() / 10).map_or(LEAST, |rise| rise.max(LEAST))
+    part_way_up(by_vertex.iter().filter_map(least_rise).collect(), 0.1).map_or(LEAST, |rise| rise.max(LEAST))
 }
 
 fn collapses_of(fit: &Fit, from: u32, usual_area: f32) -> Vec<Collapse> {

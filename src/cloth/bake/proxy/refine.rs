@@ -10,6 +10,7 @@ use super::shape::{Price, penalty_rise};
 use super::{ProxyTask, collapse};
 use crate::cloth::bake::bind::by_motion::trial_errors;
 use crate::cloth::bake::sheet::single_sided;
+use crate::geometry::part_way_up;
 use crate::geometry::topology::edges_of;
 use crate::{Progress, Result};
 
@@ -63,10 +64,8 @@ fn settle(fit: &mut Fit, random: &mut fastrand::Rng) {
 /// The misfit that a penalty of 1 is worth: that of a face on the worse side of usual. The mean would be ruled by the
 /// worst face, and let penalties outweigh everything else.
 fn usual_misfit(fit: &Fit) -> f32 {
-    let mut misfits: Vec<f32> = fit.faces().map(|face| fit.face(face).misfit).collect();
-    let rank = misfits.len() * 3 / 4;
-    let (_, misfit, _) = misfits.select_nth_unstable_by(rank, f32::total_cmp);
-    *misfit / 2.0
+    let misfits = fit.faces().map(|face| fit.face(face).misfit).collect();
+    part_way_up(misfits, 0.75).unwrap_or(0.0) / 2.0
 }
 
 /// What the edit would add to the misfit and the penalties together, if that is less than `to_beat`.

@@ -6,6 +6,7 @@
 use glam::Vec3;
 
 use super::fit::{Edit, Fit};
+use crate::geometry::normals::area_vector_of_corners;
 use crate::geometry::surface::sharpest_corner_sine;
 
 /// A face whose sharpest corner has this sine, about 24 degrees, has a penalty of 1.
@@ -55,7 +56,7 @@ impl Price {
 pub(super) fn penalty_rise(fit: &Fit, edit: &Edit) -> f32 {
     let removed = edit.removed.iter().map(|&face| fit.rest_corners(fit.face(face).corners));
     let added = edit.added.iter().map(|&corners| fit.rest_corners(corners));
-    let surface_normal = removed.clone().map(area_vector).sum::<Vec3>().normalize_or_zero();
+    let surface_normal = removed.clone().map(area_vector_of_corners).sum::<Vec3>().normalize_or_zero();
 
     let penalty = |corners: [Vec3; 3]| sliver_penalty(corners) + fold_penalty(corners, surface_normal);
     added.map(penalty).sum::<f32>() - removed.map(penalty).sum::<f32>()
@@ -70,10 +71,6 @@ fn fold_penalty(corners: [Vec3; 3], surface_normal: Vec3) -> f32 {
     /// The penalty starts at 78 degrees from the surface's normal, and is full at 102.
     const START_COSINE: f32 = 0.2;
 
-    let cosine = area_vector(corners).normalize_or_zero().dot(surface_normal);
+    let cosine = area_vector_of_corners(corners).normalize_or_zero().dot(surface_normal);
     FOLD_PENALTY * ((START_COSINE - cosine) / (2.0 * START_COSINE)).clamp(0.0, 1.0)
-}
-
-fn area_vector([a, b, c]: [Vec3; 3]) -> Vec3 {
-    (b - a).cross(c - a)
 }

@@ -46,7 +46,7 @@ pub(super) fn read_clips(accessors: &Accessors, reading: &mut Reading) -> Result
         };
         let clip = reader.read_clip(animation, name, reading)?;
 
-        let whole_seconds = (clip.end_seconds() - clip.start_seconds()) as usize;
+        let whole_seconds = clip.length_seconds() as usize;
         seconds_budget.spend(whole_seconds).map_err(|error| error.within(format_args!("clip \"{}\"", clip.name)))?;
         clips.push(clip);
     }

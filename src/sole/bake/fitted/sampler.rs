@@ -72,7 +72,7 @@ impl<'a> Sampler<'a> {
         let mut running_end_seconds = Vec::new();
         let mut total_seconds = 0.0;
         for clip in clips {
-            total_seconds += length_seconds(clip);
+            total_seconds += clip.length_seconds();
             running_end_seconds.push(total_seconds);
         }
 
@@ -123,7 +123,7 @@ impl<'a> Sampler<'a> {
 
     fn random_moment(&mut self) -> Moment<'a> {
         let clip = self.random_clip();
-        let seconds = clip.map_or(0.0, |clip| clip.start_seconds() + self.random.f32() * length_seconds(clip));
+        let seconds = clip.map_or(0.0, |clip| clip.seconds_at_share(self.random.f32()));
         Moment { clip, seconds }
     }
 
@@ -218,8 +218,4 @@ impl<'a> Sampler<'a> {
         }
         pose
     }
-}
-
-fn length_seconds(clip: &Clip) -> f32 {
-    clip.end_seconds() - clip.start_seconds()
 }

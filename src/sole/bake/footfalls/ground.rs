@@ -7,8 +7,8 @@ use glam::Vec3;
 
 use super::contact::Tick;
 use super::{FootInClip, NEAR_FLOOR, Setting};
+use crate::geometry::part_way_up;
 use crate::rig::FRAMES_PER_SECOND;
-use crate::sole::bake::floor::part_way_up;
 
 /// In rig heights a second. A slower ground is still.
 const LEAST_SPEED: f32 = 0.04;

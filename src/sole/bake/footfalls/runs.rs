@@ -9,7 +9,7 @@ use std::ops::Range;
 use super::Setting;
 use super::contact::Tick;
 use super::ground::GroundMotion;
-use crate::sole::bake::floor::part_way_up;
+use crate::geometry::part_way_up;
 
 // Speeds are in rig heights a second, and lengths in rig heights.
 /// A foot is nearly still under this speed, and this share of the ground speed.
