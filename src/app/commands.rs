@@ -46,6 +46,7 @@ pub(super) enum Command {
     ToggleXRay,
     ToggleWireframe,
     ToggleGrid,
+    ToggleLegend,
     ToggleShadowAndSmoothing,
     RescaleHeatMaps,
     ToggleTheme,
@@ -126,10 +127,13 @@ pub(super) struct Menu {
 }
 
 pub(super) const TABS: &[Entry] = &[
-    Entry::tab(ViewKind::Sole, "Bake a few points that stand in for each foot").key(Key::Num1),
-    Entry::tab(ViewKind::Sections, "Split the skin to fit a bone palette").key(Key::Num2),
-    Entry::tab(ViewKind::Cloth, "Drive a detailed mesh from a coarse one").key(Key::Num3),
-    Entry::tab(ViewKind::Rig, "Inspect materials, weights and bones").key(Key::Num4),
+    Entry::tab(ViewKind::Sole, "Bake a few points for each foot, and find where feet sink, slide or hover")
+        .key(Key::Num1),
+    Entry::tab(ViewKind::Sections, "Split the skin to fit a bone palette; merge and fold bones to save draw calls")
+        .key(Key::Num2),
+    Entry::tab(ViewKind::Cloth, "Drive a garment from a coarse proxy; simulate it with wind, paint and capsules")
+        .key(Key::Num3),
+    Entry::tab(ViewKind::Rig, "Inspect materials, weights, bones and findings").key(Key::Num4),
 ];
 
 pub(super) const MENUS: &[Menu] = &[
@@ -213,8 +217,12 @@ const SIDES: &[Entry] = &[
     Entry::new(Command::LookFrom(Side::Front), "Front", "Look from the front; again, from the back").key(Key::Num6),
     Entry::new(Command::LookFrom(Side::Left), "Side", "Look from the left side; again, from the right").key(Key::Num7),
     Entry::new(Command::LookFrom(Side::Top), "Top", "Look from above").key(Key::Num8),
-    Entry::new(Command::LookFrom(Side::Below), "Sole from below", "Look up at the subject, through the floor")
-        .key(Key::Num9),
+    Entry::new(
+        Command::LookFrom(Side::Below),
+        "Sole from below",
+        "Look up at the subject from the bottom, through the floor",
+    )
+    .key(Key::Num9),
 ];
 
 const PROJECTING: &[Entry] = &[
@@ -247,6 +255,7 @@ const DISPLAY: &[Entry] = &[
     Entry::new(Command::ToggleXRay, "X-ray", "See the skeleton through the skin").keys(Modifiers::ALT, Key::Z),
     Entry::new(Command::ToggleWireframe, "Wireframe", "Draw the triangles' edges").key(Key::W),
     Entry::new(Command::ToggleGrid, "Ground grid", "Draw the grid").key(Key::G),
+    Entry::new(Command::ToggleLegend, "Legend", "Show the key to the 3D view's colours and marks").key(Key::K),
     Entry::new(Command::ToggleShadowAndSmoothing, "Shadow and smooth edges", "Turn these off on a slow renderer"),
     Entry::new(Command::RescaleHeatMaps, "Rescale the heat maps", "End each ramp at the present worst").key(Key::R),
     Entry::new(

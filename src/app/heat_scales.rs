@@ -2,8 +2,7 @@
 
 use std::collections::HashMap;
 
-/// A result whose worst value is under this is noise, such as a rest pose's, and sets no scale.
-const LEAST_HELD_TOP: f32 = 0.01;
+use super::ui::widgets::LEAST_HELD_TOP;
 
 #[derive(Default)]
 pub(super) struct HeatScales {

@@ -36,8 +36,12 @@ pub(super) struct PlotRow {
 impl PlotRow {
     /// Each slot's place in `ui`, or `None` for those that another has pushed out. Other slots start side by side.
     pub fn places<T>(&mut self, ui: &Ui, slots: &[Slot<T>]) -> Vec<Option<Rect>> {
-        if slots.len() != self.slot_count || !self.has_way_back {
+        let is_escaped = ui.input(|input| input.key_pressed(egui::Key::Escape));
+        if slots.len() != self.slot_count || !self.has_way_back || is_escaped {
             self.filling = None;
+        }
+        if is_escaped {
+            ui.ctx().request_repaint();
         }
         self.slot_count = slots.len();
         self.has_way_back = false;
@@ -70,6 +74,10 @@ impl PlotRow {
     pub fn filling(&mut self) -> Filling {
         self.has_way_back = true;
         if self.filling.is_some() { Filling::Panel } else { Filling::Slot }
+    }
+
+    pub fn is_filled(&self) -> bool {
+        self.filling.is_some()
     }
 
     pub fn toggle_filling(&mut self) {

@@ -117,8 +117,13 @@ fn print_fit(fit: Option<Fit>) {
 
 fn print_edits(rig: &Rig, recipe: &Recipe, skin: &SectionedSkin) {
     let batches = &recipe.scope.batches;
+    if !skin.dropped_meshes.is_empty() {
+        let labels = skin.dropped_meshes.iter().map(|&mesh| rig.meshes[mesh].label());
+        say(&format!("Dropped: {}.", listed(labels)));
+    }
     if recipe.scope.is_merged {
-        say(&format!("Merging leaves {} of {}.", batches.len(), counted(rig.meshes.len(), "primitive")));
+        let primitives = counted(rig.meshes.len() - skin.dropped_meshes.len(), "primitive");
+        say(&format!("Merging leaves {} of {primitives}.", batches.len()));
         for (batch, apart) in batches.iter().zip(reasons_apart(rig, batches)) {
             if let Some(apart) = apart {
                 say(&format!("- {} stays apart: {apart}", rig.meshes[batch.host].label));

@@ -66,6 +66,8 @@ pub enum SectionsProblem {
     },
     /// The distance that folding may move a vertex is not from 0 to 100,000 mm.
     FoldDistanceOutOfRange,
+    /// The patterns for meshes to drop match them all.
+    EveryMeshDropped,
     /// No clip matches any of the patterns that choose the clips.
     #[non_exhaustive]
     NoClipMatches {
@@ -144,6 +146,7 @@ impl SectionsProblem {
                 format!("the skin cannot be reattached under node {root}: the skeleton has {node_count}"),
                 "Give the index of the character's top node.",
             ),
+            Self::EveryMeshDropped => Wording::setting("every mesh is dropped", "Keep at least one."),
             Self::FoldDistanceOutOfRange => {
                 Wording::setting("the fold distance is out of range", "Give a value from 0 to 100000 mm.")
             }

@@ -99,6 +99,7 @@ fn sections_part(keys: SectionsKeys) -> Result<SectionsPart> {
     };
     let edits = SkinEdits {
         merge: keys.merge.unwrap_or(false),
+        dropped_meshes: keys.drop_meshes,
         fold_mm: keys.fold_mm.map(Into::into),
         folded_bones: keys.always_fold,
         kept_bones: keys.keep_bones,

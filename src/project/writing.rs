@@ -129,6 +129,7 @@ fn sections_keys(SectionsPart { target, settings, edits, output }: &SectionsPart
         palette: Some(settings.palette.into()),
         influences: settings.influences.map(Into::into),
         merge: unless_default(edits.merge, false),
+        drop_meshes: edits.dropped_meshes.clone(),
         fold_mm: edits.fold_mm.map(Into::into),
         always_fold: edits.folded_bones.clone(),
         keep_bones: edits.kept_bones.clone(),

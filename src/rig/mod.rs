@@ -83,6 +83,8 @@ pub struct Rig {
     pub(crate) mapped_roles: humanoid::Roles,
     /// In a file with no mesh, a skin that still tells the pose that the skeleton was bound in.
     pub(crate) unused_skin: Option<Arc<Skin>>,
+    /// Whether the file is a sectioned export.
+    pub(crate) is_sectioned: bool,
     /// Metres in one world unit. It scales figures and tolerances, never positions.
     pub(crate) metres_per_unit: f32,
     rest_bounds: OnceLock<Bounds>,
@@ -101,6 +103,7 @@ impl Rig {
             images: Vec::new(),
             mapped_roles: humanoid::Roles::default(),
             unused_skin: None,
+            is_sectioned: false,
             metres_per_unit: 1.0,
             rest_bounds: OnceLock::new(),
         }

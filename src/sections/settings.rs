@@ -61,6 +61,9 @@ impl SectionSettings {
 pub struct SkinEdits {
     /// Whether primitives that share a material are joined, rigid props included.
     pub merge: bool,
+    /// Meshes that are left out of the draws and the export, such as spare props: names or patterns. One that has morph
+    /// targets stays, with a warning.
+    pub dropped_meshes: Vec<String>,
     /// Bones give their weights to their parents, cheapest first, while that moves no vertex more than this many
     /// millimetres. From 0 to 100,000.
     pub fold_mm: Option<f32>,

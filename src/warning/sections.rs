@@ -25,6 +25,18 @@ pub enum SectionsWarning {
         /// The pattern.
         pattern: String,
     },
+    /// A pattern for meshes to drop matches none.
+    #[non_exhaustive]
+    NoMeshMatches {
+        /// The pattern.
+        pattern: String,
+    },
+    /// A mesh that was to be dropped has morph targets, and stays.
+    #[non_exhaustive]
+    MorphedMeshKept {
+        /// Its label.
+        mesh: String,
+    },
     /// A pattern for bones to fold matches only bones that cannot be.
     #[non_exhaustive]
     CannotFold {
@@ -68,6 +80,10 @@ impl fmt::Display for SectionsWarning {
             }
             Self::NoClipMatches { pattern } => write!(out, "no clip matches \"{pattern}\""),
             Self::NoBoneMatches { pattern } => write!(out, "no bone matches \"{pattern}\""),
+            Self::NoMeshMatches { pattern } => write!(out, "no mesh matches \"{pattern}\""),
+            Self::MorphedMeshKept { mesh } => {
+                write!(out, "\"{mesh}\" is not dropped, since clips may key its morph targets; remove it in the source")
+            }
             Self::CannotFold { pattern } => write!(
                 out,
                 "\"{pattern}\" is not folded: it is protected, or has no weight, or has no bone above it to take that"

@@ -217,3 +217,23 @@ fn a_vrms_expressions_follow_their_mesh_and_its_first_person_flags_keep_meshes_a
     assert_eq!(vrm["blendShapeMaster"]["blendShapeGroups"][0]["binds"], json!([{ "mesh": 1, "index": 0 }]));
     assert_eq!(vrm["firstPerson"]["meshAnnotations"], json!([annotation(0, "Both"), annotation(1, "ThirdPersonOnly")]));
 }
+
+#[test]
+fn a_dropped_prop_is_neither_counted_nor_exported_but_keeps_its_node() {
+    let mut glb = moving_biped();
+    let spare = add_prop(&mut glb, HIPS, json!({ "name": "Spare sword" }));
+    let folder = Folder::with("rig.glb", glb.bytes());
+    let without_prop = open(moving_biped().bytes());
+
+    for flags in ["", "--merge"] {
+        let run =
+            folder.run(&format!("sections rig.glb --drop-mesh Spare* --drop-mesh Hat {flags} --json -o out.glb"), 0);
+
+        let exported = open(folder.read("out.glb"));
+        assert_eq!(run.json()["draws"], exported.rig().meshes().len());
+        assert_same_triangles(&in_clip(&exported, 0, 0.6), &in_clip(&without_prop, 0, 0.6));
+        assert_eq!(glb_json(&folder.read("out.glb"))["nodes"][spare], json!({ "name": "Spare sword" }));
+        assert!(run.err.contains("no mesh matches \"Hat\""));
+    }
+    assert!(folder.run("sections rig.glb --drop-mesh *", 1).err.contains("every mesh is dropped"));
+}

@@ -107,6 +107,7 @@ impl Window {
             Command::ToggleXRay => switches.is_x_ray = !switches.is_x_ray,
             Command::ToggleWireframe => switches.shows_wireframe = !switches.shows_wireframe,
             Command::ToggleGrid => switches.shows_grid = !switches.shows_grid,
+            Command::ToggleLegend => switches.shows_legend = !switches.shows_legend,
             Command::ToggleShadowAndSmoothing => switches.is_plain = !switches.is_plain,
             Command::RescaleHeatMaps => self.open.heat_scales = HeatScales::default(),
             Command::FlipBeforeAndAfter => self.open.views.get_mut(self.active_view).flip_before_and_after(),

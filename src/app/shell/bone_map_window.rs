@@ -31,7 +31,7 @@ impl BoneMapWindow {
     pub fn show(&mut self, ctx: &egui::Context, cx: &mut Context) {
         let mut is_open = self.is_open;
         let window = egui::Window::new("Bone map")
-            .open(&mut is_open)
+            .open(widgets::closing_on_escape(ctx, &mut is_open))
             .default_size(DEFAULT_SIZE)
             .default_pos(ctx.content_rect().min + DEFAULT_OFFSET);
         window.show(ctx, |ui| self.contents(ui, cx));

@@ -22,7 +22,8 @@ pub(super) fn show_controls(ui: &mut Ui, cx: &mut Context, view: &mut dyn View, 
         ui.horizontal(|ui| view.footer(ui, cx));
     });
 
-    // Each view keeps its own scroll position.
+    // Each view keeps its own folds and scroll position.
+    widgets::set_fold_scope(ui.ctx(), view_kind.label());
     let scroll_area = egui::ScrollArea::vertical().id_salt(view_kind).auto_shrink(false);
     widgets::fill_panel(ui, |ui| {
         scroll_area.show(ui, |ui| {
@@ -39,7 +40,8 @@ pub(super) fn show_controls(ui: &mut Ui, cx: &mut Context, view: &mut dyn View, 
             steady_under_drags(ui, |ui| view.verdict(ui, cx));
             ui.add_space(4.0);
             view.folds(ui, cx);
-            view.picked_details(ui, cx);
+            let details = ui.scope(|ui| view.picked_details(ui, cx)).response.rect;
+            reveal_if_new(ui, details);
         });
     });
 }
@@ -64,6 +66,17 @@ fn steady_under_drags(ui: &mut Ui, content: impl FnOnce(&mut Ui)) {
     let height = held_height.unwrap_or(child.min_rect().height());
     ui.data_mut(|data| data.insert_temp(id, height));
     ui.advance_cursor_after_rect(room.with_max_y(room.top() + height));
+}
+
+/// Scrolls to the details of something that has just been picked outside the panel.
+fn reveal_if_new(ui: &Ui, details: egui::Rect) {
+    let id = ui.scope_id().with("has details");
+    let has_details = details.height() > 0.0;
+    let had_details = ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or(id, has_details), has_details));
+    if has_details && !had_details && !ui.rect_contains_pointer(ui.clip_rect()) {
+        let shown_height = details.height().min(ui.clip_rect().height());
+        ui.scroll_to_rect(details.with_max_y(details.top() + shown_height), None);
+    }
 }
 
 fn show_title(ui: &mut Ui, guide: &Guide) {

@@ -27,9 +27,10 @@ impl Framing {
     /// A view that has no subject yet gets the whole rig.
     pub fn apply(self, camera: &mut Camera, view: &dyn View, cx: &Context, aspect_ratio: f32) {
         match self {
-            Self::Selection => match cx.selection.selected {
-                Some(item) => frame_item(camera, cx, &view.scene(cx).pose, item, aspect_ratio),
-                None => Self::Subject.apply(camera, view, cx, aspect_ratio),
+            Self::Selection => match (view.picked_focus(), cx.selection.selected) {
+                (Some(picked), _) => camera.frame_subject(picked, aspect_ratio),
+                (None, Some(item)) => frame_item(camera, cx, &view.scene(cx).pose, item, aspect_ratio),
+                (None, None) => Self::Subject.apply(camera, view, cx, aspect_ratio),
             },
             Self::Subject => {
                 let subject = view.subject(cx).unwrap_or_else(|| whole_rig(cx));

@@ -89,7 +89,11 @@ impl Window {
 
             let sizes = &mut self.store.settings.window.panels;
             let reset_count = self.layout_reset_count;
-            timeline_panel(window_height).show(ui, reset_count, &mut sizes.timeline_height, |ui| {
+            // A plot that fills the panel gets more height too, for as long as it does.
+            let mut filled_height = None;
+            let is_filled = cx.plot_row.is_filled();
+            let height = if is_filled { &mut filled_height } else { &mut sizes.timeline_height };
+            timeline_panel(window_height, is_filled).show(ui, reset_count, height, |ui| {
                 show_timeline_and_plots(ui, cx, view);
             });
             OUTLINER_PANEL.show(ui, reset_count, &mut sizes.outliner_width, |ui| {
@@ -125,7 +129,7 @@ fn leave_other_views_motion(timeline: &mut Timeline, view: &dyn View) {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Hash)]
+#[derive(Clone, Copy, PartialEq)]
 enum Edge {
     Left,
     Right,
@@ -134,6 +138,7 @@ enum Edge {
 
 /// A panel that a person can drag wider or taller.
 struct DraggedPanel {
+    name: &'static str,
     edge: Edge,
     default_size: f32,
     sizes: RangeInclusive<f32>,
@@ -145,26 +150,35 @@ struct PanelSize {
     window: egui::Vec2,
 }
 
-const OUTLINER_PANEL: DraggedPanel = DraggedPanel { edge: Edge::Left, default_size: 226.0, sizes: 150.0..=520.0 };
-const CONTROLS_PANEL: DraggedPanel = DraggedPanel { edge: Edge::Right, default_size: 360.0, sizes: 340.0..=560.0 };
+const OUTLINER_PANEL: DraggedPanel =
+    DraggedPanel { name: "outliner", edge: Edge::Left, default_size: 226.0, sizes: 150.0..=520.0 };
+const CONTROLS_PANEL: DraggedPanel =
+    DraggedPanel { name: "controls", edge: Edge::Right, default_size: 360.0, sizes: 340.0..=560.0 };
 
-fn timeline_panel(window_height: f32) -> DraggedPanel {
+fn timeline_panel(window_height: f32, is_filled: bool) -> DraggedPanel {
     const LEAST_HEIGHT: f32 = 170.0;
     const DEFAULT_HEIGHTS: RangeInclusive<f32> = 236.0..=290.0;
     const DEFAULT_SHARE_OF_WINDOW: f32 = 0.3;
+    const FILLED_SHARE_OF_WINDOW: f32 = 0.55;
     const GREATEST_SHARE_OF_WINDOW: f32 = 0.7;
 
     let default_size =
         (DEFAULT_SHARE_OF_WINDOW * window_height).clamp(*DEFAULT_HEIGHTS.start(), *DEFAULT_HEIGHTS.end());
     // The extra point keeps the range of heights from being empty in a very short window.
     let greatest_height = (GREATEST_SHARE_OF_WINDOW * window_height).max(LEAST_HEIGHT + 1.0);
-    DraggedPanel { edge: Edge::Bottom, default_size, sizes: LEAST_HEIGHT..=greatest_height }
+    let panel =
+        DraggedPanel { name: "timeline", edge: Edge::Bottom, default_size, sizes: LEAST_HEIGHT..=greatest_height };
+    if is_filled {
+        DraggedPanel { name: "filled timeline", default_size: FILLED_SHARE_OF_WINDOW * window_height, ..panel }
+    } else {
+        panel
+    }
 }
 
 impl DraggedPanel {
     /// It starts at its `remembered` size, which a drag of its edge then sets.
     fn show(self, ui: &mut Ui, reset_count: u32, remembered: &mut Option<f32>, content: impl FnOnce(&mut Ui)) {
-        let id = (self.edge, reset_count);
+        let id = (self.name, reset_count);
         let panel = match self.edge {
             Edge::Left => Panel::left(id),
             Edge::Right => Panel::right(id),
@@ -249,7 +263,7 @@ impl ScenePanel<'_> {
 
         // A view may move the timeline as it opens. Its camera then waits a frame, for the pose at the new time.
         let is_pose_current = Playhead::of(cx.timeline) == self.posed_at;
-        if is_pose_current && let Some(subject) = view.subject(cx) {
+        if is_pose_current && let Some(subject) = view.picked_focus().or_else(|| view.subject(cx)) {
             self.cameras.insert(self.view_kind, Camera::framing(subject, aspect_ratio));
         }
     }

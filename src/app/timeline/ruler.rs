@@ -16,8 +16,12 @@ const LEAST_FRAME_LABEL_SPACING: f32 = 38.0;
 const LEAST_SECONDS_LABEL_SPACING: f32 = 64.0;
 const LEAST_TICK_SPACING: f32 = 5.0;
 const MARK_RADIUS: f32 = 5.0;
+const PLAYHEAD_RADIUS: f32 = 4.5;
 const HANDLE_WIDTH: f32 = 7.0;
 const FONT_SIZE: f32 = 10.0;
+
+const HINT: &str = "Frames along the top, seconds along the bottom. A diamond marks a worst frame, and a bar under the \
+    ruler a planted foot. Drag to seek, or with Shift to set the loop.";
 
 /// Where in a clip one of a view's figures is worst.
 pub(in crate::app) struct WorstMark {
@@ -82,6 +86,7 @@ impl Timeline {
             return scale.x_range();
         }
 
+        let response = response.on_hover_text(HINT);
         self.follow_pointer(ui, &response, scale);
         self.show_loop_range(ui, &painter, scale);
         paint_frames(ui, &painter, scale, self.frame_rate());
@@ -185,10 +190,13 @@ fn paint_seconds(ui: &Ui, painter: &Painter, scale: Scale) {
 
 fn paint_playhead(ui: &Ui, painter: &Painter, ruler: Rect, x: f32) {
     let colour = ui.visuals().strong_text_color();
-    let top = ruler.top();
-    painter.vline(x, ruler.y_range(), Stroke::new(1.5, colour));
-    let arrow = vec![pos2(x - 5.0, top), pos2(x + 5.0, top), pos2(x, top + 6.0)];
-    painter.add(Shape::convex_polygon(arrow, colour, Stroke::NONE));
+    painter.vline(x, ruler.y_range(), Stroke::new(1.0, colour.gamma_multiply(0.45)));
+    painter.circle(
+        pos2(x, ruler.center().y),
+        PLAYHEAD_RADIUS,
+        ui.visuals().selection.bg_fill,
+        Stroke::new(1.5, colour),
+    );
 }
 
 /// Draws a diamond. Returns whether it was clicked.

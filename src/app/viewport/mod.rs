@@ -180,7 +180,8 @@ impl Viewport {
         legend::show_labels(ui, rect, &scene.labels, camera.projector(rect));
         match renderer::failure() {
             Some(failure) => legend::show_legend(ui, rect, cx, &[failure_notice(failure)]),
-            None => legend::show_legend(ui, rect, cx, &scene.legend),
+            None if self.switches.shows_legend => legend::show_legend(ui, rect, cx, &scene.legend),
+            None => {}
         }
         if camera.is_orthographic() {
             scale_bar::show_scale_bar(ui, rect, cx, camera);

@@ -10,6 +10,7 @@ pub(in crate::app) struct Switches {
     pub is_x_ray: bool,
     pub shows_wireframe: bool,
     pub shows_grid: bool,
+    pub shows_legend: bool,
     /// Whether the floor, its shadow and the smoothing of edges are left out, for speed.
     pub is_plain: bool,
     /// Whether the camera moves with its anchor.
@@ -26,6 +27,7 @@ impl Default for Switches {
             is_x_ray: false,
             shows_wireframe: false,
             shows_grid: true,
+            shows_legend: true,
             is_plain: false,
             follows: true,
             navigation: Navigation::default(),
@@ -42,6 +44,7 @@ impl Switches {
             Command::ToggleXRay => Some(self.is_x_ray),
             Command::ToggleWireframe => Some(self.shows_wireframe),
             Command::ToggleGrid => Some(self.shows_grid),
+            Command::ToggleLegend => Some(self.shows_legend),
             Command::ToggleShadowAndSmoothing => Some(!self.is_plain),
             Command::ToggleFollowing => Some(self.follows),
             Command::ToggleOrthographic => Some(camera.is_some_and(Camera::is_orthographic)),

@@ -9,7 +9,8 @@ use crate::app::context::Context;
 use crate::app::ui::widgets::with_accessible_name;
 
 /// From right to left.
-const SWITCHES: [(&str, Command); 4] = [
+const SWITCHES: [(&str, Command); 5] = [
+    ("Key", Command::ToggleLegend),
     ("Grid", Command::ToggleGrid),
     ("Wire", Command::ToggleWireframe),
     ("X-ray", Command::ToggleXRay),

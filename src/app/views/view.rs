@@ -61,6 +61,11 @@ pub(in crate::app) trait View {
         Some(whole_rig(cx))
     }
 
+    /// What the view has picked by itself, such as a vertex. It is framed ahead of the selection.
+    fn picked_focus(&self) -> Option<Focus> {
+        None
+    }
+
     /// Takes a click in the 3D view; `None` is a click on nothing. By default it selects the bone under the pointer.
     fn pick(&mut self, pick: Option<Pick>, cx: &mut Context) {
         let clicked_node = pick.and_then(|pick| pick.node);

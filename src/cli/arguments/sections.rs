@@ -25,6 +25,9 @@ pub(in crate::cli) struct SectionsArguments {
     /// Join primitives that share a material, rigid props included
     #[arg(long)]
     merge: bool,
+    /// Leave the meshes with this name or pattern out of the draws and the GLB; may be repeated
+    #[arg(long, value_name = "GLOB")]
+    drop_mesh: Vec<String>,
     /// Give bones' weights to their parents, cheapest first, while no vertex moves more than this
     #[arg(long, value_name = "MM", value_parser = within(SkinEdits::FOLD_MM))]
     fold_bones: Option<f32>,
@@ -68,6 +71,7 @@ impl SectionsArguments {
     pub fn edits(&self) -> SkinEdits {
         SkinEdits {
             merge: self.merge,
+            dropped_meshes: self.drop_mesh.clone(),
             fold_mm: self.fold_bones,
             folded_bones: self.always_fold.clone(),
             kept_bones: self.keep_bone.clone(),

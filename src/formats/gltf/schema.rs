@@ -10,6 +10,9 @@ use serde_json::Value;
 use crate::Result;
 use crate::problem::GltfProblem;
 
+/// The attribute that gives each vertex's index in its source primitive.
+pub(super) const SOURCE_VERTEX: &str = "_SOURCE_VERTEX";
+
 /// Each pair of `JOINTS_n` and `WEIGHTS_n` attributes holds this many influences of a vertex.
 pub(super) const INFLUENCES_PER_SET: usize = 4;
 

@@ -163,6 +163,9 @@ pub(crate) struct SectionsKeys {
     /// Whether primitives that share a material are joined.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub merge: Option<bool>,
+    /// Meshes to leave out of the draws and the output: names or patterns.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub drop_meshes: Vec<String>,
     /// Bones are folded while no vertex moves farther than this.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fold_mm: Option<FoldMm>,

@@ -109,6 +109,7 @@ impl<'a> Baker<'a> {
             meshes,
             settings: SectionSettings { palette: palette_size, influences: self.recipe.influence_limit },
             rigid_mesh_count: self.rigid_mesh_count(),
+            dropped_meshes: self.recipe.scope.dropped_meshes.clone(),
         })
     }
 

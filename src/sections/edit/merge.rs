@@ -82,20 +82,20 @@ struct Poses<'a> {
     bind: &'a Pose,
 }
 
-/// Each drawn primitive as a batch of its own.
-pub(super) fn unmerged(rig: &Rig) -> Vec<Batch> {
-    (0..rig.meshes.len()).map(Batch::alone).collect()
+/// Each of these primitives as a batch of its own.
+pub(super) fn unmerged(meshes: Vec<usize>) -> Vec<Batch> {
+    meshes.into_iter().map(Batch::alone).collect()
 }
 
-/// The drawn primitives in as few batches as draw the same, in the order of their hosts.
-pub(super) fn merged(rig: &Rig, bind_pose: &Pose) -> Vec<Batch> {
+/// These primitives in as few batches as draw the same, in the order of their hosts.
+pub(super) fn merged(rig: &Rig, meshes: Vec<usize>, bind_pose: &Pose) -> Vec<Batch> {
     let poses = Poses { rest: &rig.rest_pose(), bind: bind_pose };
     let is_keyed = keyed_nodes(rig);
     let mut groups: Vec<Group> = Vec::new();
     let mut groups_by_likeness: FxHashMap<Likeness, Vec<usize>> = FxHashMap::default();
 
     // Skinned meshes go first, since a rigid one fits any bind pose.
-    let mut order: Vec<usize> = (0..rig.meshes.len()).collect();
+    let mut order = meshes;
     order.sort_by_key(|&index| !rig.meshes[index].skinned);
 
     for index in order {

@@ -16,8 +16,10 @@ use crate::{Result, Warning};
 /// All that some edits settle before any bone is folded.
 #[derive(Debug)]
 pub(crate) struct Scope {
-    /// Every drawn primitive is in one.
+    /// Every drawn primitive is in one, unless it is dropped.
     pub batches: Vec<Batch>,
+    /// Ascending indices of the rig's meshes.
+    pub dropped_meshes: Vec<usize>,
     pub is_merged: bool,
     /// The indices of the chosen clips.
     pub clips: Vec<usize>,
@@ -29,7 +31,7 @@ pub(crate) struct Scope {
 }
 
 impl Scope {
-    /// Fails if the edits are out of range, or choose clips and none is found.
+    /// Fails if the edits are out of range, drop every mesh, or choose clips and none is found.
     pub fn new(rig: &Rig, edits: &SkinEdits) -> Result<Arc<Self>> {
         edits.check()?;
         let mut warnings = Vec::new();
@@ -41,9 +43,23 @@ impl Scope {
         }
 
         let bind_pose = rig.bind_pose();
-        let batches = if edits.merge { merged(rig, &bind_pose) } else { unmerged(rig) };
+        let dropped_meshes = dropped_meshes(rig, &edits.dropped_meshes, &mut warnings);
+        if !rig.meshes.is_empty() && dropped_meshes.len() == rig.meshes.len() {
+            return Err(SectionsProblem::EveryMeshDropped.into());
+        }
+        let meshes = (0..rig.meshes.len()).filter(|mesh| dropped_meshes.binary_search(mesh).is_err()).collect();
+        let batches = if edits.merge { merged(rig, meshes, &bind_pose) } else { unmerged(meshes) };
         let tree = FoldTree::new(rig, &batches);
-        Ok(Arc::new(Self { batches, is_merged: edits.merge, clips, warnings, bind_pose, tree, is_kept }))
+        Ok(Arc::new(Self {
+            batches,
+            dropped_meshes,
+            is_merged: edits.merge,
+            clips,
+            warnings,
+            bind_pose,
+            tree,
+            is_kept,
+        }))
     }
 
     pub fn skinned_batches<'a>(&'a self, rig: &'a Rig) -> impl Iterator<Item = &'a Batch> {
@@ -86,6 +102,28 @@ fn chosen_clips(rig: &Rig, patterns: Option<&[String]>, warnings: &mut Vec<Warni
         warnings.push(SectionsWarning::NoClipMatches { pattern: pattern.clone() }.into());
     }
     Ok(chosen)
+}
+
+/// A mesh with morph targets stays, since the clips and expressions that name its weights would name nothing.
+fn dropped_meshes(rig: &Rig, patterns: &[String], warnings: &mut Vec<Warning>) -> Vec<usize> {
+    for pattern in patterns {
+        if !rig.meshes.iter().any(|mesh| mesh.matches(pattern)) {
+            warnings.push(SectionsWarning::NoMeshMatches { pattern: pattern.clone() }.into());
+        }
+    }
+
+    let mut dropped = Vec::new();
+    for (index, mesh) in rig.meshes.iter().enumerate() {
+        if !patterns.iter().any(|pattern| mesh.matches(pattern)) {
+            continue;
+        }
+        if mesh.morphs.is_empty() {
+            dropped.push(index);
+        } else {
+            warnings.push(SectionsWarning::MorphedMeshKept { mesh: mesh.label.clone() }.into());
+        }
+    }
+    dropped
 }
 
 /// The nodes that any pattern names, with a warning for each pattern that names none.

@@ -16,6 +16,8 @@ pub struct SectionedSkin {
     pub(in crate::sections) settings: SectionSettings,
     /// How many primitives are left unskinned.
     pub(in crate::sections) rigid_mesh_count: usize,
+    /// The rig's meshes that the export leaves out.
+    pub(crate) dropped_meshes: Vec<usize>,
 }
 
 impl SectionedSkin {

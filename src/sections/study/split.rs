@@ -51,8 +51,9 @@ pub(crate) fn automatic_palette(rig: &Rig) -> Result<usize> {
     let recipe = Recipe::unfolded(&Scope::new(rig, &SkinEdits::default())?, None);
     let baker = Baker::new(rig, &recipe);
     let most_bones = baker.most_bones();
-    if most_bones <= LEAST_AUTOMATIC_PALETTE {
-        return Ok(SectionSettings::default().palette);
+    // An export is opened to see the draws that it has, so it is not split again.
+    if rig.is_sectioned || most_bones <= LEAST_AUTOMATIC_PALETTE {
+        return Ok(SectionSettings::default().palette.max(most_bones));
     }
     let preferred = (most_bones / AUTOMATIC_PALETTE_DIVISOR).max(LEAST_AUTOMATIC_PALETTE);
     Ok(preferred.max(baker.smallest_palette()))

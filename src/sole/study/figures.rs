@@ -9,6 +9,7 @@ pub(crate) struct WorstFigures {
     pub point_count: usize,
     pub reduction_mm: Option<f32>,
     pub held_out_mm: Option<f32>,
+    pub skinned_mm: f32,
     /// The largest error against the drawn foot, with its cause.
     pub worst: Option<Worst>,
 }
@@ -29,6 +30,7 @@ impl SoleStudy {
             point_count: feet.iter().map(Foot::point_count).max().unwrap_or(0),
             reduction_mm: feet.iter().filter_map(|foot| foot.error.reduction_mm).reduce(f32::max),
             held_out_mm: feet.iter().filter_map(|foot| foot.error.held_out_mm).reduce(f32::max),
+            skinned_mm: feet.iter().map(|foot| foot.error.skinned_mm).fold(0.0, f32::max),
             worst: feet.iter().map(|foot| foot.error.worst()).max_by(|a, b| a.mm.total_cmp(&b.mm)),
         }
     }

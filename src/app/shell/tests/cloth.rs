@@ -30,7 +30,7 @@ fn it_binds_the_loose_part_and_each_mode_shows_its_own_cards() {
     app.click("Cloth");
     app.click("Binding and clips");
     assert!(app.shows("4,825 render vertices") && app.shows("0 unbound"));
-    assert!(app.shows("in motion") && !app.shows("into body"));
+    assert!(app.shows("all clips") && !app.shows("into body"));
     assert_eq!(exported(&mut app)["source"]["region"], "auto");
 
     app.click("Worst frame");
@@ -38,7 +38,7 @@ fn it_binds_the_loose_part_and_each_mode_shows_its_own_cards() {
 
     app.set_slider("Proxy vertices", 40.0);
     app.click("Simulated");
-    assert!(app.shows("into body") && !app.shows("in motion"));
+    assert!(app.shows("into body") && !app.shows("all clips"));
 }
 
 #[test]

@@ -98,3 +98,23 @@ fn a_turned_bone_moves_its_children_in_the_rig_view_alone_until_it_is_reset() {
     app.click("Reset");
     assert_eq!(toe_position(&app), unturned);
 }
+
+#[test]
+fn hidden_meshes_can_be_left_out_and_the_export_opens_with_the_draws_that_it_has() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("out.glb");
+    let mut app = App::start();
+    app.click("Sections");
+    app.set_slider("Palette (auto)", 64.0);
+
+    app.click("Show Skirt");
+    assert!(app.shows("still have 1 hidden mesh"));
+    app.click("Leave out");
+    assert!(!app.shows("hidden mesh"));
+    app.export(&path);
+    app.open(&path);
+
+    let labels: Vec<&str> = app.window().open.document.file.rig().meshes.iter().map(|mesh| mesh.label()).collect();
+    assert_eq!(labels, ["Body", "Shoe.L", "Shoe.R"]);
+    assert!(app.shows("3 sections"));
+}

@@ -12,6 +12,8 @@ const LOG_FLOOR: f64 = 0.001;
 /// A logarithmic axis also gets ticks at 3, 30, 300 and so on when the wanted gap between ticks is under this many
 /// decades (powers of ten).
 const DECADES_FOR_TICKS_AT_THREES: f64 = 0.55;
+/// Under this many, it gets them at 2, 5, 20, 50 and so on.
+const DECADES_FOR_TICKS_AT_TWOS: f64 = 0.36;
 /// A logarithmic axis that is zoomed to under this many decades gets evenly spaced values as ticks.
 const DECADES_FOR_EVEN_TICKS: f64 = 0.8;
 /// The most multiples of a step that are listed, which bounds the work on an absurd range.
@@ -119,9 +121,15 @@ impl Axis {
 
         let mut positions = multiples_spanning(step, low, high);
         if self.is_log() {
-            if rough_step < DECADES_FOR_TICKS_AT_THREES {
-                let threes: Vec<f64> = positions.iter().map(|position| position + 3_f64.log10()).collect();
-                positions.extend(threes);
+            let between_decades: &[f64] = if rough_step < DECADES_FOR_TICKS_AT_TWOS {
+                &[2.0, 5.0]
+            } else if rough_step < DECADES_FOR_TICKS_AT_THREES {
+                &[3.0]
+            } else {
+                &[]
+            };
+            for decade in positions.clone() {
+                positions.extend(between_decades.iter().map(|factor| decade + factor.log10()));
             }
             // No tick goes under the floor. The factor keeps the floor's own tick, however it is rounded.
             positions.retain(|&position| self.value_at(position) >= 0.9 * LOG_FLOOR);

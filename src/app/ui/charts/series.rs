@@ -75,9 +75,10 @@ impl Series {
             plot.points(Points::new(&self.name, positions.clone()).color(self.colour).radius(DOT_RADIUS));
         }
 
-        // Short legs at right angles would smear as one line, so each is a line of its own.
-        if self.stroke == Stroke::Steps {
-            for leg in stepped(&positions).windows(2) {
+        // Short legs at sharp angles would smear as one line, so each is a line of its own.
+        if matches!(self.stroke, Stroke::Steps | Stroke::Dotted) {
+            let corners = if self.stroke == Stroke::Steps { stepped(&positions) } else { positions };
+            for leg in corners.windows(2) {
                 plot.line(Line::new(&self.name, leg.to_vec()).color(self.colour).width(LINE_WIDTH));
             }
             return;

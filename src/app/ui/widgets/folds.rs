@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use egui::{Id, Ui};
 use serde::{Deserialize, Serialize};
 
-/// Whether each fold that a person has clicked is open, by its title. It lives in egui's memory while the window runs.
+/// Whether each fold that a person has clicked is open, by its scope and title. It lives in egui's memory while the window runs.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
 pub(crate) struct OpenFolds {
@@ -20,6 +20,14 @@ impl OpenFolds {
     pub fn install(self, ctx: &egui::Context) {
         ctx.data_mut(|data| data.insert_temp(Id::NULL, self));
     }
+}
+
+#[derive(Clone, Copy)]
+struct Scope(&'static str);
+
+/// Tells the folds that are drawn from now on from others with the same titles.
+pub(crate) fn set_fold_scope(ctx: &egui::Context, name: &'static str) {
+    ctx.data_mut(|data| data.insert_temp(Id::NULL, Scope(name)));
 }
 
 /// Controls that are seldom needed. Returns whether the fold is open.
@@ -41,7 +49,9 @@ pub(crate) fn inner_fold(ui: &mut Ui, title: &str, tooltip: &str, content: impl 
 
 fn show_fold(ui: &mut Ui, title: &str, tooltip: &str, starts_open: bool, content: impl FnOnce(&mut Ui)) -> bool {
     let mut folds = OpenFolds::of(ui.ctx());
-    let is_open = folds.by_title.get(title).copied().unwrap_or(starts_open);
+    let Scope(scope) = ui.data(|data| data.get_temp(Id::NULL)).unwrap_or(Scope(""));
+    let key = format!("{scope}: {title}");
+    let is_open = folds.by_title.get(&key).copied().unwrap_or(starts_open);
 
     let line_y = ui.cursor().top() - 1.0;
     ui.painter().hline(ui.max_rect().x_range(), line_y, ui.visuals().widgets.noninteractive.bg_stroke);
@@ -55,7 +65,7 @@ fn show_fold(ui: &mut Ui, title: &str, tooltip: &str, starts_open: bool, content
     ui.spacing_mut().item_spacing.y = usual_gap;
 
     if shown.header_response.on_hover_text(tooltip).clicked() {
-        folds.by_title.insert(title.to_owned(), !is_open);
+        folds.by_title.insert(key, !is_open);
         folds.install(ui.ctx());
         ui.ctx().request_repaint();
     }

@@ -11,6 +11,8 @@ const HEAT_BAR_HEIGHT: f32 = 9.0;
 const HEAT_BAR_STRIPS: u32 = 10;
 /// No ramp ends under this value, so that rounding noise does not show as heat.
 const LEAST_TOP: f32 = 0.001;
+/// A result whose worst value is under this is noise, such as a rest pose's, and no scale is fitted to it.
+pub(crate) const LEAST_HELD_TOP: f32 = 0.01;
 
 /// A ramp from zero to `top`, for values whose greatest is `worst`.
 #[derive(Clone, Copy)]
@@ -48,6 +50,9 @@ impl HeatKey {
     pub fn of(range: HeatRange, text_of: impl Fn(f32) -> String) -> Self {
         let top_label = text_of(range.top);
         if top_label == text_of(range.worst.max(LEAST_TOP)) {
+            return Self::fixed(top_label);
+        }
+        if range.worst < LEAST_HELD_TOP {
             return Self::fixed(top_label);
         }
         let sign = if range.worst > range.top { "≥ " } else { "" };

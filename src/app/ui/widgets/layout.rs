@@ -41,10 +41,20 @@ pub(crate) fn closing_on_escape<'a>(ctx: &egui::Context, is_open: &'a mut bool) 
     is_open
 }
 
-/// `text` with enough of its middle cut out to fit `width` on a button. Both ends are kept, since a rig's names often
-/// differ only at the end. If no cut fits, the text comes back whole.
+/// `text`, cut to fit `width` on a button. A folder or a file before the name goes first, and then a remark in
+/// brackets after it. Last its middle goes, since a rig's names often differ only at the end. If no cut fits, the text
+/// comes back whole.
 pub(crate) fn shorten_to_fit(ui: &Ui, text: &str, width: f32) -> String {
-    if button_text_width(ui, text) <= width {
+    let fits = |text: &str| button_text_width(ui, text) <= width;
+    if fits(text) {
+        return text.to_owned();
+    }
+    let name = text.rsplit(['/', '|']).find(|part| !part.is_empty()).unwrap_or(text);
+    if name != text && fits(&format!("…/{name}")) {
+        return format!("…/{name}");
+    }
+    let text = name.rsplit_once(" (").filter(|_| name.ends_with(')')).map_or(name, |(before, _)| before);
+    if fits(text) {
         return text.to_owned();
     }
 
@@ -52,7 +62,7 @@ pub(crate) fn shorten_to_fit(ui: &Ui, text: &str, width: f32) -> String {
     let too_many = characters.len().min((width / LEAST_GLYPH_WIDTH) as usize);
     for kept_count in (2..too_many).rev() {
         let shortened = without_middle(&characters, kept_count);
-        if button_text_width(ui, &shortened) <= width {
+        if fits(&shortened) {
             return shortened;
         }
     }
@@ -75,4 +85,20 @@ fn without_middle(characters: &[char], kept_count: usize) -> String {
     text.push('…');
     text.extend(&characters[tail_start..]);
     text
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_clip_keeps_its_own_name_longest() {
+        const LABEL: &str = "moves/human-base-animations/Walk_Loop (retargeted)";
+        egui_kittest::Harness::new_ui(|ui| {
+            for expected in [LABEL, "…/Walk_Loop (retargeted)", "Walk_Loop"] {
+                assert_eq!(shorten_to_fit(ui, LABEL, button_text_width(ui, expected) + 1.0), expected);
+            }
+        })
+        .run();
+    }
 }

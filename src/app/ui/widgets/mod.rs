@@ -19,8 +19,8 @@ pub(crate) use buttons::{
 };
 pub(crate) use cards::{Card, CardFigure, cards, cards_faded_unless};
 pub(crate) use choices::{Choice, Segment, drop_down, drop_down_row, segmented_buttons};
-pub(crate) use folds::{OpenFolds, fold, fold_open, inner_fold};
-pub(crate) use heat::{HeatKey, HeatRange};
+pub(crate) use folds::{OpenFolds, fold, fold_open, inner_fold, set_fold_scope};
+pub(crate) use heat::{HeatKey, HeatRange, LEAST_HELD_TOP};
 pub(crate) use layout::{closing_on_escape, fill_panel, shorten_to_fit};
 pub(crate) use messages::{callout, callout_with_button, heading, note, sentence, warnings};
 pub(crate) use search_list::{SearchList, SearchRow};

@@ -9,7 +9,7 @@ use crate::text::printable;
 // In points.
 const ROW_HEIGHT: f32 = 22.0;
 /// What a row keeps for its detail.
-const DETAIL_WIDTH: f32 = 110.0;
+const DETAIL_WIDTH: f32 = 90.0;
 
 pub(crate) struct SearchRow {
     pub label: String,

@@ -8,6 +8,8 @@ use egui_extras::{Column, TableBuilder};
 // In points.
 const CELL_MARGIN: Margin = Margin::symmetric(3, 1);
 const LEAST_COLUMN_WIDTH: f32 = 24.0;
+/// Room beyond this is shared by all the columns, so that a name stays near its figures.
+const MOST_NAME_WIDTH: f32 = 300.0;
 
 pub(crate) struct Heading {
     pub title: &'static str,
@@ -76,11 +78,22 @@ pub(crate) fn sortable_table<Rows: TableRows>(
     let sorted_rows = sorted(rows, order);
     let headings: Vec<Heading> = Rows::FIELDS.iter().map(|&field| Rows::heading(field)).collect();
 
+    // A row that is selected from elsewhere is scrolled to.
+    let selected = sorted_rows.iter().position(|&row| rows.is_selected(row));
+    let selected_row = selected.map(|place| sorted_rows[place]);
+    let selected_before = ctx.data_mut(|data| std::mem::replace(data.get_temp_mut_or(order_id, None), selected_row));
+
     let mut clicked = None;
-    ui.scope(|ui| {
+    // Columns that are dragged wider push the last ones out of sight.
+    egui::ScrollArea::horizontal().id_salt(id).auto_shrink([false, true]).show(ui, |ui| {
         let figure_widths: Vec<Option<f32>> = headings.iter().map(|heading| heading.figure_width).collect();
-        let builder = with_columns(ui, id, &figure_widths).sense(Sense::click());
-        let table = builder.max_scroll_height(most_height - Rows::ROW_HEIGHT).header(Rows::ROW_HEIGHT, |mut line| {
+        let body_height = most_height - Rows::ROW_HEIGHT - CELL_MARGIN.sum().y;
+        let mut builder = with_columns(ui, id, &figure_widths).sense(Sense::click());
+        builder = builder.min_scrolled_height(body_height).max_scroll_height(body_height);
+        if let Some(place) = selected.filter(|_| selected_row != selected_before) {
+            builder = builder.scroll_to_row(place, None);
+        }
+        let table = builder.header(Rows::ROW_HEIGHT, |mut line| {
             for (column, heading) in headings.iter().enumerate() {
                 let title = Label::new(title_of(heading, column, order)).truncate();
                 let (_, response) = line.col(|ui| cell(ui, heading.figure_width, |ui| _ = ui.add(title)));
@@ -112,18 +125,19 @@ pub(super) fn with_columns<'a>(ui: &'a mut Ui, id: &str, figure_widths: &[Option
     let gaps = CELL_MARGIN.sum().x * figure_widths.len() as f32 + ui.spacing().scroll.allocated_width();
     let width = (ui.available_width() - gaps).floor();
     let name_count = figure_widths.iter().filter(|width| width.is_none()).count().max(1);
-    let name_width = (width - figure_widths.iter().flatten().sum::<f32>()) / name_count as f32;
+    let free_width = width - figure_widths.iter().flatten().sum::<f32>();
+    let name_width = (free_width / name_count as f32).min(MOST_NAME_WIDTH);
+    let spare_width = (free_width - name_width * name_count as f32) / figure_widths.len() as f32;
 
     // Dragged widths would not suit a table of another width, so that counts as another table.
     let salt = (id, figure_widths.len(), width as i32);
-    let mut builder =
-        TableBuilder::new(ui).id_salt(salt).cell_margin(CELL_MARGIN).striped(true).min_scrolled_height(0.0);
-    let (_, inner_widths) = figure_widths.split_last().expect("a table has a column");
+    let mut builder = TableBuilder::new(ui).id_salt(salt).cell_margin(CELL_MARGIN).striped(true);
+    let (last_width, inner_widths) = figure_widths.split_last().expect("a table has a column");
     for figure_width in inner_widths {
-        let first_width = figure_width.unwrap_or(name_width).max(LEAST_COLUMN_WIDTH);
+        let first_width = (figure_width.unwrap_or(name_width) + spare_width).max(LEAST_COLUMN_WIDTH);
         builder = builder.column(Column::initial(first_width).at_least(LEAST_COLUMN_WIDTH).clip(true).resizable(true));
     }
-    builder.column(Column::remainder().clip(true))
+    builder.column(Column::remainder().at_least(last_width.unwrap_or(LEAST_COLUMN_WIDTH)).clip(true))
 }
 
 /// Names go to the left, and figures to the right.

@@ -3,7 +3,7 @@
 use egui::Color32;
 use glam::{Mat4, Vec3, Vec4};
 
-use crate::app::scene::{Draw, Mark};
+use crate::app::scene::{Draw, Finish, Mark};
 use crate::app::selection::Item;
 use crate::app::ui::theme::Colours;
 use crate::app::viewport::camera::Camera;
@@ -45,6 +45,10 @@ pub(in crate::app::viewport) enum Lit {
 impl Picture {
     /// Whether the vertices that this joint of the draw moves most light up.
     pub(super) fn is_lit(&self, draw: &Draw, joint: usize) -> bool {
+        // Colours that are read against a legend stay as they are.
+        if draw.finish == Finish::Flat {
+            return false;
+        }
         match self.lit {
             Some(Lit::Item(Item::Bone(node))) => draw.palette_nodes.get(joint) == Some(&node),
             Some(Lit::Item(Item::Mesh(mesh))) => draw.mesh == Some(mesh),

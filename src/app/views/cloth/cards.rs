@@ -36,7 +36,7 @@ pub(super) fn cards_of(mode: Mode, measures: Option<&ClipMeasures>, moving: Opti
         };
         let text_of = |mm| measure_value(Measure::Position, mm);
         let figure = moving.copied().flatten().map(|error| CardFigure::new("in motion", error.worst_mm, text_of));
-        cards.push(Card::new(value, "in motion", MOVING_TOOLTIP).comparing(figure));
+        cards.push(Card::new(value, "all clips", MOVING_TOOLTIP).comparing(figure));
     }
     cards.extend(mode.measures().iter().map(|&measure| measure_card(measures, measure)));
     if mode == Mode::Simulated {

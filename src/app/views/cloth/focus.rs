@@ -14,17 +14,13 @@ const VERTEX_MARGIN: f32 = 0.06;
 /// A garment is behind the body when its centre is behind the body's by over this share of the garment's depth.
 const BEHIND_SHARE_OF_DEPTH: f32 = 0.3;
 
-/// Frames the picked vertex if there is one, or else the whole garment.
-pub(super) fn on_garment(cx: &Context, shown: &ShownFrame, picked_vertex: Option<usize>) -> Focus {
+fn bounds_of(shown: &ShownFrame) -> Bounds {
     let vertices = shown.binding.study().garment().render().drawn_vertices();
-    let bounds = Bounds::of(vertices.map(|vertex| shown.positions[vertex]));
+    Bounds::of(vertices.map(|vertex| shown.positions[vertex]))
+}
 
-    if let Some(vertex) = picked_vertex
-        && vertex < shown.positions.len()
-    {
-        return on_vertex(shown.positions[vertex], shown.normals[vertex], VERTEX_MARGIN * bounds.size().length());
-    }
-
+pub(super) fn on_garment(cx: &Context, shown: &ShownFrame) -> Focus {
+    let bounds = bounds_of(shown);
     let whole = whole_rig(cx);
     if bounds.is_empty() {
         return whole;
@@ -36,9 +32,12 @@ pub(super) fn on_garment(cx: &Context, shown: &ShownFrame, picked_vertex: Option
 }
 
 /// Frames a vertex from outside and to one side, so that its offset along the normal can be seen.
-fn on_vertex(position: Vec3, normal: Vec3, margin: f32) -> Focus {
+pub(super) fn on_vertex(shown: &ShownFrame, vertex: usize) -> Option<Focus> {
+    let position = *shown.positions.get(vertex)?;
+    let normal = shown.normals[vertex];
+    let margin = VERTEX_MARGIN * bounds_of(shown).size().length();
     let bounds = Bounds { min: position - margin, max: position + margin };
-    Focus { bounds, seen_from: normal + Vec3::Y.cross(normal) }
+    Some(Focus { bounds, seen_from: normal + Vec3::Y.cross(normal) })
 }
 
 /// Whether the garment hangs behind the rig's skinned meshes, as a cape does.

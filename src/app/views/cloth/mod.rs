@@ -322,11 +322,15 @@ impl View for ClothView {
 
     fn subject(&self, cx: &Context) -> Option<Focus> {
         if let Some(shown) = self.jobs.last_frame() {
-            return Some(focus::on_garment(cx, shown, self.picked_vertex));
+            return Some(focus::on_garment(cx, shown));
         }
         // While any job runs, wait for the garment rather than frame the whole rig.
         let may_yet_show_a_garment = !cx.workers.activities.is_empty();
         if may_yet_show_a_garment { None } else { Some(whole_rig(cx)) }
+    }
+
+    fn picked_focus(&self) -> Option<Focus> {
+        focus::on_vertex(self.jobs.last_frame()?, self.picked_vertex?)
     }
 
     fn pick(&mut self, pick: Option<Pick>, _cx: &mut Context) {

@@ -14,7 +14,7 @@ use super::painting::{Painting, Tool};
 use super::results::{HeatColours, PINNED_COLOUR, ShownFrame};
 use crate::app::context::Context;
 use crate::app::scene::{Draw, Finish, LegendEntry, Mark, Scene, Shape, Surface};
-use crate::app::ui::theme::Colours;
+use crate::app::ui::theme::{Colours, DARK};
 use crate::app::ui::widgets::HeatKey;
 use crate::cloth::study::heat::HeatMap;
 use crate::cloth::study::measure::{Measure, Mode};
@@ -122,9 +122,16 @@ impl Overlay<'_> {
         }
     }
 
+    /// The light theme's own is too like the heat ramp's start.
+    fn selected_colour(&self) -> Color32 {
+        if self.shown.heat.is_some() { DARK.selected } else { self.colours.selected }
+    }
+
     fn add_sim_mesh(&mut self) {
         let ShownFrame { binding, frame, .. } = self.shown;
-        let faint_ink = self.colours.ink.gamma_multiply(0.75);
+        // A dark line would be lost in the heat ramp's dark start.
+        let ink = if self.shown.heat.is_some() { DARK.ink } else { self.colours.ink };
+        let faint_ink = ink.gamma_multiply(0.75);
 
         let mut draw = Draw::edges(frame.sim_positions.clone(), &binding.sim_triangles, faint_ink);
         draw.lift = SIM_MESH_LIFT * binding.study().rig().height() * frame.actor_scaling.of_pose;
@@ -160,7 +167,7 @@ impl Overlay<'_> {
 
     /// Marks the simulated vertices that are pinned to the rig.
     fn add_pins(&mut self) {
-        let colour = self.colours.selected;
+        let colour = self.selected_colour();
         for pin in self.shown.binding.study().garment().pins() {
             let position = self.shown.frame.sim_positions[pin as usize];
             self.scene.marks.push(Mark::point(position, Shape::Round, colour, PIN_WIDTH));
@@ -271,14 +278,14 @@ impl Overlay<'_> {
         self.scene.marks_on_top.push(Mark::line(built.on_triangle, built.position, colours.red, OFFSET_LINE_WIDTH));
         self.scene.legend.push(LegendEntry::line(colours.red, "Offset along the blended normal"));
 
-        self.add_construction_point(built.on_triangle, colours.selected, "Point on the triangle");
+        self.add_construction_point(built.on_triangle, self.selected_colour(), "Point on the triangle");
         self.add_construction_point(built.normal_helper, colours.blue, "Normal's helper point");
         self.add_construction_point(built.tangent_helper, colours.orange, "Tangent's helper point");
         self.add_construction_point(built.position, colours.red, "Rebuilt vertex");
     }
 
     fn add_triangle(&mut self, corners: [Vec3; 3]) {
-        let colour = self.colours.selected;
+        let colour = self.selected_colour();
         for (index, corner) in corners.into_iter().enumerate() {
             let next_corner = corners[(index + 1) % 3];
             self.scene.marks_on_top.push(Mark::line(corner, next_corner, colour, TRIANGLE_LINE_WIDTH));

@@ -46,8 +46,10 @@ impl ClothView {
             return;
         }
 
+        let mut by_name: Vec<_> = capsules.iter().collect();
+        by_name.sort_by_cached_key(|capsule| cx.rig.skeleton.label(capsule.node).to_lowercase());
         let mut lines = Vec::new();
-        for capsule in capsules {
+        for capsule in by_name {
             let remark = if capsule.edit_in(cx.rig, physics).is_on { "" } else { " (off)" };
             lines.push(Choice::new(
                 Some(capsule.node),

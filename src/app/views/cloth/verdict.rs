@@ -30,16 +30,16 @@ impl ClothView {
 fn skinned_text(measures: &ClipMeasures) -> Option<String> {
     let mean = measure_value(Measure::Position, measures.error(Measure::Position)?.mean);
     Some(format!(
-        "The distances are of the one worst vertex; this clip's mean is {mean}. More proxy vertices lower both. \
-         Simulated makes it swing."
+        "The distances are of the one worst vertex; this clip's mean is {mean}. The last plot shows what other proxy \
+         sizes would give. Simulated makes it swing."
     ))
 }
 
 fn simulated_text(measures: &ClipMeasures) -> Option<String> {
     let mean = measure_value(Measure::Stretch, measures.error(Measure::Stretch)?.mean);
     let mut text = format!(
-        "Depth and stretch are of the one worst vertex and edge; the mean stretch is {mean}. Larger capsules keep \
-         cloth out of the body."
+        "These are the one worst vertex and edge; the mean stretch is {mean}. Play the clip to judge. Where red dots \
+         show cloth in the body, enlarge a capsule or paint more room."
     );
     if measures.most_flipped() > 0 {
         text += &format!(" Up to {} may turn over in tight folds.", counted(measures.most_flipped(), "triangle"));

@@ -53,9 +53,10 @@ fn triple_row(table: &mut ValueTable, name: &str, triple: Vec3, mm_per_unit: f32
 fn rebuilt_rows(table: &mut ValueTable, shown: &ShownFrame, vertex: usize) {
     let garment = shown.binding.study().garment();
     let rebuilt = &shown.frame.rebuilt;
-    table.vector_row("Rebuilt position (m)", rebuilt.positions[vertex] * garment.rig().metres_per_unit, 4);
-    table.vector_row("Rebuilt normal", rebuilt.normals[vertex], 4);
-    table.vector_row("Rebuilt tangent", rebuilt.tangents[vertex], 4);
+    table.heading("Rebuilt", ["x", "y", "z"]);
+    table.vector_row("Position (m)", rebuilt.positions[vertex] * garment.rig().metres_per_unit, 4);
+    table.vector_row("Normal", rebuilt.normals[vertex], 4);
+    table.vector_row("Tangent", rebuilt.tangents[vertex], 4);
 
     let handedness = garment.at_rest().tangents[vertex].w;
     table.row("Handedness", [format!("{handedness:+}")]);

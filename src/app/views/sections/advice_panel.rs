@@ -98,5 +98,5 @@ fn fit_text(fit: Fit) -> String {
 
 fn gain_and_cost(draws: usize, cost_mm: f32) -> String {
     let cost = if cost_mm == 0.0 { "no cost".to_owned() } else { millimetres(cost_mm) };
-    format!("{} at {cost}", counted(draws, "draw"))
+    format!("Down to {}, at {cost}", counted(draws, "draw"))
 }

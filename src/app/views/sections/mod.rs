@@ -5,6 +5,7 @@ mod bones_panel;
 mod choices;
 mod drawable;
 mod export;
+mod meshes_panel;
 mod overlay;
 mod panel;
 mod plots;

@@ -14,7 +14,7 @@ use super::work::HeatMapInputs;
 use crate::app::context::Context;
 use crate::app::jobs::{ByIdentity, Finished};
 use crate::app::scene::{Draw, Finish, LegendEntry, Mark, Scene, Shape, Surface};
-use crate::app::ui::theme::{CATEGORIES, heat};
+use crate::app::ui::theme::heat;
 use crate::app::ui::widgets::{HeatKey, millimetres};
 use crate::rig::skin_point;
 use crate::sections::edit::Recipe;
@@ -78,7 +78,7 @@ impl SectionsView {
             add_worst_vertex(scene, cx, &painted.inputs.costs.total, &painted.result);
         } else {
             self.add_sections(scene, cx, drawable, None);
-            scene.legend.push(LegendEntry::fill(CATEGORIES[0], "One colour is one draw call"));
+            scene.legend.push(LegendEntry::text("One colour is one draw call"));
         }
 
         if self.display.shows_seams {

@@ -16,6 +16,7 @@ const LARGEST_SLIDER_PALETTE: usize = 400;
 impl SectionsView {
     pub(super) fn show_verdict(&mut self, ui: &mut Ui, cx: &mut Context) {
         self.work.show_failures(ui);
+        self.show_hidden_meshes(ui, cx);
         let Some(split) = self.split().cloned() else { return };
         self.show_warnings(ui, cx, &split);
         match &split.outcome {
@@ -37,7 +38,10 @@ impl SectionsView {
             }
         });
         self.show_bones(ui, cx);
-        self.show_clips(ui, cx);
+        widgets::fold(ui, "Meshes and clips", "What is exported, and what it is measured in", |ui| {
+            self.show_meshes(ui, cx);
+            self.show_clips(ui, cx);
+        });
         widgets::fold(ui, "Table of sections", "Each section's vertices and bones", |ui| {
             if let Some(split) = &split
                 && let Some(drawable) = split.drawable_skin().filter(|_| split.has_sections())
@@ -76,17 +80,25 @@ impl SectionsView {
         let cost = cost_mm.map_or("…".to_owned(), millimetres);
         let mut cards = [
             draws,
-            Card::count(drawable.weighted_bone_count, "weighted bone", "The bones that some palette holds")
-                .comparing(Some(CardFigure::count("weighted bones", drawable.weighted_bone_count))),
-            Card::new(cost, "worst cost", "The farthest that folds and the influence limit move any vertex")
+            Card::count(
+                drawable.weighted_bone_count,
+                "weighted bone",
+                "The bones that some palette holds. A merged prop adds its own.",
+            )
+            .comparing(Some(CardFigure::count("weighted bones", drawable.weighted_bone_count))),
+            Card::new(cost, "farthest moved", "The cost: how far folds and the influence limit move the worst vertex")
                 .comparing(cost_mm.map(|mm| CardFigure::new("worst cost", mm, millimetres))),
         ];
         cx.show_cards(ui, self.work.current_split().is_some(), &mut cards);
 
         let sections = counted(skin.section_count(), "section");
         let duplicates = counted(skin.duplicated_vertex_count(), "duplicated vertex");
-        let summary = format!("{sections}, at least {} needed; {duplicates}", skin.least_section_count());
-        widgets::note(ui, &summary);
+        let mut summary = format!("{sections} (at least {} needed)", skin.least_section_count());
+        if skin.draw_count() > skin.section_count() {
+            summary += &format!(", {} unskinned", skin.draw_count() - skin.section_count());
+        }
+        summary += &format!("; {duplicates}");
+        ui.add(egui::Label::new(egui::RichText::new(summary).small().weak()).truncate());
     }
 
     pub(super) fn show_target(&mut self, ui: &mut Ui) {

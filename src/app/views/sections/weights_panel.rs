@@ -55,9 +55,13 @@ impl SectionsView {
     /// Says what the split's edits gained, and what they cost and where.
     pub(super) fn show_cost(&mut self, ui: &mut Ui, cx: &mut Context, split: &DrawableSplit) {
         let scope = &split.recipe.scope;
+        if !scope.dropped_meshes.is_empty() {
+            let primitives = counted(scope.dropped_meshes.len(), "primitive");
+            widgets::note(ui, &format!("The export leaves out {primitives}: see Meshes and clips."));
+        }
         if scope.is_merged {
-            let primitives = counted(cx.rig.meshes.len(), "primitive");
-            widgets::note(ui, &format!("Merging leaves {} of {primitives}.", scope.batches.len()));
+            let primitives = counted(cx.rig.meshes.len() - scope.dropped_meshes.len(), "primitive");
+            widgets::note(ui, &format!("Merging joins {primitives} into {}.", scope.batches.len()));
             for note in split.unmerged_notes.iter().take(MOST_UNMERGED_NOTES) {
                 widgets::note(ui, note);
             }
@@ -93,7 +97,7 @@ impl SectionsView {
     }
 
     pub(super) fn show_clips(&mut self, ui: &mut Ui, cx: &Context) {
-        widgets::fold(ui, "Clips to measure", "The clips that costs are measured in", |ui| {
+        widgets::inner_fold(ui, "Clips to measure", "The clips that costs are measured in", |ui| {
             show_clip_controls(ui, cx.rig, &mut self.choices.edits.only_clips);
         });
     }

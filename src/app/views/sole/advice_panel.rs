@@ -21,7 +21,11 @@ impl SoleView {
             remedy = advice.remedy;
         }
         if sentences.is_empty() {
-            widgets::callout(ui, cx.colours.green, "The soles meet your targets.");
+            let mut text = "The soles meet your targets.".to_owned();
+            if self.has_faulty_clips() {
+                text += " The marks in the clip table are faults of the clips, which no sole changes.";
+            }
+            widgets::callout(ui, cx.colours.green, &text);
             return;
         }
         let text = sentences.join(" ");

@@ -40,8 +40,11 @@ pub(super) fn show_cards(ui: &mut Ui, cx: &mut Context, study: &SoleStudy, targe
         .comparing(Some(CardFigure::count("points a foot", figures.point_count)));
     cards.push(points.judged(figures.point_count <= targets.points, grouped(targets.points)));
 
-    if let Some(held_out_mm) = figures.held_out_mm {
-        cards.push(error_card(held_out_mm, "held-out error", HELD_OUT_TOOLTIP));
+    // No figure is shown twice.
+    if figures.worst.is_some_and(|worst| worst.cause == Cause::HeldOutPoses) {
+        cards.push(error_card(figures.skinned_mm, "in the clips", SKINNED_TOOLTIP));
+    } else if let Some(held_out_mm) = figures.held_out_mm {
+        cards.push(error_card(held_out_mm, "in unseen poses", HELD_OUT_TOOLTIP));
     } else if let Some(reduction_mm) = figures.reduction_mm {
         cards.push(error_card(reduction_mm, "reduction error", REDUCTION_TOOLTIP));
     }
@@ -54,8 +57,8 @@ pub(super) fn reasons_over_target(study: &SoleStudy, targets: &Targets) -> Vec<S
     let error_target = format!("your target of {} mm", targets.error_mm);
     let mut reasons = Vec::new();
 
-    if let Some(worst) = figures.worst.filter(|worst| worst.mm > targets.error_mm) {
-        reasons.push(format!("The sole misses the drawn foot by {}, over {error_target}.", millimetres(worst.mm)));
+    if figures.worst.is_some_and(|worst| worst.mm > targets.error_mm) {
+        reasons.push(format!("The error is over {error_target}."));
     } else if let Some(mm) = figures.reduction_mm.filter(|&mm| mm > targets.error_mm) {
         let mm = millimetres(mm);
         reasons.push(format!("The clips meet {error_target}, but at its worst tilt the ground would show {mm}."));
@@ -72,7 +75,7 @@ fn caption_of(cause: Cause, study: &SoleStudy) -> &'static str {
         Cause::Clips if study.baker().clips.is_empty() => "worst, at rest",
         Cause::Clips => "worst, in clips",
         Cause::BuiltInStep => "worst, in a step",
-        Cause::HeldOutPoses => "worst, held out",
+        Cause::HeldOutPoses => "worst, unseen",
         Cause::Morph => "worst, morphed",
     }
 }

@@ -152,6 +152,15 @@ impl SoleView {
         }
     }
 
+    /// Whether some clip sinks, slides or hovers by more than its target.
+    pub(super) fn has_faulty_clips(&self) -> bool {
+        let is_faulty = |row: &ClipFigures| {
+            let mut faults = Field::ALL.into_iter().filter_map(|field| field.fault(row, &self.choices.targets));
+            faults.any(|fault| fault.field != Field::Error && fault.times_target > 1.0)
+        };
+        self.shown_bake().is_some_and(|baked| baked.clip_rows.iter().any(is_faulty))
+    }
+
     /// A mark at the clip's worst error, and at each other fault that is over its target.
     pub(super) fn marks_of_clip(&self, cx: &Context) -> Vec<WorstMark> {
         let Some(baked) = self.shown_bake() else { return Vec::new() };

@@ -13,12 +13,12 @@ use crate::app::context::Context;
 use crate::app::scene::{Draw, LegendEntry, Mark, Scene, Shape};
 use crate::app::ui::theme::Colours;
 use crate::app::ui::widgets::{HeatKey, millimetres};
-use crate::sole::Ground;
 use crate::sole::bake::FootMesh;
 use crate::sole::bake::foot_mesh::FootPose;
 use crate::sole::study::BakedFoot;
 use crate::sole::study::gap::Gap;
 use crate::sole::study::stance::Stance;
+use crate::sole::{Ground, Method};
 
 // Widths on the screen, in points. A ring is wide enough to go round the dot that it is compared with.
 const REDUCED_AWAY_WIDTH: f32 = 2.4;
@@ -116,8 +116,11 @@ impl SoleView {
         let legend = &mut scene.legend;
         let heat_map = self.shown_heat_map();
         if let Some(heat_map) = heat_map {
-            let title = "Rigid against drawn, for every vertex in its worst frame";
+            let title = "What following one bone would cost each vertex, at worst";
             legend.push(LegendEntry::heat(title, HeatKey::of(heat_map.range, millimetres)));
+            if baked.study.settings().method == Method::Fitted {
+                legend.push(LegendEntry::text("Fitted points keep all their weights, and so avoid it"));
+            }
         }
         legend.push(LegendEntry::point(Shape::Round, colours.orange, "Kept points and their hull"));
 

@@ -6,11 +6,10 @@ use super::advice_panel::show_target_controls;
 use super::command_line::{command_line, sole_arguments};
 use super::method_panel::show_method_settings;
 use super::state::SoleView;
-use super::subject_panel::show_mesh_controls;
 use crate::app::context::Context;
 use crate::app::jobs::show_failure;
 use crate::app::ui::widgets;
-use crate::app::views::tick_lists::show_clip_controls;
+use crate::app::views::tick_lists::{show_clip_controls, show_mesh_controls};
 use crate::app::views::view::{export_button, worst_frame_button};
 use crate::sole::study::figures::WorstFrame;
 use crate::sole::{Method, SoleStudy};
@@ -118,7 +117,7 @@ impl SoleView {
     fn show_subject_controls(&mut self, ui: &mut Ui, cx: &mut Context) {
         self.show_feet_controls(ui, cx);
         widgets::inner_fold(ui, "Meshes", "Leave out spare boots and other levels of detail", |ui| {
-            show_mesh_controls(ui, cx.rig, &mut self.choices.subject);
+            show_mesh_controls(ui, cx.rig, &mut self.choices.subject.excluded_meshes, "Measure this mesh");
         });
         widgets::inner_fold(ui, "Clips", "Choose the clips that are measured", |ui| {
             show_clip_controls(ui, cx.rig, &mut self.choices.subject.only_clips);

@@ -1,4 +1,4 @@
-//! The Sole view's choice of feet, meshes and clips.
+//! The Sole view's choice of feet.
 
 use egui::{Button, Label, TextEdit, Ui};
 
@@ -6,9 +6,8 @@ use super::state::SoleView;
 use crate::app::context::Context;
 use crate::app::selection::Item;
 use crate::app::ui::widgets;
-use crate::app::views::tick_lists::show_tick_list;
 use crate::rig::Rig;
-use crate::sole::{FootChoice, Subject};
+use crate::sole::FootChoice;
 use crate::text::{number_namesakes, printable};
 
 /// In points.
@@ -100,17 +99,5 @@ fn show_add_button(ui: &mut Ui, feet: &mut Vec<FootChoice>, selected_bone: Optio
     {
         feet.push(FootChoice::new(bone.replace(NAME_SEPARATOR, "-"), bone));
         number_namesakes(feet.iter_mut().map(|foot| &mut foot.name));
-    }
-}
-
-/// Draws a tick box for each mesh. The subject excludes the meshes that are not ticked.
-pub(super) fn show_mesh_controls(ui: &mut Ui, rig: &Rig, subject: &mut Subject) {
-    let labels: Vec<&str> = rig.meshes.iter().map(|mesh| mesh.label()).collect();
-    let mut is_measured: Vec<bool> = rig.meshes.iter().map(|mesh| !subject.excludes(mesh)).collect();
-
-    let has_changed = show_tick_list(ui, &labels, &mut is_measured, "Measure this mesh");
-    if has_changed {
-        let excluded = (0..labels.len()).filter(|&mesh| !is_measured[mesh]);
-        subject.excluded_meshes = excluded.map(|mesh| labels[mesh].to_owned()).collect();
     }
 }

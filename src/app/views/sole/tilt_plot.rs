@@ -108,7 +108,7 @@ fn show_key(ui: &mut Ui, cx: &mut Context, picture: &TiltPicture) {
         cx.command(Command::RescaleHeatMaps);
     }
     if picture.map.covered_degrees < TiltMap::MOST_DEGREES {
-        let covered = RichText::new(format!("to {:.0}°", picture.map.covered_degrees)).small();
+        let covered = RichText::new(format!("grey: over {:.0}°", picture.map.covered_degrees)).small();
         ui.add(egui::Label::new(covered).truncate());
     }
 }

@@ -17,6 +17,7 @@ mod weights;
 
 use super::accessor::Accessors;
 use super::document::Document;
+use super::schema::{Root, SOURCE_VERTEX};
 use crate::Result;
 use crate::formats::limits::COORDINATE;
 use crate::formats::reading::Reading;
@@ -44,9 +45,16 @@ pub(in crate::formats) fn read_rig(document: &Document, reading: &mut Reading) -
         rig.unused_skin = skins::largest_bound_skin(&accessors);
     }
     rig.mapped_roles = nodes::humanoid_map(root);
+    rig.is_sectioned = has_source_vertices(root);
 
     check_rest_pose(&rig)?;
     Ok(rig)
+}
+
+/// Only the sectioned export gives its vertices this attribute.
+fn has_source_vertices(root: &Root) -> bool {
+    let mut primitives = root.meshes.iter().flat_map(|mesh| &mesh.primitives);
+    primitives.any(|primitive| primitive.attributes.contains_key(SOURCE_VERTEX))
 }
 
 /// Fails if transforms that are each finite multiply to one that is not, or put a vertex too far away.

@@ -2,7 +2,7 @@
 //!
 //! A draw is one primitive with its skin, and a sectioned node is one whose mesh was split into sections. A glTF skin
 //! belongs to a node, so a sectioned node keeps its first draw, and gets a new child node for each other draw. A
-//! node whose primitives were all merged into other nodes' is left with no mesh.
+//! node whose primitives were all dropped, or merged into other nodes', is left with no mesh.
 
 use std::collections::BTreeMap;
 
@@ -34,21 +34,26 @@ impl<'a> SplitMesh<'a> {
     }
 }
 
-/// A node that draws sectioned primitives, or had primitives that are now merged into others.
+/// A node that draws sectioned primitives, or had primitives that are now dropped or merged into others.
 struct SectionedNode<'a> {
     /// The name that the rig gives the node's primitives.
     name: &'a str,
     meshes: Vec<SplitMesh<'a>>,
-    /// The indices of its primitives that some node's sections draw.
+    /// The indices of its primitives that some node's sections draw, or that are dropped.
     sectioned_primitives: FxHashSet<usize>,
 }
 
 /// The sectioned nodes, by node index.
 type SectionedNodes<'a> = BTreeMap<usize, SectionedNode<'a>>;
 
-/// Replaces the nodes and meshes of `root`, whose animations are written already.
-pub(super) fn write_meshes(writer: &mut Writer, root: &mut Value, split_meshes: Vec<SplitMesh>) -> Result<()> {
-    let sectioned_nodes = group_by_node(writer.rig, split_meshes);
+/// Replaces the nodes and meshes of `root`, whose animations are written already. `dropped` indexes the rig's meshes.
+pub(super) fn write_meshes(
+    writer: &mut Writer,
+    root: &mut Value,
+    split_meshes: Vec<SplitMesh>,
+    dropped: &[usize],
+) -> Result<()> {
+    let sectioned_nodes = group_by_node(writer.rig, split_meshes, dropped);
     let mut nodes = list(&writer.source["nodes"]).to_vec();
     for (index, node) in nodes.iter_mut().enumerate() {
         if !sectioned_nodes.contains_key(&index) {
@@ -88,21 +93,29 @@ pub(super) fn write_meshes(writer: &mut Writer, root: &mut Value, split_meshes: 
     Ok(())
 }
 
-fn group_by_node<'a>(rig: &'a Rig, split_meshes: Vec<SplitMesh<'a>>) -> SectionedNodes<'a> {
+fn group_by_node<'a>(rig: &'a Rig, split_meshes: Vec<SplitMesh<'a>>, dropped: &[usize]) -> SectionedNodes<'a> {
     let mut nodes = SectionedNodes::new();
     for mesh in split_meshes {
-        let merged = mesh.sectioned.merged_meshes().into_iter().map(|part| &rig.meshes[part]);
-        for source in merged.chain([mesh.source]) {
-            let node = nodes.entry(source.node).or_insert_with(|| SectionedNode {
-                name: &source.name,
-                meshes: Vec::new(),
-                sectioned_primitives: FxHashSet::default(),
-            });
-            node.sectioned_primitives.insert(source.primitive);
+        for part in mesh.sectioned.merged_meshes() {
+            take_primitive(&mut nodes, &rig.meshes[part]);
         }
-        nodes.entry(mesh.source.node).and_modify(|node| node.meshes.push(mesh));
+        take_primitive(&mut nodes, mesh.source).meshes.push(mesh);
+    }
+    for &mesh in dropped {
+        take_primitive(&mut nodes, &rig.meshes[mesh]);
     }
     nodes
+}
+
+/// Keeps a primitive from being copied whole, and gives its node.
+fn take_primitive<'a, 'n>(nodes: &'n mut SectionedNodes<'a>, source: &'a Mesh) -> &'n mut SectionedNode<'a> {
+    let node = nodes.entry(source.node).or_insert_with(|| SectionedNode {
+        name: &source.name,
+        meshes: Vec::new(),
+        sectioned_primitives: FxHashSet::default(),
+    });
+    node.sectioned_primitives.insert(source.primitive);
+    node
 }
 
 /// Points a node that is not sectioned at copies of its skin, with a warning, and of its GPU instancing accessors.

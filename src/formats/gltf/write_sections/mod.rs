@@ -70,7 +70,7 @@ pub(in crate::formats) fn write_sectioned(
     let mut root = source.clone();
     // The animations come first, since a section's node copies the channels of the node that it came from.
     write_animations(&mut writer, &mut root, clips_to_write)?;
-    meshes::write_meshes(&mut writer, &mut root, split_meshes)?;
+    meshes::write_meshes(&mut writer, &mut root, split_meshes, &skin.dropped_meshes)?;
     keep_every_joint(&mut writer)?;
     images::embed_images(&mut writer, &mut root);
     write_extension_lists(&mut writer, &mut root);

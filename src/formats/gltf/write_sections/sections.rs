@@ -3,12 +3,13 @@
 use serde_json::{Map, Value, json};
 
 use super::merged::{attribute_names, joined_elements};
-use super::writer::{SOURCE_VERTEX, Writer, without_draco};
+use super::writer::{Writer, without_draco};
 use crate::Result;
 use crate::formats::gltf::accessor::Accessors;
 use crate::formats::gltf::builder::{Builder, Usage};
 use crate::formats::gltf::json::{as_index, list, remove_member};
 use crate::formats::gltf::notes::{MergedFrom, PrimitiveNotes, write_notes};
+use crate::formats::gltf::schema::SOURCE_VERTEX;
 use crate::rig::Mesh;
 use crate::sections::{Merged, Section, SectionedMesh};
 

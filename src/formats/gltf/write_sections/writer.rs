@@ -7,13 +7,11 @@ use crate::formats::gltf::accessor::Accessors;
 use crate::formats::gltf::builder::{Builder, Usage};
 use crate::formats::gltf::document::Document;
 use crate::formats::gltf::json::{as_index, list, list_mut, members_mut, remove_member};
+use crate::formats::gltf::schema::SOURCE_VERTEX;
 use crate::formats::gltf::schema::item;
 use crate::rig::{Mesh, Rig};
 use crate::warning::GltfWarning;
 use crate::{Result, Warning};
-
-/// The attribute that gives each vertex's index in its source primitive.
-pub(super) const SOURCE_VERTEX: &str = "_SOURCE_VERTEX";
 
 /// What an export reads from, and what it has written so far apart from its root.
 pub(super) struct Writer<'a> {
