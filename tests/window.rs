@@ -12,7 +12,7 @@ const PROGRAM: &str = env!("CARGO_BIN_EXE_rigscope");
 
 // The middle of the direction slider's rail, in pixels, in a window of the default size.
 const SLIDER_X: i32 = 1280;
-const SLIDER_Y: i32 = 122;
+const SLIDER_Y: i32 = 156;
 
 /// The program's process, which ends with the test even if that fails.
 struct RunningProgram {

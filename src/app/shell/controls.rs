@@ -68,12 +68,13 @@ fn steady_under_drags(ui: &mut Ui, content: impl FnOnce(&mut Ui)) {
     ui.advance_cursor_after_rect(room.with_max_y(room.top() + height));
 }
 
-/// Scrolls to the details of something that has just been picked outside the panel.
+/// Scrolls to the details of something that has just been clicked outside the panel.
 fn reveal_if_new(ui: &Ui, details: egui::Rect) {
     let id = ui.scope_id().with("has details");
     let has_details = details.height() > 0.0;
     let had_details = ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or(id, has_details), has_details));
-    if has_details && !had_details && !ui.rect_contains_pointer(ui.clip_rect()) {
+    let is_just_clicked = ui.input(|input| input.pointer.time_since_last_click()) < 1.0;
+    if has_details && !had_details && is_just_clicked && !ui.rect_contains_pointer(ui.clip_rect()) {
         let shown_height = details.height().min(ui.clip_rect().height());
         ui.scroll_to_rect(details.with_max_y(details.top() + shown_height), None);
     }

@@ -157,7 +157,7 @@ const CONTROLS_PANEL: DraggedPanel =
 
 fn timeline_panel(window_height: f32, is_filled: bool) -> DraggedPanel {
     const LEAST_HEIGHT: f32 = 170.0;
-    const DEFAULT_HEIGHTS: RangeInclusive<f32> = 236.0..=290.0;
+    const DEFAULT_HEIGHTS: RangeInclusive<f32> = 256.0..=290.0;
     const DEFAULT_SHARE_OF_WINDOW: f32 = 0.3;
     const FILLED_SHARE_OF_WINDOW: f32 = 0.55;
     const GREATEST_SHARE_OF_WINDOW: f32 = 0.7;

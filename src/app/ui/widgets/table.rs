@@ -78,10 +78,11 @@ pub(crate) fn sortable_table<Rows: TableRows>(
     let sorted_rows = sorted(rows, order);
     let headings: Vec<Heading> = Rows::FIELDS.iter().map(|&field| Rows::heading(field)).collect();
 
-    // A row that is selected from elsewhere is scrolled to.
+    // A row that is selected from elsewhere is scrolled to, as it is when the table changes.
     let selected = sorted_rows.iter().position(|&row| rows.is_selected(row));
     let selected_row = selected.map(|place| sorted_rows[place]);
-    let selected_before = ctx.data_mut(|data| std::mem::replace(data.get_temp_mut_or(order_id, None), selected_row));
+    let selected_id = order_id.with((rows.count(), ui.available_width() as i32));
+    let selected_before = ctx.data_mut(|data| std::mem::replace(data.get_temp_mut_or(selected_id, None), selected_row));
 
     let mut clicked = None;
     // Columns that are dragged wider push the last ones out of sight.
@@ -131,13 +132,15 @@ pub(super) fn with_columns<'a>(ui: &'a mut Ui, id: &str, figure_widths: &[Option
 
     // Dragged widths would not suit a table of another width, so that counts as another table.
     let salt = (id, figure_widths.len(), width as i32);
-    let mut builder = TableBuilder::new(ui).id_salt(salt).cell_margin(CELL_MARGIN).striped(true);
+    let mut builder = TableBuilder::new(ui).id_salt(salt).cell_margin(CELL_MARGIN).edge_margin(true).striped(true);
     let (last_width, inner_widths) = figure_widths.split_last().expect("a table has a column");
     for figure_width in inner_widths {
         let first_width = (figure_width.unwrap_or(name_width) + spare_width).max(LEAST_COLUMN_WIDTH);
         builder = builder.column(Column::initial(first_width).at_least(LEAST_COLUMN_WIDTH).clip(true).resizable(true));
     }
-    builder.column(Column::remainder().at_least(last_width.unwrap_or(LEAST_COLUMN_WIDTH)).clip(true))
+    // It gives way a little, to a scroll bar, before the table scrolls sideways.
+    let least_last_width = last_width.map_or(LEAST_COLUMN_WIDTH, |width| 0.75 * width);
+    builder.column(Column::remainder().at_least(least_last_width).clip(true))
 }
 
 /// Names go to the left, and figures to the right.

@@ -109,7 +109,10 @@ impl TableRows for ClipRows<'_> {
 
     fn show_cell(&mut self, ui: &mut Ui, row: usize, field: Field) {
         let text = text_of(ui, &self.rows[row], field, self.targets);
-        ui.add(Label::new(text).truncate());
+        let label = ui.add(Label::new(text).truncate());
+        if field == Field::Name {
+            label.on_hover_text(printable(&self.rows[row].name));
+        }
     }
 }
 
