@@ -270,6 +270,9 @@ pub fn drag() {
     for view in VIEWS {
         report_ui_time(view, "timeline", timed_window(view).arg(rig.path()));
     }
+
+    let many_bones = file_of(&biped_with(BipedSize { vertex_count: 200_000, bones_per_limb: 180, clip_count: 1 }));
+    report_ui_time("rig", "timeline, 900 bones in the outliner", timed_window("rig").arg(many_bones.path()));
 }
 
 /// Runs `command`, and reports the UI thread's time for a frame. `view` and `slider` only label the report.

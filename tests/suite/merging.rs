@@ -225,7 +225,7 @@ fn a_dropped_prop_is_neither_counted_nor_exported_but_keeps_its_node() {
     let folder = Folder::with("rig.glb", glb.bytes());
     let without_prop = open(moving_biped().bytes());
 
-    for flags in ["", "--merge"] {
+    for flags in ["--palette 32", "--merge"] {
         let run =
             folder.run(&format!("sections rig.glb --drop-mesh Spare* --drop-mesh Hat {flags} --json -o out.glb"), 0);
 
