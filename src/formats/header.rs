@@ -33,13 +33,9 @@ pub(super) fn check_header(text: &str, format: &str, known_version: u64) -> Resu
     }
 }
 
-/// A file names its format within this many bytes.
+/// Whether the first bytes of a file say that it has this format, whatever follows.
 #[cfg(feature = "tools")]
-pub(crate) const HEAD_BYTES: usize = 1024;
-
-/// Whether a file that starts with these bytes says that it has this format, whatever follows.
-#[cfg(feature = "tools")]
-pub(crate) fn names_format(bytes: &[u8], format: &str) -> bool {
-    let (head, _, _) = encoding_rs::UTF_8.decode(&bytes[..bytes.len().min(HEAD_BYTES)]);
-    head.contains(&format!("\"{format}\""))
+pub(crate) fn names_format(head: &[u8], format: &str) -> bool {
+    let (text, _, _) = encoding_rs::UTF_8.decode(head);
+    text.contains(&format!("\"{format}\""))
 }

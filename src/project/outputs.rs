@@ -16,6 +16,8 @@ use crate::formats::{cloth, sole};
 use crate::problem::{FileProblem, ProjectProblem};
 use crate::{Error, Result};
 
+/// An exported JSON file names its format within this many bytes.
+const HEAD_BYTES: usize = 256;
 /// A binary cloth map is rows of three floats and a vertex's index, three rows to an entry.
 const CLOTH_ROW_BYTES: usize = 16;
 /// No mesh that is read has as many vertices.
@@ -121,9 +123,10 @@ impl Output {
     }
 
     fn is_earlier_export(&self, earlier: &[u8]) -> bool {
+        let head = &earlier[..earlier.len().min(HEAD_BYTES)];
         match self.kind {
-            OutputKind::Sole => names_format(earlier, sole::FORMAT),
-            OutputKind::Cloth if self.is_json() => names_format(earlier, cloth::FORMAT_NAME),
+            OutputKind::Sole => names_format(head, sole::FORMAT),
+            OutputKind::Cloth if self.is_json() => names_format(head, cloth::FORMAT_NAME),
             OutputKind::Cloth => is_cloth_entries(earlier),
             OutputKind::Sections => is_sectioned_glb(earlier),
         }

@@ -8,12 +8,15 @@ use crate::app::document::Document;
 use crate::app::ui::widgets;
 use crate::app::views::Choices;
 use crate::formats::files::{self, file_name};
-use crate::formats::header::{HEAD_BYTES, names_format};
+use crate::formats::header::names_format;
 use crate::formats::project::{FORMAT, is_named_as_project};
 use crate::formats::source_file::Stamp;
 use crate::project::settings::Project;
 use crate::text::printable;
 use crate::{Result, Warning};
+
+/// A project names its format within this many bytes.
+const HEAD_BYTES: usize = 1024;
 
 /// Whether the file is named as a project, or says that it is one.
 pub(super) fn is_project_file(path: &Path) -> bool {
