@@ -173,6 +173,10 @@ impl Mesh {
             || matches_glob(pattern, &self.asset_name)
     }
 
+    pub(crate) fn matches_any(&self, patterns: &[String]) -> bool {
+        patterns.iter().any(|pattern| self.matches(pattern))
+    }
+
     pub(crate) fn is_at_level(&self, level_of_detail: usize) -> bool {
         self.levels_of_detail.as_ref().is_none_or(|levels| levels.contains(&level_of_detail))
     }

@@ -161,7 +161,7 @@ impl Subject {
 
     /// Whether the mesh is left out.
     pub(crate) fn excludes(&self, mesh: &Mesh) -> bool {
-        self.excluded_meshes.iter().any(|pattern| mesh.matches(pattern))
+        mesh.matches_any(&self.excluded_meshes)
     }
 
     /// The indices, ascending, of the rig's clips that are measured.

@@ -3,7 +3,7 @@
 use egui::{TextWrapMode, Ui};
 
 use crate::app::ui::widgets;
-use crate::rig::{Mesh, Rig};
+use crate::rig::Rig;
 
 /// Draws a tick box for each clip. `only_clips` lists the ticked ones, or is `None` when every clip is ticked.
 pub(super) fn show_clip_controls(ui: &mut Ui, rig: &Rig, only_clips: &mut Option<Vec<String>>) {
@@ -33,16 +33,12 @@ pub(super) fn show_clip_controls(ui: &mut Ui, rig: &Rig, only_clips: &mut Option
 /// Draws a tick box for each mesh. `left_out` has the names or patterns of those that are not ticked.
 pub(super) fn show_mesh_controls(ui: &mut Ui, rig: &Rig, left_out: &mut Vec<String>, tooltip: &str) {
     let labels: Vec<&str> = rig.meshes.iter().map(|mesh| mesh.label()).collect();
-    let mut ticks: Vec<bool> = rig.meshes.iter().map(|mesh| !is_left_out(mesh, left_out)).collect();
+    let mut ticks: Vec<bool> = rig.meshes.iter().map(|mesh| !mesh.matches_any(left_out)).collect();
 
     if show_tick_list(ui, &labels, &mut ticks, tooltip) {
         let unticked = (0..labels.len()).filter(|&mesh| !ticks[mesh]);
         *left_out = unticked.map(|mesh| labels[mesh].to_owned()).collect();
     }
-}
-
-pub(super) fn is_left_out(mesh: &Mesh, patterns: &[String]) -> bool {
-    patterns.iter().any(|pattern| mesh.matches(pattern))
 }
 
 /// The text that picks this clip alone: its name or, if that also matches another clip, `#` and its index.

@@ -114,7 +114,7 @@ fn dropped_meshes(rig: &Rig, patterns: &[String], warnings: &mut Vec<Warning>) -
 
     let mut dropped = Vec::new();
     for (index, mesh) in rig.meshes.iter().enumerate() {
-        if !patterns.iter().any(|pattern| mesh.matches(pattern)) {
+        if !mesh.matches_any(patterns) {
             continue;
         }
         if mesh.morphs.is_empty() {

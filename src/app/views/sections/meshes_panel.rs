@@ -5,7 +5,7 @@ use egui::Ui;
 use super::state::SectionsView;
 use crate::app::context::Context;
 use crate::app::ui::widgets;
-use crate::app::views::tick_lists::{is_left_out, show_mesh_controls};
+use crate::app::views::tick_lists::show_mesh_controls;
 use crate::text::counted;
 
 impl SectionsView {
@@ -20,7 +20,7 @@ impl SectionsView {
         let dropped = &mut self.choices.edits.dropped_meshes;
         let mut hidden_labels = Vec::new();
         for (mesh, &is_hidden) in cx.rig.meshes.iter().zip(&cx.selection.hidden_meshes) {
-            if is_hidden && !is_left_out(mesh, dropped) {
+            if is_hidden && !mesh.matches_any(dropped) {
                 hidden_labels.push(mesh.label.clone());
             }
         }
